@@ -1,0 +1,62 @@
+"""What a well reports as it advances. Statistics, effects and sound are folds over these."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .attack import Chain, Clear
+from .pieces import Piece
+
+
+class Ending(StrEnum):
+    TOPPED_OUT = "topped_out"
+    FORFEITED = "forfeited"
+    FINISHED = "finished"  # the goal of a solo mode was reached
+
+
+@dataclass(frozen=True, slots=True)
+class Turned:
+    frame: int
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    frame: int
+
+
+@dataclass(frozen=True, slots=True)
+class Locked:
+    frame: int
+    piece: Piece
+    rows: tuple[int, ...]  # those it completed, lowest first
+    clear: Clear
+    chain: Chain
+    attack: int  # before cancelling
+    level: int
+    soft_rows: int
+    hard_rows: int
+    by_player: bool  # a hard drop, rather than the clock
+
+
+@dataclass(frozen=True, slots=True)
+class Attacked:
+    """Lines left over after cancelling, on their way to a rival."""
+
+    frame: int
+    lines: int
+    seen: int
+
+
+@dataclass(frozen=True, slots=True)
+class GarbageRose:
+    frame: int
+    lines: int
+    sender: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    frame: int
+    how: Ending
+
+
+Event = Turned | Held | Locked | Attacked | GarbageRose | Ended

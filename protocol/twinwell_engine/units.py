@@ -1,0 +1,4 @@
+"""The two measures that no rule changes."""
+
+FPS = 60
+WIDTH = 10
