@@ -1,0 +1,5 @@
+"""Bots."""
+
+from .view import Placement, View
+
+__all__ = ["Placement", "View"]
