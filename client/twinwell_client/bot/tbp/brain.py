@@ -1,0 +1,80 @@
+"""An outside bot as the brain of a seat."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+import trio
+
+from ..board import from_rows, height
+from ..errors import BotError
+from ..levels import LEVELS, LevelBrain
+from ..view import Placement, View
+from .child import Child, deadline, quoted, running
+from .frontend import Frontend, Message, check_rules, rules_message
+
+LAUNCH_SECONDS = 20  # some bots load an opening book first
+ANSWER_SECONDS = 5
+THINKING_SECONDS = 0.05  # after a fresh start, and before asking again
+# With a stack this high a bot may have no move that survives, and rightly offers none.
+CORNERED_ROWS = 17
+_STAND_IN_LEVEL = 6
+
+
+class OutsideBrain:
+    def __init__(self, child: Child, answer_seconds: float) -> None:
+        self._child = child
+        self._answer_seconds = answer_seconds
+        self._frontend = Frontend()
+        self._agreed_rules: Message | None = None
+        self._stand_in = LevelBrain(LEVELS[_STAND_IN_LEVEL])
+
+    async def think(self, view: View) -> list[Placement]:
+        """The bot's moves, then built-in ones in case the room's rules or gravity defeat them."""
+        check_rules(view.rules)
+        with deadline(self._answer_seconds, "answer the rules"):
+            await self._agree(rules_message(view.rules))
+        with deadline(self._answer_seconds, "suggest a move"):
+            suggestion = await self._suggestion(view)
+        return self._frontend.choices(view, suggestion) + self._stand_in(view)
+
+    async def rest(self) -> None:
+        """The round is over, so the bot need not keep a core busy."""
+        with deadline(self._answer_seconds, "read its input"):
+            await self._child.send(*self._frontend.stop())
+        self._frontend = Frontend()
+
+    async def _agree(self, rules: Message) -> None:
+        if rules != self._agreed_rules:
+            await self._child.send(*self._frontend.stop(), rules)
+            answer = await self._child.receive("ready", "error")
+            if answer["type"] == "error":
+                reason = quoted(str(answer.get("reason")))
+                raise BotError(f"the TBP bot refused the room's rules: {reason}")
+            self._agreed_rules = rules
+
+    async def _suggestion(self, view: View) -> Message:
+        news = self._frontend.catch_up(view)
+        await self._child.send(*news)
+        if news[-1]["type"] == "start":
+            await trio.sleep(THINKING_SECONDS)
+        suggestion = await self._ask()
+        while suggestion.get("moves") == []:
+            await trio.sleep(THINKING_SECONDS)
+            suggestion = await self._ask()
+            if height(from_rows(view.rows)) >= CORNERED_ROWS:
+                break
+        return suggestion
+
+    async def _ask(self) -> Message:
+        await self._child.send({"type": "suggest"})
+        return await self._child.receive("suggestion")
+
+
+@asynccontextmanager
+async def outside_brain(
+    command: Sequence[str], answer_seconds: float = ANSWER_SECONDS
+) -> AsyncIterator[OutsideBrain]:
+    async with running(command) as child:
+        with deadline(LAUNCH_SECONDS, "introduce itself"):
+            await child.receive("info")
+        yield OutsideBrain(child, answer_seconds)
