@@ -113,6 +113,11 @@ class Rules:
             {name.strip().replace("-", "_"): _value(word.strip()) for name, _, word in pairs}
         )
 
+    @property
+    def solo_only(self) -> bool:
+        """Whether these rules end a game by a goal, or never."""
+        return bool(self.dig_rows or self.goal_lines or self.goal_seconds or self.losing == "never")
+
     def differences(self, base: "Rules") -> dict[str, Value]:
         return {o: getattr(self, o) for o in OPTIONS if getattr(self, o) != getattr(base, o)}
 

@@ -1,0 +1,36 @@
+"""The numbers that both ends rely on. The server's own limits are in its `limits` module."""
+
+from twinwell_engine import FPS
+
+PROTOCOL_VERSION = 1
+DEFAULT_PORT = 10420
+DEFAULT_ROOM = "main"
+
+# A client's largest message is a batch; the server's is a list of 1,000 rooms.
+MAX_CLIENT_MESSAGE_BYTES = 8 * 1024
+MAX_SERVER_MESSAGE_BYTES = 256 * 1024
+MAX_BATCH_BYTES = 4 * 1024
+MAX_NESTING = 8
+
+MAX_NAME_COLUMNS = 16
+MAX_ROOM_NAME_COLUMNS = 24
+MAX_CHAT_CHARACTERS = 200
+MAX_PASSWORD_CHARACTERS = 200
+MIN_SEATS = 2
+MAX_SEATS = 99
+MAX_TEAMS = 4
+MAX_FIRST_TO = 99
+
+BATCH_FRAMES = 6  # a client confirms its stream at least this often
+CHECKSUM_FRAMES = FPS
+LEASE_FRAMES = FPS  # covers a round trip of most of a second without a freeze
+MAX_ROUND_FRAMES = 30 * 60 * FPS  # no stack survives the gravity and margin of half an hour
+MAX_SOLO_FRAMES = 4 * 60 * 60 * FPS
+
+_MAX_STREAM_BYTES = 256 * 1024  # half an hour at over 100 actions a second
+MAX_ROUND_BYTES = 8 * 1024 * 1024
+FORFEIT_BYTES = 4  # the server's own entry may follow a stream that is full
+
+
+def max_stream_bytes(players: int) -> int:
+    return min(_MAX_STREAM_BYTES, MAX_ROUND_BYTES // players)

@@ -1,0 +1,106 @@
+"""Opening the database, and bringing its schema up to date."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..errors import StartupError
+
+FILE_NAME = "history.sqlite"
+APPLICATION_ID = int.from_bytes(b"Twel")
+_BUSY_SECONDS = 10  # another server, or the operator's command, may be writing
+
+# Entry n takes the schema from version n to n + 1. Add to the end; never edit a released one.
+MIGRATIONS: Sequence[Sequence[str]] = (
+    (
+        """CREATE TABLE players (
+            id INTEGER PRIMARY KEY,
+            name_key TEXT NOT NULL UNIQUE,
+            name TEXT NOT NULL,
+            owner BLOB,
+            mu REAL NOT NULL,
+            sigma REAL NOT NULL,
+            trend TEXT NOT NULL DEFAULT '[]',
+            rounds INTEGER NOT NULL DEFAULT 0,
+            wins INTEGER NOT NULL DEFAULT 0,
+            best_pps INTEGER NOT NULL DEFAULT 0,
+            best_apm INTEGER NOT NULL DEFAULT 0,
+            best_vs INTEGER NOT NULL DEFAULT 0
+        )""",
+        """CREATE TABLE rounds (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            played_at INTEGER NOT NULL,
+            frames INTEGER NOT NULL,
+            rules TEXT NOT NULL,
+            rated INTEGER NOT NULL,
+            replay_bytes INTEGER NOT NULL
+        )""",
+        "CREATE INDEX kept_replays ON rounds (id, replay_bytes) WHERE replay_bytes > 0",
+        """CREATE TABLE results (
+            round INTEGER NOT NULL REFERENCES rounds,
+            seat INTEGER NOT NULL,
+            player INTEGER REFERENCES players,
+            name TEXT NOT NULL,
+            team INTEGER NOT NULL,
+            place INTEGER NOT NULL,
+            frames INTEGER NOT NULL,
+            knockouts INTEGER NOT NULL,
+            pieces INTEGER NOT NULL,
+            lines INTEGER NOT NULL,
+            attack INTEGER NOT NULL,
+            PRIMARY KEY (round, seat)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE head_to_head (
+            winner INTEGER NOT NULL REFERENCES players,
+            loser INTEGER NOT NULL REFERENCES players,
+            wins INTEGER NOT NULL,
+            PRIMARY KEY (winner, loser)
+        ) WITHOUT ROWID""",
+    ),
+)
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    # Taking the write lock first keeps two servers from both reading, then both writing.
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield
+
+
+def open_database(
+    path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS
+) -> sqlite3.Connection:
+    """Raises StartupError, leaving the file as it is, if it is not one that we can use."""
+    database = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    try:
+        if _version(database, path, len(migrations)) < len(migrations):
+            with transaction(database):
+                for statements in migrations[_version(database, path, len(migrations)) :]:
+                    for statement in statements:
+                        database.execute(statement)
+                database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                database.execute(f"PRAGMA user_version = {len(migrations)}")
+        database.execute("PRAGMA synchronous = EXTRA")
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def _version(database: sqlite3.Connection, path: Path, newest: int) -> int:
+    try:
+        application, version, tables = database.execute(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+    except sqlite3.OperationalError:
+        raise  # the disk's trouble, not the file's
+    except sqlite3.DatabaseError as error:
+        raise StartupError(f"{path} is damaged ({error}); restore it or move it away") from error
+    if application != APPLICATION_ID and (tables or application):
+        raise StartupError(f"{path} is not a Twinwell database; use another --data-dir")
+    if version > newest:
+        raise StartupError(f"{path} was written by a newer Twinwell; upgrade to open it")
+    return int(version)

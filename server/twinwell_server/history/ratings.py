@@ -1,0 +1,40 @@
+"""Ratings, by the Plackett-Luce model, which handles duels, free-for-all and teams alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce
+
+from twinwell_engine import Handicap
+from twinwell_protocol.replay import Replay
+
+_MODEL = PlackettLuce()
+
+
+class Skill(NamedTuple):
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+
+    @property
+    def rating(self) -> int:
+        """The number that players see: everyone starts at 1500, and a win never lowers it."""
+        return round(1500 + 40 * (self.mu - _MODEL.mu))
+
+
+def is_fair(replay: Replay) -> bool:
+    return all(not p.bot and p.handicap == Handicap() for p in replay.header.players)
+
+
+def skills_after(replay: Replay, skills: Sequence[Skill]) -> list[Skill]:
+    sides: dict[int, list[int]] = {}
+    for seat in range(len(skills)):
+        sides.setdefault(replay.header.side(seat), []).append(seat)
+    rated = _MODEL.rate(
+        [[_MODEL.rating(*skills[seat]) for seat in seats] for seats in sides.values()],
+        ranks=[replay.placings[seats[0]].place for seats in sides.values()],
+    )
+    after = list(skills)
+    for seats, side in zip(sides.values(), rated, strict=True):
+        for seat, rating in zip(seats, side, strict=True):
+            after[seat] = Skill(rating.mu, rating.sigma)
+    return after

@@ -1,0 +1,249 @@
+"""One round: batches in; relays, garbage, leases and a ranking out."""
+
+import logging
+import math
+from collections.abc import Sequence
+from random import Random
+
+from twinwell_engine import FPS, WIDTH, Attacked, IllegalInputError
+from twinwell_protocol import messages as m
+from twinwell_protocol.clock import RoundClock
+from twinwell_protocol.limits import BATCH_FRAMES, MAX_ROUND_FRAMES, max_stream_bytes
+from twinwell_protocol.replay import Replay
+from twinwell_protocol.rounds import Header, Placing, knocked_out_by, lasted, placings
+from twinwell_protocol.track import Track
+
+from .. import limits
+from .audience import Audience
+from .member import Member
+from .pause import Pause
+from .referee import Referee, lease_at
+from .targeting import Targeting
+
+log = logging.getLogger(__name__)
+
+_STALE_LEASE_FRAMES = 2 * BATCH_FRAMES  # leases ride on relays, unless none comes for this long
+
+
+class Round:
+    def __init__(
+        self, header: Header, players: Sequence[Member], pauses: bool, random: Random, now: float
+    ) -> None:
+        self.header = header
+        self.players = players
+        self.placings: list[Placing] | None = None  # set when the round is over
+        self._number = header.number
+        self._random = random
+        self._pauses = pauses and len(players) <= limits.MAX_PAUSING_PLAYERS
+        self._clock = RoundClock(0, now + limits.COUNTDOWN_SECONDS)
+        self._ticked_at = now
+        self._referees = [
+            Referee(seat, players[seat], track, max_stream_bytes(len(players)))
+            for seat, track in enumerate(header.tracks())
+        ]
+        self._alive = {referee.member: referee for referee in self._referees}
+        self._unrelayed: dict[Referee, None] = {}
+        self._targeting = Targeting(header, self._referees, random)
+        self._audience = Audience(header.number, self._referees)
+        self._pause: Pause | None = None
+        self._announced: list[m.Message] = []  # repeated to those who catch up later
+        self._survive_to = math.inf  # the frame that the last side standing must confirm
+
+    def is_playing(self, member: Member) -> bool:
+        return self.placings is None and member in self._alive
+
+    def admit(self, member: Member, have: Sequence[int] = ()) -> None:
+        """Start sending the round to a player or spectator, who holds `have` of each stream."""
+        if referee := self._alive.get(member):
+            referee.held.clear()
+        seat = self.players.index(member) if member in self.players else None
+        ids = [player.id for player in self.players]
+        starts_at = m.milliseconds(self._clock.starts_at)
+        member.send(m.RoundStart(self.header, ids, self._clock.frame, starts_at, seat))
+        self._audience.add(member, have)
+        self._catch_up(member)
+
+    def lose_link(self, member: Member) -> None:
+        self._audience.remove(member)
+
+    def leave(self, member: Member, why: str, now: float) -> None:
+        self._audience.remove(member)
+        if self.is_playing(member):
+            self._run_held(self._alive[member], MAX_ROUND_FRAMES)
+        if self.is_playing(member):
+            self._forfeit(self._alive[member], why)
+        self._finish_if_decided(self._frame(now))
+
+    def aim(self, member: Member, aim: m.Aim) -> None:
+        if self.is_playing(member):
+            self._targeting.aim(self._alive[member].seat, aim)
+
+    def receive(self, member: Member, batch: m.Batch, now: float) -> None:
+        live = member in self._audience.live
+        if batch.round != self._number or not live or not self.is_playing(member):
+            return
+        self._forgive_stall(now)
+        referee, frame = self._alive[member], self._frame(now)
+        referee.held.append(batch)
+        self._run_held(referee, frame)
+        if len(self._audience.live) <= limits.DIRECT_RELAY_VIEWERS and self._unrelayed:
+            self._relay(frame, except_to=member if len(self._unrelayed) == 1 else None)
+        self._finish_if_decided(frame)
+
+    def tick(self, now: float) -> None:
+        for member in list(self._audience.behind):
+            self._catch_up(member)
+        if self.placings is not None:
+            return
+        self._forgive_stall(now)
+        before, frame = self._frame(self._ticked_at), self._frame(now)
+        seconds, self._ticked_at = now - self._ticked_at, now
+        for referee in list(self._alive.values()):
+            self._run_held(referee, frame)
+        self._finish_if_decided(frame)
+        if self.placings is not None:
+            return
+        self._deal_with_silence(frame, seconds, now)
+        if frame // FPS != before // FPS:
+            self._targeting.follow_the_weakest()
+        frame = self._frame(now)  # the end of a pause moves the clock
+        stale = lease_at(frame) - _STALE_LEASE_FRAMES
+        if self._unrelayed or any(referee.lease < stale for referee in self._alive.values()):
+            self._relay(frame)
+        self._finish_if_decided(frame)
+
+    def announce(self, message: m.Message) -> None:
+        self._announced.append(message)
+        self._audience.tell(message)
+
+    def replay(self, results: list[Placing]) -> Replay:
+        streams = [bytes(track.data) for track in self._tracks]
+        return Replay(self.header, streams, results, played_at=0)  # the history dates it
+
+    @property
+    def _tracks(self) -> list[Track]:
+        return [referee.track for referee in self._referees]
+
+    def _frame(self, now: float) -> int:
+        return min(self._clock.frame_at(now), MAX_ROUND_FRAMES)
+
+    def _catch_up(self, member: Member) -> None:
+        if not self._audience.catch_up(member):
+            return
+        referee = self._alive.get(member)
+        confirmed = (len(referee.track.data), referee.confirmed) if referee else (0, 0)
+        member.send(m.Live(self._number, *confirmed))
+        for message in self._announced:
+            member.send(message)
+        if self.placings is None:
+            for garbage, _ in referee.unstamped if referee else ():
+                member.send(m.Incoming(self._number, *garbage))
+            targets = self._targeting.targets[:] if len(self.players) > 2 else []
+            member.send(m.Update(self._number, [], referee.lease if referee else 0, targets))
+            member.send(self._resume_message())
+            if self._pause and self._pause.notice:
+                member.send(self._pause.notice)
+
+    def _run_held(self, referee: Referee, frame: int) -> None:
+        held = referee.held
+        try:
+            if len(held) > limits.MAX_HELD_BATCHES:
+                raise IllegalInputError("too many batches from the future")
+            while held and referee.alive and held[0].through <= frame + limits.EARLY_FRAMES:
+                for event in referee.accept(held.popleft()):
+                    if isinstance(event, Attacked):
+                        self._route(referee, event)
+                self._unrelayed[referee] = None
+        except IllegalInputError as error:
+            referee.member.dismiss("illegal", f"your client sent {error}")
+            log.warning("dropped %s, who sent %s", referee.member.name, error)
+            self._forfeit(referee, "sent moves that the server refused")
+            return
+        if not referee.alive:
+            self._knock_out(referee, len(referee.track.data))
+
+    def _route(self, sender: Referee, attack: Attacked) -> None:
+        if victim := self._targeting.attack(sender.seat, attack.lines):
+            garbage = victim.owe(
+                sender.seat, attack.lines, self._random.randrange(WIDTH), attack.seen
+            )
+            if victim.member in self._audience.live:
+                victim.member.send(m.Incoming(self._number, *garbage))
+
+    def _relay(self, frame: int, except_to: Member | None = None) -> None:
+        parts = [referee.take_part() for referee in self._unrelayed]
+        self._unrelayed.clear()
+        targets = self._targeting.take_changes()
+        # The same two objects go to everyone, so that each is encoded only once.
+        plain = m.Update(self._number, parts, 0, targets)
+        leased = m.Update(self._number, parts, lease_at(frame), targets)
+        for member in self._audience.live:
+            if member is except_to and not targets:
+                continue
+            referee = self._alive.get(member)
+            if referee and not self._pause and referee.renew_lease(frame):
+                member.send(leased)
+            elif parts or targets:
+                member.send(plain)
+
+    def _deal_with_silence(self, frame: int, seconds: float, now: float) -> None:
+        alive = list(self._alive.values())
+        silent = [referee for referee in alive if referee.lag(frame) > limits.SILENCE_FRAMES]
+        if silent and self._pauses and not self._pause:
+            self._pause = Pause(self._number, silent)
+            self._excuse_all()
+        if pause := self._pause:
+            notice = pause.notice
+            if not pause.wait(alive, seconds, now):
+                self._pause = None
+                self._restart_clock(now)
+            elif pause.notice and pause.notice is not notice:
+                self._audience.tell(pause.notice)
+        for referee in alive:
+            past_grace = not self._pauses and referee.lag(frame) > limits.GRACE_FRAMES
+            if referee.out_of_allowance or past_grace:
+                self._forfeit(referee, "was away too long")
+
+    def _forgive_stall(self, now: float) -> None:
+        """If the server itself stood still, nobody is to blame for the time."""
+        if now - self._ticked_at > limits.STALL_SECONDS:
+            self._ticked_at = now
+            if not self._pause:
+                self._restart_clock(now)
+
+    def _excuse_all(self) -> int:
+        highest = max(referee.lease for referee in self._referees)
+        for referee in self._referees:
+            referee.excused = highest
+        return highest
+
+    def _restart_clock(self, now: float) -> None:
+        self._clock = RoundClock(self._excuse_all(), now + limits.COUNTDOWN_SECONDS)
+        self._audience.tell(self._resume_message())
+
+    def _resume_message(self) -> m.Resume:
+        return m.Resume(self._number, self._clock.frame, m.milliseconds(self._clock.starts_at))
+
+    def _forfeit(self, referee: Referee, why: str) -> None:
+        size = len(referee.track.data)
+        referee.forfeit()
+        self._unrelayed[referee] = None
+        self._knock_out(referee, size, why)
+
+    def _knock_out(self, referee: Referee, size: int, forfeit: str = "") -> None:
+        del self._alive[referee.member]
+        self._targeting.knocked_out(referee.seat)
+        by = knocked_out_by(referee.track)
+        self.announce(m.Out(self._number, referee.seat, referee.confirmed, size, by, forfeit))
+        runner_up = sorted(lasted(self.header, self._tracks).values())[-2]
+        # A survivor might yet top out on that very frame. Nobody need wait to tie a forfeit.
+        self._survive_to = runner_up + (not forfeit or runner_up != referee.confirmed)
+
+    def _finish_if_decided(self, frame: int) -> None:
+        if self.placings is not None or (self._survive_to == math.inf and frame < MAX_ROUND_FRAMES):
+            return
+        confirmed = [referee.confirmed for referee in self._alive.values()]
+        out_of_time = all(through >= MAX_ROUND_FRAMES for through in confirmed)
+        if out_of_time or max(confirmed) >= self._survive_to:
+            self._relay(frame)
+            self.placings = placings(self.header, self._tracks)

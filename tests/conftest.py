@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.processes import Server
+
+# TWINWELL_EXAMPLES=20000 turns every property test into a long run with fresh seeds.
+EXAMPLES = int(os.environ.get("TWINWELL_EXAMPLES", "0"))
+settings.register_profile(
+    "twinwell",
+    max_examples=EXAMPLES or 60,
+    derandomize=not EXAMPLES,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("twinwell")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test, and every process that it starts, has an empty home folder of its own."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(("XDG_", "TWINWELL_")) and name != "TWINWELL_VECTORS":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "server") as running:
+        yield running

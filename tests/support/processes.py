@@ -1,0 +1,74 @@
+"""The real commands, in processes of their own, on loopback."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+PATIENCE = 30  # seconds; only a failing test waits this long
+
+
+def command(name):
+    return str(Path(sys.executable).with_name(name))
+
+
+def run(name, *arguments, **options):
+    options.setdefault("stdin", subprocess.DEVNULL)
+    return subprocess.run(
+        [command(name), *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=4 * PATIENCE,
+        check=False,
+        **options,
+    )
+
+
+def wait_until(condition, what="the condition", seconds=PATIENCE):
+    """Returns the first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.01)
+    return value
+
+
+class Server:
+    """`tetris-server` on a free port, as a context manager."""
+
+    def __init__(self, data_dir, *flags, port=0, **options):
+        self.data_dir = Path(data_dir)
+        self._log = tempfile.NamedTemporaryFile("a")  # noqa: SIM115 - closed in __exit__
+        where = ["--host", "127.0.0.1", "--port", str(port), "--data-dir", str(data_dir)]
+        self.process = subprocess.Popen(
+            [command("tetris-server"), *where, *map(str, flags)],
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+            **options,
+        )
+        self.announcement = []
+        for line in self.process.stdout:
+            self.announcement.append(line.strip())
+            if line.startswith("fingerprint:"):
+                break
+        assert self.announcement, self.log
+        self.address = self.announcement[0].removeprefix("listening on ")
+        self.port = int(self.address.rpartition(":")[2])
+        self.fingerprint = self.announcement[-1].split()[-1]
+
+    @property
+    def log(self):
+        return Path(self._log.name).read_text()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+        log = self.log
+        self._log.close()
+        assert "Traceback" not in log, log
