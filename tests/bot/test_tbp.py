@@ -3,11 +3,11 @@ import pytest
 
 from tests.bot import mock_tbp
 from tests.support.wells import locks, press, well_of
-from twinwell_client.bot.errors import BotError
 from twinwell_client.bot.pilot import Pilot
 from twinwell_client.bot.tbp.brain import outside_brain
 from twinwell_client.bot.tbp.frontend import Frontend
 from twinwell_client.bot.view import view_of
+from twinwell_client.errors import ClientError
 from twinwell_engine import Garbage, Rules, Spin, Well
 
 
@@ -17,7 +17,7 @@ def diary(tmp_path):
 
 
 def failure(pattern):
-    expected = pytest.RaisesExc(BotError, match=pattern)
+    expected = pytest.RaisesExc(ClientError, match=pattern)
     return pytest.RaisesGroup(expected, flatten_subgroups=True, allow_unwrapped=True)
 
 
@@ -101,7 +101,7 @@ async def test_a_missing_program_is_named(tmp_path):
 async def test_rules_that_the_protocol_cannot_express_are_refused(diary, rules):
     with failure("needs SRS and hold"):
         async with outside_brain(mock_tbp.command("none", diary)) as brain:
-            await brain.think(view_of(well_of(rules=rules)))
+            brain.check_rules(Rules.parse(rules))
 
 
 def test_a_move_that_only_gravity_has_put_out_of_reach_is_no_error():

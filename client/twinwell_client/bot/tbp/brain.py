@@ -5,12 +5,14 @@ from contextlib import asynccontextmanager
 
 import trio
 
+from twinwell_engine import Rules
+
+from ...errors import ClientError
 from ..board import from_rows, height
-from ..errors import BotError
 from ..levels import LEVELS, LevelBrain
 from ..view import Placement, View
 from .child import Child, deadline, quoted, running
-from .frontend import Frontend, Message, check_rules, rules_message
+from .frontend import Frontend, Message, rules_message
 
 LAUNCH_SECONDS = 20  # some bots load an opening book first
 ANSWER_SECONDS = 5
@@ -28,9 +30,14 @@ class OutsideBrain:
         self._agreed_rules: Message | None = None
         self._stand_in = LevelBrain(LEVELS[_STAND_IN_LEVEL])
 
+    def check_rules(self, rules: Rules) -> None:
+        if rules.shapes != "guideline" or rules.rotation == "one_way" or not rules.hold:
+            raise ClientError(
+                f"a TBP bot needs SRS and hold, which the rules {rules} lack; try modern or league"
+            )
+
     async def think(self, view: View) -> list[Placement]:
         """The bot's moves, then built-in ones in case the room's rules or gravity defeat them."""
-        check_rules(view.rules)
         with deadline(self._answer_seconds, "answer the rules"):
             await self._agree(rules_message(view.rules))
         with deadline(self._answer_seconds, "suggest a move"):
@@ -49,7 +56,7 @@ class OutsideBrain:
             answer = await self._child.receive("ready", "error")
             if answer["type"] == "error":
                 reason = quoted(str(answer.get("reason")))
-                raise BotError(f"the TBP bot refused the room's rules: {reason}")
+                raise ClientError(f"the TBP bot refused the room's rules: {reason}")
             self._agreed_rules = rules
 
     async def _suggestion(self, view: View) -> Message:

@@ -9,7 +9,7 @@ import trio
 
 from twinwell_protocol.text import cut, tidy
 
-from ..errors import BotError
+from ...errors import ClientError
 from .frontend import Message
 
 LONGEST_LINE = 1024 * 1024
@@ -46,7 +46,9 @@ class Child:
                 message = None
             if not isinstance(message, dict) or "type" not in message:
                 text = quoted(line.decode(errors="replace"))
-                raise BotError(f"the TBP bot printed something that is not a TBP message: {text}")
+                raise ClientError(
+                    f"the TBP bot printed something that is not a TBP message: {text}"
+                )
             if message["type"] in types:
                 return message
 
@@ -69,7 +71,7 @@ class Child:
     async def _read_line(self) -> bytes:
         while b"\n" not in self._unread:
             if len(self._unread) > LONGEST_LINE:
-                raise BotError("the TBP bot printed a megabyte with no line end")
+                raise ClientError("the TBP bot printed a megabyte with no line end")
             data = await self._stdout.receive_some()
             if not data:
                 raise await self._death()
@@ -77,14 +79,14 @@ class Child:
         line, _, self._unread = self._unread.partition(b"\n")
         return line
 
-    async def _death(self) -> BotError:
+    async def _death(self) -> ClientError:
         with trio.move_on_after(QUIT_SECONDS):
             await self._process.wait()
             await self._stderr_closed.wait()
         status = self._process.returncode
         what = "closed its input or output" if status is None else f"exited with status {status}"
         said = self._last_words.decode(errors="replace").strip().rpartition("\n")[2]
-        return BotError(f"the TBP bot {what}" + (f", saying {quoted(said)}" if said else ""))
+        return ClientError(f"the TBP bot {what}" + (f", saying {quoted(said)}" if said else ""))
 
 
 @asynccontextmanager
@@ -94,7 +96,9 @@ async def running(command: Sequence[str]) -> AsyncIterator[Child]:
     try:
         process = await trio.lowlevel.open_process(command, stdin=pipe, stdout=pipe, stderr=pipe)
     except OSError as error:
-        raise BotError(f"cannot start the TBP bot {quoted(command[0])}: {error.strerror}") from None
+        raise ClientError(
+            f"cannot start the TBP bot {quoted(command[0])}: {error.strerror}"
+        ) from None
     child = Child(process)
     try:
         async with trio.open_nursery() as nursery:
@@ -110,7 +114,7 @@ def deadline(seconds: float, what: str) -> Iterator[None]:
     with trio.move_on_after(seconds) as scope:
         yield
     if scope.cancelled_caught:
-        raise BotError(f"the TBP bot did not {what} within {seconds:g} seconds")
+        raise ClientError(f"the TBP bot did not {what} within {seconds:g} seconds")
 
 
 def quoted(text: str) -> str:

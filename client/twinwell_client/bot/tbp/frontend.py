@@ -9,8 +9,8 @@ from twinwell_engine import Rules, Spin
 from twinwell_engine.pieces import GEOMETRIES, KINDS
 from twinwell_engine.stack import EMPTY
 
+from ...errors import ClientError
 from ..board import from_rows
-from ..errors import BotError
 from ..reach import spawned
 from ..view import Placement, View
 
@@ -37,13 +37,6 @@ class _Move(msgspec.Struct):
 
 class _Suggestion(msgspec.Struct):
     moves: list[_Move]
-
-
-def check_rules(rules: Rules) -> None:
-    if rules.shapes != "guideline" or rules.rotation == "one_way" or not rules.hold:
-        raise BotError(
-            f"a TBP bot needs SRS and hold, which the rules {rules} lack; try modern or league"
-        )
 
 
 def rules_message(rules: Rules) -> Message:
@@ -77,7 +70,7 @@ class Frontend:
         try:
             moves = msgspec.convert(suggestion, _Suggestion).moves[:_MOST_MOVES]
         except msgspec.ValidationError as error:
-            raise BotError(f"the TBP bot sent a malformed suggestion: {error!s:.120}") from None
+            raise ClientError(f"the TBP bot sent a malformed suggestion: {error!s:.120}") from None
         self._offered = {_placement(move): move for move in moves}
         best_spin = {place[:2]: place for place in view.placements()}
         choices: list[Placement] = []
@@ -87,7 +80,7 @@ class Frontend:
                 choices += dict.fromkeys((offered, reachable))
         if moves and not choices and not _assumed_places(view) & {p[:2] for p in self._offered}:
             at = moves[0].location
-            raise BotError(
+            raise ClientError(
                 "the TBP bot offered only unreachable moves,"
                 f" such as {at.type} facing {at.orientation} at x={at.x!s:.9}, y={at.y!s:.9}"
             )
