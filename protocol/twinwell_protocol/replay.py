@@ -1,14 +1,25 @@
-"""The .twr file: a round's header, streams and result. docs/replays.md gives the layout."""
+"""The .twr file: a round's header, streams and result. docs/storage.md gives the layout."""
 
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate, pairwise
+
+from msgspec.structs import replace
 
 from twinwell_engine import Attacked, Garbage, IllegalInputError, Input, Rules, RulesError
 
 from . import codec
-from .limits import FORFEIT_BYTES, MAX_ROUND_BYTES, MAX_ROUND_FRAMES, max_stream_bytes
-from .rounds import Count, Header, Name, Placing, Record, placings
+from .limits import (
+    FORFEIT_BYTES,
+    MAX_NAME_COLUMNS,
+    MAX_ROUND_BYTES,
+    MAX_ROUND_FRAMES,
+    max_stream_bytes,
+)
+from .rounds import Count, Header, Name, Placing, Record, lasted, placings
+from .text import cut, tidy
 from .track import Track
 
 MAGIC = b"TWINWELL"
@@ -17,6 +28,9 @@ SUFFIX = ".twr"
 MAX_FILE_BYTES = MAX_ROUND_BYTES + 1024 * 1024  # before or after inflating
 
 _PREAMBLE_BYTES = len(MAGIC) + 1 + 4
+# Thrice what 99 players need. Unpacked, a byte of msgpack can take 70 of memory.
+_MAX_SUMMARY_BYTES = 128 * 1024
+_LATEST_DATE = 2**34  # the year 2514: every platform's calendar reaches it
 
 
 class ReplayError(Exception):
@@ -42,13 +56,23 @@ class Replay(Record, frozen=True):
         return tracks
 
 
+class _Summary(Record, frozen=True):
+    """All but the streams, which follow it in the file, each of its placing's size."""
+
+    header: Header
+    placings: list[Placing]
+    played_at: Count
+    mode: Name = "versus"
+
+
 def encode_replay(replay: Replay) -> bytes:
-    body = zlib.compress(codec.pack(replay))
-    return MAGIC + bytes([FORMAT_VERSION]) + zlib.crc32(body).to_bytes(4) + body
+    summary = codec.pack(_Summary(replay.header, replay.placings, replay.played_at, replay.mode))
+    body = zlib.compress(b"".join([len(summary).to_bytes(4), summary, *replay.streams]))
+    return _preamble(body) + body
 
 
 def decode_replay(data: bytes) -> Replay:
-    """Checks the file's form. Only `verify` checks that the streams can be played."""
+    """Checks the file's form and cleans its text. Only `verify` plays the streams."""
     if not data.startswith(MAGIC):
         raise ReplayError("is not a Twinwell replay")
     if len(data) > len(MAGIC) and data[len(MAGIC)] > FORMAT_VERSION:
@@ -56,45 +80,77 @@ def decode_replay(data: bytes) -> Replay:
     if len(data) > MAX_FILE_BYTES:
         raise ReplayError("is larger than any replay")
     body = data[_PREAMBLE_BYTES:]
-    if data[len(MAGIC) : _PREAMBLE_BYTES] != bytes([FORMAT_VERSION]) + zlib.crc32(body).to_bytes(4):
+    if data[:_PREAMBLE_BYTES] != _preamble(body):
         raise ReplayError("is damaged: it was cut short or altered")
     try:
-        inflater = zlib.decompressobj()
-        packed = inflater.decompress(body, MAX_FILE_BYTES)
-        if not inflater.eof:
-            raise ReplayError("is damaged, or larger than any replay")
-        replay = codec.convert(codec.unpack(packed), Replay)
-        _check_sizes(replay)
+        replay = _parse(_inflate(body))
+        _check_length(replay)
         replay.header.tracks()
     except (zlib.error, codec.ProtocolError) as error:
-        raise ReplayError(f"is damaged: it holds {error}") from error
+        raise ReplayError(f"is damaged: it holds {tidy(str(error))}") from error
     except RulesError as error:
-        raise ReplayError(f"has rules that this version cannot play: {error}") from error
+        raise ReplayError(f"has rules that this version cannot play: {tidy(str(error))}") from error
     return replay
 
 
-def _check_sizes(replay: Replay) -> None:
-    players = len(replay.header.players)
-    if not players == len(replay.streams) == len(replay.placings):
+def _preamble(body: bytes) -> bytes:
+    return MAGIC + bytes([FORMAT_VERSION]) + zlib.crc32(body).to_bytes(4)
+
+
+def _inflate(body: bytes) -> bytes:
+    inflater = zlib.decompressobj()
+    content = inflater.decompress(body, MAX_FILE_BYTES)
+    if not inflater.eof or inflater.unused_data:
+        raise ReplayError("is damaged, or larger than any replay")
+    return content
+
+
+def _parse(content: bytes) -> Replay:
+    summary_bytes = int.from_bytes(content[:4])
+    if summary_bytes > _MAX_SUMMARY_BYTES:
+        raise ReplayError("is damaged, or larger than any replay")
+    summary = codec.convert(codec.unpack(content[4 : 4 + summary_bytes]), _Summary)
+    edges = list(accumulate((p.size for p in summary.placings), initial=4 + summary_bytes))
+    if edges[-1] != len(content) or len(summary.placings) != len(summary.header.players):
         raise ReplayError("is damaged: its players, streams and results do not match up")
+    players = [replace(player, name=_shown(player.name)) for player in summary.header.players]
+    return Replay(
+        replace(summary.header, players=players),
+        [content[start:end] for start, end in pairwise(edges)],
+        summary.placings,
+        summary.played_at,
+        _shown(summary.mode),
+    )
+
+
+def _shown(untrusted: str) -> str:
+    return cut(tidy(untrusted), MAX_NAME_COLUMNS)
+
+
+def _check_length(replay: Replay) -> None:
+    players = len(replay.header.players)
     too_many_bytes = max(map(len, replay.streams)) > max_stream_bytes(players) + FORFEIT_BYTES
     endless = replay.frames > MAX_ROUND_FRAMES or Rules.from_data(replay.header.rules).solo_only
     if too_many_bytes or (players > 1 and endless):
         raise ReplayError("is longer than any round can be")
+    if replay.played_at > _LATEST_DATE:
+        raise ReplayError("is damaged: its date is not a real one")
 
 
 def verify(replay: Replay) -> None:
     """Raise unless the recorded result follows from the inputs."""
-    tracks = replay.tracks()
+    header, tracks = replay.header, replay.tracks()
     unsent: Counter[tuple[int, int]] = Counter()  # by sender and lines
 
-    def note_arrival(_frame: int, given: Input) -> None:
+    def note_arrival(victim: int, _frame: int, given: Input) -> None:
         if isinstance(given, Garbage):
+            if given.sender >= len(tracks) or header.side(given.sender) == header.side(victim):
+                raise IllegalInputError("garbage that no rival sent")
             unsent[given.sender, given.lines] += 1
 
     for seat, track in enumerate(tracks):
         try:
-            events = track.play_to(track.through, note_arrival)
+            events = track.play_to(track.through, partial(note_arrival, seat))
         except IllegalInputError as error:
             raise ReplayError(f"has an impossible stream in seat {seat + 1}: {error}") from error
         if not track.played_out:
@@ -102,7 +158,18 @@ def verify(replay: Replay) -> None:
         unsent.subtract((seat, event.lines) for event in events if isinstance(event, Attacked))
     if +unsent:
         raise ReplayError("has garbage that nobody sent")
-    _compare(replay.placings, placings(replay.header, tracks))
+    _compare(replay.placings, placings(header, tracks))
+    if not _decided(header, tracks):
+        raise ReplayError("stops before its round was decided")
+
+
+def _decided(header: Header, tracks: Sequence[Track]) -> bool:
+    """Without this, a loser could cut their stream short of the top-out and pass for a survivor."""
+    survived = [track.well.frame for track in tracks if not track.well.ended]
+    if len(tracks) == 1 or all(frame >= MAX_ROUND_FRAMES for frame in survived):
+        return True
+    *losers, _ = sorted(lasted(header, tracks).values())
+    return bool(losers) and max(survived) >= losers[-1]
 
 
 def _compare(recorded: Sequence[Placing], simulated: Sequence[Placing]) -> None:

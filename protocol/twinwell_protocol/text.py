@@ -10,7 +10,7 @@ _ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1
 _DROPPED_CATEGORIES = {"Cc", "Cf", "Cs", "Co"}
 # Invisible fillers; and variation selectors and skin tones, whose width terminals disagree on.
 _DROPPED = re.compile(
-    "[\u034f\u115f\u1160\u3164\uffa0\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
+    "[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0100-\U000e01ef]"
 )
 _MAX_MARKS = 3  # on one letter; more would spill into the rows around it
 
@@ -21,15 +21,21 @@ def clean(text: str) -> str:
         return text
     kept: list[str] = []
     marks = _MAX_MARKS  # so that a mark with no letter before it goes too
-    for character in _DROPPED.sub("", _ESCAPE_SEQUENCE.sub("", text)):
-        if character.isspace():
-            character = " "
-        elif unicodedata.category(character) in _DROPPED_CATEGORIES:
-            continue
+    for character in unicodedata.normalize("NFC", _visible(text)):
         marks = 0 if character_columns(character) else marks + 1
+        if character == " ":
+            marks = _MAX_MARKS
         if marks <= _MAX_MARKS:
             kept.append(character)
     return unicodedata.normalize("NFC", "".join(kept))
+
+
+def _visible(text: str) -> str:
+    return "".join(
+        " " if character.isspace() else character
+        for character in _DROPPED.sub("", _ESCAPE_SEQUENCE.sub("", text))
+        if character.isspace() or unicodedata.category(character) not in _DROPPED_CATEGORIES
+    )
 
 
 def tidy(text: str) -> str:
