@@ -74,6 +74,8 @@ class Lobby:
         room.authorise(member, request)
         if isinstance(request, m.Kick):
             kicked = room.roster.find(request.member)
+            if kicked is member:
+                raise RefusalError("member", "you cannot remove yourself; leave the room instead")
             kicked.send(m.Removed(f"{member.name} removed you from {room.name}"))
             self.leave(kicked, "was removed by the host", now)
         else:

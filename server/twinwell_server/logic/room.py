@@ -13,7 +13,7 @@ from twinwell_protocol.text import tidy
 
 from .. import limits
 from ..history.keeper import History
-from .handicaps import adjusted
+from .match import Match
 from .member import Member, RefusalError, Role
 from .roster import Roster, can_play, seat_count
 from .round import Round
@@ -39,6 +39,8 @@ def check_settings(options: m.RoomOptions, password: str) -> Rules:
         raise RefusalError("rules", str(error)) from error
     if rules.solo_only:
         raise RefusalError("rules", "goals, dig rows and losing=never are for solo play")
+    if options.teams and options.winner_stays:
+        raise RefusalError("rules", "winner stays on is one against one, so it cannot have teams")
     if len(password) > MAX_PASSWORD_CHARACTERS:
         raise RefusalError("length", f"a password is at most {MAX_PASSWORD_CHARACTERS} characters")
     return rules
@@ -57,7 +59,7 @@ class Room:
         self._shared = shared
         self._changed = False
         self._idle_since = -limits.HOST_PATIENCE_SECONDS
-        self._match_over = False
+        self._match = Match(self.roster)
         self._pings_due = 0.0
 
     def join(self, member: Member, watch: bool, team: int, now: float) -> None:
@@ -147,7 +149,7 @@ class Room:
             case m.Configure():
                 self._configure(request)
             case m.Start():
-                self._start_without_stragglers(member, now)
+                self._start_without_stragglers(now)
             case m.HandOver():
                 self._make_host(self.roster.find(request.member), now)
         self._settle(now)
@@ -166,6 +168,9 @@ class Room:
             raise RefusalError("watching", "take a seat first")
         if ready != member.ready and not self.is_playing(member):
             member.ready_since = now if ready else None
+            seated = self.roster.seated
+            if len(seated) > 1 and all(other.ready for other in seated) and not can_play(seated):
+                self._tell(m.Chat("Everyone is on one team: someone must change sides"))
 
     def _set_watching(self, member: Member, watch: bool) -> None:
         if self.is_playing(member):
@@ -191,10 +196,7 @@ class Room:
         self._tell(m.Chat("The host changed the rules"))
         for member in self.roster.members:
             member.ready_since = None
-            if (new.first_to, new.teams) != (old.first_to, old.teams):
-                member.wins = 0
-            if old.auto_handicap and not new.auto_handicap:
-                member.handicap = Handicap()
+        self._match.change_options(old, new)
 
     def _make_host(self, member: Member, now: float, because: str = "") -> None:
         if member.bot:
@@ -202,10 +204,11 @@ class Room:
         self.roster.make_host(member, now)
         self._tell(m.Chat(f"{member.name} is now the host{because}"))
 
-    def _start_without_stragglers(self, host: Member, now: float) -> None:
-        players = [member for member in self.roster.seated if member.ready or member is host]
+    def _start_without_stragglers(self, now: float) -> None:
+        players = self.roster.willing(self.options)
         if not can_play(players):
             raise RefusalError("too_few", "a round needs two ready players on different sides")
+        self.roster.seat(players, self.options)
         self._start(players, now)
 
     def _start_if_all_ready(self, now: float) -> None:
@@ -215,15 +218,14 @@ class Room:
             self._start(present, now)
 
     def _start(self, players: list[Member], now: float) -> None:
-        for member in self.roster.members:
-            member.wins = 0 if self._match_over else member.wins
+        self._match.begin_round()
         for member in players:
             member.ready_since = None
         number, random = next(self._shared.round_numbers), self._shared.random
         entrants = [member.player() for member in players]
         header = Header(number, random.randrange(1, 2**31 - 1), self._rules.to_data(), entrants)
         self.round = Round(header, players, self.options.pause, random, now)
-        self.playing, self._changed, self._match_over = True, True, False
+        self.playing = self._changed = True
         for member in self.roster.members:
             if member.link:
                 self.round.admit(member)
@@ -232,18 +234,9 @@ class Room:
     def _conclude(self, ended: Round, placings: list[Placing], now: float) -> None:
         self.playing, self._idle_since = False, now
         won = [ended.players[seat] for seat in winners(ended.header, placings)]
-        last_place = max(placing.place for placing in placings)
-        for member, placing in zip(ended.players, placings, strict=True):
-            if member not in self.roster.members:
-                continue
-            member.wins += member in won
-            if self.options.auto_handicap:
-                member.handicap = adjusted(member.handicap, placing.place, last_place)
-            if self.options.winner_stays and placing.place > 1 and member.role is Role.SEATED:
-                self.roster.send_to_back(member, Role.QUEUED)
-        self._match_over = any(0 < self.options.first_to <= member.wins for member in won)
-        number, wins = ended.header.number, [member.wins for member in ended.players]
-        ended.announce(m.Result(number, placings, wins, self._match_over))
+        wins = self._match.score(ended.players, placings, won, self.options)
+        number = ended.header.number
+        ended.announce(m.Result(number, placings, wins, self._match.over))
         replay = ended.replay(placings)
         self._shared.history.record(replay, [p.owner for p in ended.players], ended.announce)
         outcome = f"won by {_names(won)}" if won else "drawn"
