@@ -75,9 +75,11 @@ def open_database(
     """Raises StartupError, leaving the file as it is, if it is not one that we can use."""
     database = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
-        if _version(database, path, len(migrations)) < len(migrations):
+        version = check_version(database, path, len(migrations))
+        _check_pages(database, path)
+        if version < len(migrations):
             with transaction(database):
-                for statements in migrations[_version(database, path, len(migrations)) :]:
+                for statements in migrations[check_version(database, path, len(migrations)) :]:
                     for statement in statements:
                         database.execute(statement)
                 database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -89,18 +91,31 @@ def open_database(
     return database
 
 
-def _version(database: sqlite3.Connection, path: Path, newest: int) -> int:
-    try:
+def check_version(database: sqlite3.Connection, path: Path, newest: int = len(MIGRATIONS)) -> int:
+    """The schema's version, if the file is ours and no newer than we are."""
+    with _reporting_damage(path):
         application, version, tables = database.execute(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
         ).fetchone()
-    except sqlite3.OperationalError:
-        raise  # the disk's trouble, not the file's
-    except sqlite3.DatabaseError as error:
-        raise StartupError(f"{path} is damaged ({error}); restore it or move it away") from error
     if application != APPLICATION_ID and (tables or application):
         raise StartupError(f"{path} is not a Twinwell database; use another --data-dir")
     if version > newest:
         raise StartupError(f"{path} was written by a newer Twinwell; upgrade to open it")
     return int(version)
+
+
+def _check_pages(database: sqlite3.Connection, path: Path) -> None:
+    with _reporting_damage(path):
+        if database.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+            raise sqlite3.DatabaseError("it fails its integrity check")
+
+
+@contextmanager
+def _reporting_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError:
+        raise  # the disk's trouble, not the file's
+    except sqlite3.DatabaseError as error:
+        raise StartupError(f"{path} is damaged ({error}); restore it or move it away") from error

@@ -49,6 +49,7 @@ class History:
     def close(self) -> None:
         if self._store:
             self._store.close()
+            self._store = None
 
     def belongs_to_another(self, key: str, owner: bytes) -> bool:
         return self._owners.get(key, owner) != owner
@@ -56,13 +57,14 @@ class History:
     def record(self, replay: Replay, owners: Sequence[bytes], reply: Reply) -> None:
         self.rounds += 1
         replay = replace(replay, played_at=int(time.time()))
-        for player, owner in zip(replay.header.players, owners, strict=True):
-            if owner:
-                self._owners.setdefault(name_key(player.name), owner)
-        number = replay.header.number
-        job = Job(
-            lambda store: store.record(replay, owners), lambda e: m.Saved(number, 0, e), reply
-        )
+        self._hold_names(replay, owners)
+
+        def work(store: Store) -> m.Message:
+            # Again, since `refresh_owners` may have dropped them while this job waited.
+            self._hold_names(replay, owners)
+            return store.record(replay, owners)
+
+        job = Job(work, lambda why: m.Saved(replay.header.number, 0, why), reply)
         self._queue(job, MAX_QUEUED_JOBS)
 
     def answer(self, request: m.HistoryRequest, asker: str, reply: Reply) -> None:
@@ -83,6 +85,7 @@ class History:
             return job.work(self._open())
         except (*_DISK_TROUBLE, StartupError) as error:
             log.error("cannot use the history in %s: %s", self._folder, error)
+            self.close()  # a database that was opened read-only would stay so
             cause = error.strerror if isinstance(error, OSError) else None
             cause = cause or (str(error) if isinstance(error, sqlite3.Error) else "see its log")
             return job.excuse(f"the server cannot use its disk ({cause})")
@@ -95,6 +98,11 @@ class History:
             return  # the next job reports it
         if owners is not None:
             self._owners = owners
+
+    def _hold_names(self, replay: Replay, owners: Sequence[bytes]) -> None:
+        for player, owner in zip(replay.header.players, owners, strict=True):
+            if owner:
+                self._owners.setdefault(name_key(player.name), owner)
 
     def _open(self) -> Store:
         # Tried again for every job, so that history comes back when the disk does.

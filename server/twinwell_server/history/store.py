@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from itertools import permutations
+from contextlib import suppress
+from itertools import count, permutations
 from pathlib import Path
 
 from twinwell_engine import FPS, Handicap, Rules
@@ -13,7 +14,7 @@ from twinwell_protocol.text import name_key
 
 from .. import limits
 from ..files import write_whole
-from .database import FILE_NAME, open_database, transaction
+from .database import FILE_NAME, check_version, open_database, transaction
 from .ratings import Skill, is_fair, skills_after
 
 _TREND_LENGTH = 12
@@ -24,7 +25,8 @@ _LISTED_NAMES = 4
 class Store:
     def __init__(self, folder: Path, replay_cap_bytes: int) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._db = open_database(folder / FILE_NAME)
+        self._path = folder / FILE_NAME
+        self._db = open_database(self._path)
         self._replays = folder / "replays"
         self._replay_cap_bytes = replay_cap_bytes
         self._seen_version: int | None = None
@@ -47,23 +49,24 @@ class Store:
 
     def record(self, replay: Replay, owners: Sequence[bytes]) -> m.Saved:
         """When this returns, the result and its replay are on the disk."""
-        header, file = replay.header, encode_replay(replay)
+        file, path = encode_replay(replay), None
         size = len(file) if len(file) <= self._replay_cap_bytes else 0
-        with transaction(self._db):
-            ids = [self._claim(p.name, who) for p, who in zip(header.players, owners, strict=True)]
-            rated = is_fair(replay) and None not in ids
-            [round_id] = self._db.execute(
-                "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
-                [replay.played_at, replay.frames, str(Rules.from_data(header.rules)), rated, size],
-            ).fetchone()
-            self._add_results(round_id, replay, ids)
-            ratings = self._rate(replay, ids) if rated else []
-            self._make_room()
-            if size:
-                self._replays.mkdir(exist_ok=True)
-                write_whole(self._replay_path(round_id), file)
-            duel = self._head_to_head(*ids) if len(ids) == 2 and None not in ids else None
-        return m.Saved(header.number, round_id, "", ratings, duel)
+        try:
+            with transaction(self._db):
+                check_version(self._db, self._path)  # a newer server may share the folder
+                saved = self._add_round(replay, owners, size)
+                self._make_room()
+                if size:
+                    path = self._replay_path(saved.replay)
+                    self._replays.mkdir(exist_ok=True)
+                    write_whole(path, file)
+        except BaseException:
+            # The cap counts only the files of committed rounds.
+            if path:
+                with suppress(OSError):
+                    path.unlink()
+            raise
+        return saved
 
     def ladder(self, asker: str = "", rungs: int = limits.LADDER_RUNGS) -> m.Ladder:
         """The best `rungs` players, and the asker wherever they stand."""
@@ -113,6 +116,24 @@ class Store:
 
     def _replay_path(self, round_id: int) -> Path:
         return self._replays / f"{round_id:08}{SUFFIX}"
+
+    def _add_round(self, replay: Replay, owners: Sequence[bytes], size: int) -> m.Saved:
+        header, round_id = replay.header, self._next_id()
+        ids = [self._claim(p.name, who) for p, who in zip(header.players, owners, strict=True)]
+        rated, rules = is_fair(replay) and None not in ids, str(Rules.from_data(header.rules))
+        self._db.execute(
+            "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?)",
+            [round_id, replay.played_at, replay.frames, rules, rated, size],
+        )
+        self._add_results(round_id, replay, ids)
+        ratings = self._rate(replay, ids) if rated else []
+        duel = self._head_to_head(*ids) if len(ids) == 2 and None not in ids else None
+        return m.Saved(header.number, round_id, "", ratings, duel)
+
+    def _next_id(self) -> int:
+        """Never that of a file: a database restored from a backup is behind its replays."""
+        [last] = self._db.execute("SELECT max(id) FROM rounds").fetchone()
+        return next(n for n in count((last or 0) + 1) if not self._replay_path(n).exists())
 
     def _claim(self, name: str, owner: bytes) -> int | None:
         """The id of the record that this owner holds, or has just taken, under this name."""
