@@ -1,0 +1,59 @@
+"""Make the golden files that are missing: `python -m tests.golden.make`.
+
+A file that exists is never made again. It stands for what players have already saved.
+"""
+
+import json
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tests.support.replays import bot_duel, fingerprints, made_up, owners_of
+from twinwell_protocol.replay import encode_replay
+from twinwell_protocol.rounds import Player
+from twinwell_server.history.database import FILE_NAME, MIGRATIONS
+from twinwell_server.history.store import Store
+
+FOLDER = Path(__file__).parent
+DUELS = {
+    "modern": "modern",
+    "league": "league",
+    "retro": "retro",
+    "classic": "classic",
+    "options": "modern,attack=multiplier,rotation=srs,gravity=marathon,margin_seconds=10",
+}
+LEAST_FRAMES = 3900  # past the minute at which gravity starts to rise
+
+
+def make_replay(path, rules):
+    duels = (bot_duel(rules, seed, (8, 8), (2.0, 1.8)) for seed in range(200))
+    replay = next(duel for duel in duels if duel.frames >= LEAST_FRAMES)
+    path.write_bytes(encode_replay(replay))
+    path.with_suffix(".json").write_text(json.dumps(fingerprints(replay)) + "\n")
+
+
+def make_database(path):
+    teams = [Player("ann", 1), Player("bob", 1), Player("ゆき", 2), Player("dee", 2)]
+    rounds = [
+        made_up("ann", "bob", pieces=120, attack=30, garbage_cleared=6),
+        made_up("ann", "bob"),
+        made_up("bob", "ann"),
+        made_up("ゆき", "ann", "bob"),
+        made_up(*teams, places=[2, 2, 1, 1]),
+        made_up(Player("Bot 5", bot=True), "dee"),
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        with closing(Store(Path(folder), replay_cap_bytes=0)) as store:
+            for replay in rounds:
+                store.record(replay, owners_of(replay))
+            store.release("dee")
+        shutil.copyfile(Path(folder, FILE_NAME), path)
+
+
+if __name__ == "__main__":
+    for name, rules in DUELS.items():
+        if not (FOLDER / f"{name}.twr").exists():
+            make_replay(FOLDER / f"{name}.twr", rules)
+    if not (database := FOLDER / f"history-{len(MIGRATIONS)}.sqlite").exists():
+        make_database(database)

@@ -1,0 +1,154 @@
+"""Whatever people do, in whatever order, a room has a host and can play another round."""
+
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from tests.support.rooms import world_in
+from twinwell_engine import Action
+from twinwell_protocol import messages as m
+from twinwell_protocol.replay import decode_replay, verify
+
+MOST_CLIENTS = 6
+
+anyone = st.integers(0, 59)
+seldom = st.sampled_from([False, False, False, True])
+rooms = st.sampled_from(["main", "main", "main", "attic"])
+options = st.builds(
+    m.RoomOptions,
+    seats=st.integers(2, 5),
+    first_to=st.integers(0, 2),
+    teams=st.booleans(),
+    pause=st.booleans(),
+    winner_stays=seldom,
+    auto_handicap=st.booleans(),
+)
+
+
+class Evening(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.resources = ExitStack()
+        self.folder = Path(self.resources.enter_context(tempfile.TemporaryDirectory()))
+        self.world = self.resources.enter_context(world_in(self.folder))
+        self.clients = []
+
+    def pick(self, number):
+        return self.clients[number % len(self.clients)]
+
+    def inside(self, room):
+        ids = {member.id for member in room.roster.members}
+        return [client for client in self.clients if client.session.id in ids]
+
+    def do(self, who, request, as_host):
+        client = self.pick(who)
+        if as_host and (room := client.session.room):
+            client = next((c for c in self.clients if c.session.id == room.host), client)
+        client.send(request)
+
+    @initialize(options=options, count=st.integers(2, 5))
+    def gather(self, options, count):
+        self.clients = [self.world.client("ann", options=options) for _ in range(count)]
+
+    @precondition(lambda self: len(self.clients) < MOST_CLIENTS)
+    @rule(room=rooms, watch=seldom, bot=seldom, delay=st.sampled_from([0, 0.05]))
+    def arrive(self, room, watch, bot, delay):
+        self.clients.append(self.world.client("bob", room, watch=watch, bot=bot, delay=delay))
+
+    @precondition(lambda self: len(self.clients) > 1)
+    @rule(who=anyone, crash=st.booleans())
+    def go_home(self, who, crash):
+        client = self.clients.pop(who % len(self.clients))
+        client.kill() if crash else client.session.quit()
+
+    @rule(who=anyone, room=rooms | st.none())
+    def move(self, who, room):
+        session = self.pick(who).session
+        session.join(m.Join(room)) if room else session.leave()
+
+    @rule(who=anyone, whom=anyone, kind=st.sampled_from([m.Kick, m.HandOver]), host=st.booleans())
+    def kick_or_hand_over(self, who, whom, kind, host):
+        self.do(who, kind(self.pick(whom).session.id), host)
+
+    @rule(who=anyone, request=st.builds(m.Configure, options) | st.just(m.Start()))
+    def run_the_room(self, who, request):
+        self.do(who, request, as_host=True)
+
+    @rule(who=anyone, kind=st.sampled_from([m.SetReady, m.SetWatching]), value=st.booleans())
+    def change_mind(self, who, kind, value):
+        self.pick(who).send(kind(value))
+
+    @rule(who=anyone, team=st.integers(0, 3))
+    def change_team(self, who, team):
+        self.pick(who).send(m.SetTeam(self.pick(who).session.id, team))
+
+    @rule(seconds=st.sampled_from([0, 3.2]))
+    def all_ready(self, seconds):
+        for client in self.clients:
+            client.send(m.SetReady(True))
+        self.world.run(seconds)
+
+    @rule(who=st.lists(anyone, min_size=1, max_size=3))
+    def top_out(self, who):
+        for client in map(self.pick, who):
+            if client.round:
+                client.act(*[Action.HARD_DROP] * 20)
+
+    @rule(who=anyone, seconds=st.sampled_from([0.5, 4, 20]))
+    def lose_the_link(self, who, seconds):
+        self.pick(who).cut(seconds)
+
+    @rule(seconds=st.sampled_from([0.01, 0.2, 1.6, 4]))
+    def wait(self, seconds):
+        self.world.run(seconds)
+
+    @invariant()
+    def every_room_has_a_host_and_its_seats_filled(self):
+        lobby = self.world.hub.lobby
+        for room in lobby.rooms.values():
+            members, roles = room.roster.members, [who.role for who in room.roster.members]
+            assert room.roster.host in members
+            assert not room.roster.host.bot or all(member.bot for member in members)
+            assert set(members) == {who for who, its in lobby.room_of.items() if its is room}
+            seats = 2 if room.options.winner_stays else room.options.seats
+            assert roles.count("seated") == min(seats, len(roles) - roles.count("watching"))
+
+    def teardown(self):
+        with self.resources:
+            self.world.run_until(self.rounds_are_played_out, seconds=200)
+            self.world.run(0.5)
+            for room in list(self.world.hub.lobby.rooms.values()):
+                self.check_that_it_can_play_again(room)
+            for path in self.folder.glob("replays/*.twr"):
+                verify(decode_replay(path.read_bytes()))
+
+    def rounds_are_played_out(self):
+        self.top_out(range(len(self.clients)))
+        hub = self.world.hub
+        links = {client.link for client in self.clients if not client.link or not client.link.cut}
+        return (
+            all(client.session.online for client in self.clients)
+            and {member.link for member in hub.members.values()} == links
+            and len(links) == len(self.clients)
+            and not any(room.playing for room in hub.lobby.rooms.values())
+        )
+
+    def check_that_it_can_play_again(self, room):
+        clients = self.inside(room)
+        assert {client.session.room.host for client in clients} == {room.roster.host.id}
+        if len(clients) > 1:
+            for client in clients:
+                client.send(m.SetWatching(False))
+            for seat, member in enumerate(room.roster.seated):
+                [client] = [client for client in clients if client.session.id == member.id]
+                client.send(m.SetTeam(member.id, 1 + seat % 2))
+                client.send(m.SetReady(True))
+            self.world.run_until(lambda: all(c.round and not c.round.result for c in clients), 3)
+
+
+TestEvening = Evening.TestCase
+TestEvening.settings = settings(settings.default, stateful_step_count=25)
