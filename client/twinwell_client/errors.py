@@ -15,15 +15,19 @@ class ClientError(Exception):
         self.code = code  # the server's word for it, when the server refused
 
 
+def first_error(raised: Exception) -> ClientError:
+    """Unwrap what nurseries have put in groups. Anything but a ClientError is raised again."""
+    error = raised
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    if not isinstance(error, ClientError):
+        raise raised
+    return error
+
+
 @contextmanager
 def reporting_errors(program: str) -> Iterator[None]:
-    """Exit in one line on a ClientError, even one that a nursery has wrapped in a group."""
     try:
         yield
     except (ClientError, ExceptionGroup) as raised:
-        error: BaseException = raised
-        while isinstance(error, ExceptionGroup):
-            error = error.exceptions[0]
-        if not isinstance(error, ClientError):
-            raise
-        sys.exit(f"{program}: {clean(str(error))}")
+        sys.exit(f"{program}: {clean(str(first_error(raised)))}")

@@ -1,0 +1,99 @@
+"""Numbers and rules as people read them."""
+
+import datetime
+from collections.abc import Sequence
+
+from twinwell_engine import FPS, Rules
+from twinwell_protocol.messages import RoomOptions, RoomView
+
+_BARS = "▁▂▃▄▅▆▇█"
+_LAST_DATE = 253_402_000_000  # the year 9999, where datetime ends
+
+
+def clock(frames: int, decimals: int = 0) -> str:
+    minutes, rest = divmod(frames, 60 * FPS)
+    fraction = f".{rest % FPS * 10**decimals // FPS:0{decimals}}" if decimals else ""
+    return f"{minutes}:{rest // FPS:02}{fraction}"
+
+
+def when(seconds: int, form: str = "%Y-%m-%d %H:%M", zone: datetime.tzinfo | None = None) -> str:
+    return datetime.datetime.fromtimestamp(min(seconds, _LAST_DATE), zone).strftime(form)
+
+
+def ordinal(number: int) -> str:
+    teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def team_name(team: int) -> str:
+    return f"team {'ABCD'[team - 1]}" if team else ""
+
+
+def handicap(attack_percent: int, garbage_rows: int) -> str:
+    strength = f"{attack_percent}%" if attack_percent != 100 else ""
+    return f"{strength} +{garbage_rows} rows".strip() if garbage_rows else strength
+
+
+def listed(names: Sequence[str], total: int | None = None) -> str:
+    more = (total or len(names)) - len(names[:3])
+    return ", ".join(names[:3]) + (f" and {more} more" if more > 0 else "")
+
+
+def room_summary(options: RoomOptions) -> str:
+    parts = (
+        str(Rules.from_data(options.rules)).replace(",", " "),
+        options.first_to and f"first to {options.first_to}",
+        options.teams and "teams",
+        options.winner_stays and "winner stays on",
+        options.auto_handicap and "auto handicap",
+        options.unlisted and "unlisted",
+    )
+    return " · ".join(part for part in parts if isinstance(part, str))
+
+
+def what_next(room: RoomView, my_id: int) -> str:
+    """What stands between this player and the next round."""
+    me = next((member for member in room.members if member.id == my_id), None)
+    seated = [member for member in room.members if member.role == "seated" and not member.away]
+    if me and me.role != "seated":
+        return "You are watching." if me.role == "watching" else "You are in the queue for a seat."
+    if len(seated) < 2:
+        return "Waiting for a second player" + (
+            ": or press B for a bot." if room.host == my_id else "."
+        )
+    if room.options.teams and len({member.team for member in seated}) < 2:
+        return "Everyone is on one team. Someone must change."
+    if me and not me.ready:
+        return "Press Enter when you are ready."
+    waiting = [member.name for member in seated if not member.ready]
+    return f"Waiting for {listed(waiting)}." if waiting else "Starting…"
+
+
+def bars(values: Sequence[int], low: int, high: int) -> str:
+    """A chart one row high."""
+    top = len(_BARS) - 1
+    steps = (-((low - value) * top // max(1, high - low)) for value in values)
+    return "".join(_BARS[max(0, min(step, top))] for step in steps)
+
+
+def head_to_head(won: int, lost: int) -> str:
+    standing = "you lead" if won > lost else "you trail" if won < lost else "level at"
+    return f"{standing} {won}-{lost}" if won or lost else ""
+
+
+BOT_LEVELS = {
+    1: "For a first game: slow, and often wrong",
+    2: "Slow, with fewer mistakes",
+    3: "Stacks tidily",
+    4: "A casual player",
+    5: "Plans ahead, and sends quads",
+    6: "Uses hold, tucks and spins",
+    7: "Sets up T-spins",
+    8: "Keeps back-to-back going",
+    9: "Fast, and hard to bury",
+    10: "Trouble for a strong player",
+}
+
+
+def achievement(value: int, ranked_by: str) -> str:
+    return clock(value, 2) if ranked_by == "time" else f"{value:,} points"

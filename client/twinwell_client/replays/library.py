@@ -1,0 +1,55 @@
+"""The replays that this client keeps."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from twinwell_protocol.replay import (
+    MAX_FILE_BYTES,
+    SUFFIX,
+    Replay,
+    ReplayError,
+    decode_replay,
+    encode_replay,
+)
+
+from ..errors import ClientError
+from ..storage import data_folder, write_whole
+
+_OURS = f"[0-9][0-9][0-9][0-9]-*{SUFFIX}"  # a replay that the player has renamed is never deleted
+
+
+def folder() -> Path:
+    return data_folder() / "replays"
+
+
+def newest_first() -> list[Path]:
+    return sorted(folder().glob(f"*{SUFFIX}"), reverse=True)
+
+
+def read(path: Path) -> Replay:
+    try:
+        with path.open("rb") as file:
+            return decode_replay(file.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise ClientError(f"cannot read {path}: {error.strerror}") from error
+    except ReplayError as error:
+        raise ClientError(f"{path} {error}") from error
+
+
+def keep(replay: Replay, cap_bytes: int) -> None:
+    """Save it, and delete the oldest until all fit under the cap. A cap of 0 changes nothing."""
+    if not cap_bytes:
+        return
+    when = time.strftime("%Y-%m-%d_%H%M%S", time.localtime(replay.played_at))
+    try:
+        name = f"{when}_{replay.mode}_{replay.header.seed}{SUFFIX}"
+        write_whole(folder() / name, encode_replay(replay))
+        total = 0
+        for path in sorted(folder().glob(_OURS), reverse=True):
+            with suppress(FileNotFoundError):  # another client is tidying too
+                total += path.stat().st_size
+                if total > cap_bytes:
+                    path.unlink()
+    except OSError as error:
+        raise ClientError(f"could not keep the replay in {folder()}: {error.strerror}") from error

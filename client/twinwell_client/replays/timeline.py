@@ -1,0 +1,94 @@
+"""A replay that can be moved through in both directions."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from twinwell_engine import FPS, Event, Garbage, IllegalInputError, Input, Locked
+from twinwell_protocol.replay import Replay, ReplayError
+from twinwell_protocol.track import Track
+
+BIG_ATTACK = 4
+_LEAST_SPACING = 5 * FPS
+_MOST_SNAPSHOTS = 200
+
+
+class Timeline:
+    """Plays the round through once, and keeps snapshots to seek from."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.replay = replay
+        self.frames = replay.frames
+        self.frame = 0
+        self.tracks = replay.tracks()
+        self.locks: list[list[int]] = [[] for _ in self.tracks]  # frames, by seat
+        self.big_attacks: list[tuple[int, int]] = []  # frame and seat
+        self._arrivals: list[list[tuple[int, Garbage]]] = [[] for _ in self.tracks]
+        self._spacing = max(_LEAST_SPACING, self.frames // _MOST_SNAPSHOTS)
+        self._snapshots: list[list[Track]] = []
+        try:
+            for frame in range(0, self.frames + self._spacing, self._spacing):
+                for seat in range(len(self.tracks)):
+                    self._index(seat, frame)
+                self._snapshots.append(_copies(self.tracks))
+        except IllegalInputError as error:
+            raise ReplayError(f"holds an impossible stream: {error}") from error
+        self.big_attacks.sort()
+        self.tracks = _copies(self._snapshots[0])
+
+    def seek(self, frame: int) -> None:
+        frame = max(0, min(frame, self.frames))
+        if not self.frame <= frame < self.frame + self._spacing:
+            self.tracks = _copies(self._snapshots[frame // self._spacing])
+        self.play_to(frame)
+
+    def play_to(self, frame: int) -> list[list[Event]]:
+        """Forwards only. Returns each seat's events."""
+        self.frame = min(frame, self.frames)
+        return [track.play_to(self.frame) for track in self.tracks]
+
+    def step(self, seat: int, direction: int) -> None:
+        """To the next or previous lock of a piece in one well."""
+        self.seek(_neighbour(self.locks[seat], self.frame, direction, self.frames))
+
+    def jump_to_attack(self, direction: int, lead: int = FPS) -> int | None:
+        """To just before the next or previous big attack. Returns who makes it."""
+        starts = {max(0, frame - lead): seat for frame, seat in self.big_attacks}
+        # Going back passes over the one that is playing, as a music player does.
+        here = self.frame if direction > 0 else self.frame - lead // 2
+        frame = _neighbour(sorted(starts), here, direction, -1)
+        if frame not in starts:
+            return None
+        self.seek(frame)
+        return starts[frame]
+
+    def take_over(self, seat: int) -> tuple[Track, list[tuple[int, Garbage]]]:
+        """One well as it is now, free to be played on, and the garbage still to come its way."""
+        track = self.tracks[seat].copy()
+        track.forget_future()
+        return track, self._arrivals[seat][track.well.garbage.arrivals :]
+
+    def _index(self, seat: int, frame: int) -> None:
+        def note(at: int, given: Input) -> None:
+            if isinstance(given, Garbage):
+                self._arrivals[seat].append((at, given))
+
+        for event in self.tracks[seat].play_to(min(frame, self.frames), note):
+            if isinstance(event, Locked):
+                self.locks[seat].append(event.frame)
+                if event.attack >= BIG_ATTACK:
+                    self.big_attacks.append((event.frame, seat))
+
+
+def _copies(tracks: list[Track]) -> list[Track]:
+    twins = [track.copy() for track in tracks]
+    for twin, track in zip(twins, tracks, strict=True):
+        twin.data = track.data  # nothing writes to a replay's streams, so one copy serves all
+    return twins
+
+
+def _neighbour(frames: Sequence[int], here: int, direction: int, after_last: int) -> int:
+    if direction > 0:
+        index = bisect_right(frames, here)
+        return frames[index] if index < len(frames) else after_last
+    index = bisect_left(frames, here)
+    return frames[index - 1] if index else 0

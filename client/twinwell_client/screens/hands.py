@@ -1,0 +1,42 @@
+"""What every screen with a playable well shares: held keys, sound and the key guide."""
+
+from collections.abc import Callable
+
+from twinwell_engine import Event, Locked, Well
+
+from ..controls.handling import Act, Handling
+from ..controls.sound import effects_of
+from ..drawing.effects import Effects
+from ..drawing.guide import move_hints
+from ..drawing.well import in_danger
+from ..drawing.widgets import Hint
+from ..terminal.keys import Key
+from .shell import Shell
+
+
+class Hands:
+    def __init__(self, shell: Shell, well: Callable[[], Well], act: Act) -> None:
+        self.handling = Handling(shell.settings, well, act)
+        self.effects = Effects()
+        self._shell = shell
+        self._well = well
+        self._in_danger = False
+
+    def key(self, key: Key, now: float) -> str | None:
+        return self.handling.key(key, now, releases=self._shell.console.key_release)
+
+    def tick(self, now: float) -> float:
+        return min(self.handling.repeat(now), self.effects.age(now))
+
+    def observe(self, events: list[Event], now: float) -> None:
+        self.handling.observe(events)
+        self.effects.add(events, now)
+        for effect in effects_of(events):
+            self._shell.speaker.play(effect)
+        if any(isinstance(event, Locked) for event in events):
+            was_in_danger, self._in_danger = self._in_danger, in_danger(self._well())
+            if self._in_danger and not was_in_danger:
+                self._shell.speaker.play("danger")
+
+    def hints(self) -> list[Hint]:
+        return move_hints(self._shell.settings.keys, self._well().rules)

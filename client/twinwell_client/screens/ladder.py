@@ -1,0 +1,71 @@
+"""Ratings, records and bests on this server."""
+
+from collections.abc import Sequence
+
+from twinwell_protocol import messages as m
+
+from ..drawing.theme import Theme
+from ..drawing.widgets import Area, Hint, columns_row, draw_list, draw_page
+from ..drawing.words import bars, head_to_head
+from ..net.session import Session
+from ..terminal.canvas import Canvas
+from .screen import Screen, moved
+from .shell import Shell
+
+_COLUMNS = (("#", -3), ("Ladder", 16), ("Rating", -6), ("Trend", 17), ("Won", -9), ("", 16))
+
+
+def draw_ladder(
+    canvas: Canvas, theme: Theme, area: Area, rungs: Sequence[m.Rung], me: str, chosen: int | None
+) -> None:
+    heading = columns_row([(title, width, theme.muted) for title, width in _COLUMNS], theme.text)
+    canvas.put(area.x + 1, area.y, heading)
+    rows = []
+    for rung in rungs:
+        trend = rung.trend or [rung.rating]
+        change = trend[-1] - trend[0]
+        chart = f"{bars(trend, min(trend), max(trend))} {change:+}" if rung.trend else "unrated"
+        parts = (
+            (str(rung.rank), theme.muted),
+            (rung.name, theme.accent if rung.name == me else theme.bold),
+            (str(rung.rating), theme.text),
+            (chart, theme.good if change > 0 else theme.bad if change else theme.muted),
+            (f"{rung.wins}/{rung.rounds}", theme.text),
+            (head_to_head(*rung.head_to_head), theme.muted),
+        )
+        sized = [(text, w, style) for (text, style), (_, w) in zip(parts, _COLUMNS, strict=True)]
+        rows.append(columns_row(sized, theme.text))
+    draw_list(canvas, theme, Area(area.x, area.y + 1, area.width, area.height - 1), rows, chosen)
+
+
+class LadderScreen(Screen):
+    about = "Everyone starts at 1500. Rounds with bots or handicaps do not move ratings."
+
+    def __init__(self, shell: Shell, session: Session) -> None:
+        super().__init__(shell)
+        self._session = session
+        self._chosen = 0
+        session.send(m.AskLadder())
+
+    def hints(self) -> list[Hint]:
+        return [("↑ ↓", "move"), ("Esc", "back")]
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        theme, rungs = self.theme, self._session.records.ladder
+        area = draw_page(canvas, theme, "Ladder", "", self.hints())
+        if not rungs:
+            text = (
+                "Asking the server…" if rungs is None else "Nobody has finished a round here yet."
+            )
+            canvas.text(area.x + 1, area.y + 1, text, theme.text)
+            return
+        self._chosen = moved(self._chosen, "", len(rungs))
+        table = area._replace(height=area.height - 2)
+        draw_ladder(canvas, theme, table, rungs, self._session.name, self._chosen)
+        rung = rungs[self._chosen]
+        pps, apm, vs = (best / 100 for best in (rung.best_pps, rung.best_apm, rung.best_vs))
+        bests = f"{pps:.2f} PPS, {apm:.1f} APM, {vs:.1f} VS"
+        canvas.text(area.x + 1, area.bottom - 1, f"Bests of {rung.name}: {bests}", theme.text)
+
+    def press(self, name: str, now: float) -> None:
+        self._chosen = moved(self._chosen, name, len(self._session.records.ladder or ()))

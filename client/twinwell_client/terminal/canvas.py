@@ -1,0 +1,106 @@
+"""A frame as rows of cells. All text is cleaned here, so none can steer the terminal."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from twinwell_protocol.text import character_columns, clean
+
+
+class Style(NamedTuple):
+    """Each field is a parameter of the terminal's SGR sequence."""
+
+    foreground: str = "39"
+    background: str = "49"
+    attributes: str = ""
+
+
+# The cell to the right of a wide character has no text.
+Cell = tuple[str, Style]
+Row = list[Cell]
+
+
+@lru_cache(maxsize=4096)
+def cells(text: str, style: Style) -> Row:
+    """The row is shared between callers: never change it."""
+    row: Row = []
+    for character in clean(text):
+        width = character_columns(character)
+        if width:
+            row += [(character, style), ("", style)][:width]
+        elif row:
+            letter = -1 if row[-1][0] else -2
+            row[letter] = (row[letter][0] + character, style)
+    return row
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, blank: Style) -> None:
+        self.width, self.height = width, height
+        row = [(" ", blank)] * width
+        self.rows = [row[:] for _ in range(height)]
+
+    def put(self, x: int, y: int, row: Row) -> int:
+        """Anything off the edge is cut. Returns the column after the last cell."""
+        end = x + len(row)
+        if not 0 <= y < self.height or end <= 0 or x >= self.width or not row:
+            return end
+        if x < 0 or end > self.width:
+            self.put(max(x, 0), y, fit(row[max(-x, 0) :], min(end, self.width) - max(x, 0), ""))
+            return end
+        line = self.rows[y]
+        # Half of a wide character cannot be shown.
+        if not line[x][0]:
+            line[x - 1] = (" ", line[x][1])
+        if end < self.width and not line[end][0]:
+            line[end] = (" ", line[end][1])
+        line[x:end] = row
+        return end
+
+    def text(self, x: int, y: int, text: str, style: Style, width: int | None = None) -> int:
+        row = cells(text, style)
+        return self.put(x, y, row if width is None else fit(row, width))
+
+    def block(self, x: int, y: int, rows: Sequence[Row]) -> None:
+        for row in rows:
+            self.put(x, y, row)
+            y += 1
+
+    def centre(self, y: int, row: Row, left: int = 0, width: int | None = None) -> None:
+        width = self.width if width is None else width
+        row = fit(row, width)
+        self.put(left + (width - len(row)) // 2, y, row)
+
+    def __str__(self) -> str:
+        return "\n".join("".join(text for text, _ in row).rstrip() for row in self.rows)
+
+
+def fit(row: Row, width: int, mark: str = "…") -> Row:
+    """The row, cut to `width` if it is longer, and never through a wide character."""
+    if row and not row[0][0]:
+        row = [(" ", row[0][1]), *row[1:]]
+    if len(row) <= width:
+        return row
+    if width < 1:
+        return []
+    end = width - len(mark)
+    kept = row[:end]
+    if not row[end][0]:
+        kept[-1] = (" ", row[end][1])
+    return [*kept, (mark, row[end][1])] if mark else kept
+
+
+def pad(row: Row, width: int, style: Style) -> Row:
+    """Exactly `width` cells."""
+    return fit(row, width) + [(" ", style)] * (width - len(row))
+
+
+def wrap(row: Row, width: int) -> list[Row]:
+    """Break at spaces where there are any."""
+    lines = []
+    while len(row) > width:
+        spaces = [x for x in range(1, width + 1) if row[x][0] == " "]
+        end = spaces[-1] if spaces else width - (not row[width][0])
+        lines.append(row[:end])
+        row = row[end + bool(spaces) :]
+    return [*lines, row]
