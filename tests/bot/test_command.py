@@ -19,7 +19,6 @@ from twinwell_client.address import Address
 from twinwell_client.net.driver import now, stay_connected
 from twinwell_client.net.session import Session
 from twinwell_client.net.trust import Trust
-from twinwell_engine import Action
 from twinwell_protocol import messages as m
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "bots.md"
@@ -74,11 +73,6 @@ def has_cleared_a_line(live, seat):
     return live.tracks[seat].stats.lines > 0
 
 
-def drops_until_out(live):
-    live.act(Action.HARD_DROP, now())
-    return live.result
-
-
 def tbp(fault, diary):
     return "--tbp", shlex.join(mock_tbp.command(fault, diary))
 
@@ -123,10 +117,11 @@ async def test_it_readies_after_a_rules_change_and_after_a_round(server, start):
         await until(lambda: person.room.options.rules and bots(person))
         person.send(m.SetReady(True))
         live = await until(lambda: person.round)
-        await until(lambda: drops_until_out(live))
-        await until(lambda: not person.room.playing and bots(person))
+        person.leave()
+        person.join(m.Join("main"))
+        await until(lambda: person.room and not person.room.playing and bots(person))
         person.send(m.SetReady(True))
-        await until(lambda: person.round is not live)
+        await until(lambda: person.round not in (None, live))
         person.leave()
         status, output, errors = await ending(bot)
     assert (status, errors) == (0, "--rules is ignored: the room already plays modern\n")

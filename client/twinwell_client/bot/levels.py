@@ -18,16 +18,16 @@ class Level(NamedTuple):
 
 _NOVICE = Sight(hold=False, tucks=False)
 LEVELS = {
-    1: Level(0.5, TIDY, _NOVICE, doubt=20, slips=0.08),
-    2: Level(0.65, TIDY, _NOVICE, doubt=14, slips=0.05),
-    3: Level(0.8, TIDY, _NOVICE, doubt=8, slips=0.03),
-    4: Level(1.0, TIDY, Sight(tucks=False), doubt=6, slips=0.02),
-    5: Level(1.2, TUNED, Sight(tucks=False), doubt=3, slips=0.01),
+    1: Level(0.5, TIDY, _NOVICE, doubt=26, slips=0.1),
+    2: Level(0.65, TIDY, _NOVICE, doubt=18, slips=0.06),
+    3: Level(0.8, TIDY, _NOVICE, doubt=12, slips=0.04),
+    4: Level(1.0, TIDY, Sight(tucks=False), doubt=10, slips=0.03),
+    5: Level(1.2, TUNED, Sight(tucks=False), doubt=6, slips=0.015),
     6: Level(1.4, TUNED, Sight(tucks=False)),
     7: Level(1.6, TUNED, Sight(depth=2, width=2, tucks=False)),
     8: Level(1.9, TUNED, Sight(depth=2, width=3)),
     9: Level(2.2, TUNED, Sight(depth=4, width=5)),
-    10: Level(2.6, TUNED, Sight(depth=6, width=12)),
+    10: Level(2.6, TUNED, Sight(depth=6, width=16)),
 }
 
 
