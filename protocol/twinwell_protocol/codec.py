@@ -21,7 +21,8 @@ class ProtocolError(Exception):
 
 
 def pack(record: Record) -> bytes:
-    data: bytes = msgpack.packb(msgspec.to_builtins(record, builtin_types=(bytes,)))
+    value = msgspec.to_builtins(record, builtin_types=(bytes,))
+    data: bytes = msgpack.packb(value, unicode_errors="replace")
     return data
 
 

@@ -6,7 +6,7 @@ PROTOCOL_VERSION = 1
 DEFAULT_PORT = 10420
 DEFAULT_ROOM = "main"
 
-# A client's largest message is a batch; the server's is a list of 1,000 rooms.
+# A client's largest message is a batch; the server's is the list of rooms, with the longest names.
 MAX_CLIENT_MESSAGE_BYTES = 8 * 1024
 MAX_SERVER_MESSAGE_BYTES = 256 * 1024
 MAX_BATCH_BYTES = 4 * 1024

@@ -18,7 +18,7 @@ from twinwell_engine import (
 from .limits import MAX_SOLO_FRAMES
 from .stream import decode_entry, encode_entry
 
-_MAX_GARBAGE_LINES = 10_000
+MAX_GARBAGE_LINES = 10_000
 
 
 class Track:
@@ -108,5 +108,5 @@ class Track:
 def _check_bounds(frame: int, given: Input) -> None:
     if isinstance(given, Skip) and frame + given.frames > MAX_SOLO_FRAMES:
         raise IllegalInputError("a skip past the end of any round")
-    if isinstance(given, Garbage) and given.lines > _MAX_GARBAGE_LINES:
+    if isinstance(given, Garbage) and given.lines > MAX_GARBAGE_LINES:
         raise IllegalInputError("more garbage than any attack sends")

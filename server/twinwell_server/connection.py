@@ -52,6 +52,7 @@ class Connection:
         self._secure = False
         self._decoder = client_decoder()
         self._rate = Bucket(*limits.MESSAGE_RATE)
+        self._byte_rate = Bucket(*limits.BYTE_RATE)
         self._unsent = bytearray()
         self._closing = False
         self._tasks: trio.Nursery | None = None
@@ -98,6 +99,8 @@ class Connection:
                 self.close()
                 return
             self._spend(now)  # so that bytes which never make a message count too
+            if not self._byte_rate.take(now, len(data)):
+                raise ProtocolError(f"more than {limits.BYTE_RATE[0]:.0f} bytes a second")
             self._incoming.write(data)
             if not self._secure and not self._shake_hands():
                 return

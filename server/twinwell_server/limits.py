@@ -13,6 +13,7 @@ REPLAY_MEGABYTES = 500
 
 # Connections.
 SPARE_CONNECTIONS = 16  # beyond the limits, kept just long enough to be told why not
+REFILL_SECONDS = 10.0  # an address may open its limit of connections twice over, then this often
 LOGIN_SECONDS = 10.0  # for TLS and the greeting together
 IDLE_SECONDS = 20.0  # clients ping every second or two
 AWAY_SECONDS = 15.0  # a dropped member's place is kept this long outside a round
@@ -20,13 +21,14 @@ MAX_UNSENT_BYTES = 1024 * 1024
 
 # Rates, as (a second, in a burst).
 MESSAGE_RATE = (100.0, 600)  # a player sends about 12 a second
+BYTE_RATE = (16.0 * 1024, 256 * 1024)  # and under 1 KB
 REQUEST_RATE = (10.0, 60)  # everything but batches and pings
 CHAT_RATE = (1.0, 5)
 GUESS_RATE = (0.2, 5)  # wrong passwords from one address
 
 # Rooms.
 MAX_ROOM_MEMBERS = 200
-MAX_LISTED_ROOMS = 500  # so that the list fits one message
+MAX_LISTED_ROOMS = 200  # so that the list fits one message, whatever the names
 SMALL_ROOM = 8  # larger rooms hear of changes once a tick, not once a change
 HOST_PATIENCE_SECONDS = 60.0
 INTERMISSION_SECONDS = 1.5  # so that nobody misses a result

@@ -11,7 +11,8 @@ import trio
 
 from .connection import Connection, Encoder
 from .errors import StartupError
-from .limits import SPARE_CONNECTIONS
+from .limits import REFILL_SECONDS, SPARE_CONNECTIONS
+from .logic.bucket import Buckets
 from .logic.hub import Hub
 
 log = logging.getLogger(__name__)
@@ -69,6 +70,8 @@ class Listener:
         self._most = most
         self._most_per_address = most_per_address
         self._by_address: Counter[str] = Counter()
+        burst = 2 * most_per_address + SPARE_CONNECTIONS
+        self._arrivals = Buckets(most_per_address / REFILL_SECONDS, burst)
         self._being_refused = 0
         self._encoder = Encoder()
 
@@ -98,7 +101,12 @@ class Listener:
         except OSError:
             sock.close()
             return
-        if self.connections >= self._most:
+        now = trio.current_time()
+        if not self._arrivals.of(address, now).take(now):
+            # Saying why would take the very handshake that is being rationed.
+            self._hub.refusals["flood"] += 1
+            sock.close()
+        elif self.connections >= self._most:
             await self._refuse(sock, address, f"the server is full, at {self._most} connections")
         elif self._by_address[address] >= self._most_per_address:
             limit = f"the server allows {self._most_per_address} connections from one address"

@@ -22,6 +22,7 @@ from .logic.hub import Hub
 
 log = logging.getLogger(__name__)
 
+_OTHER_FILES = 100
 _OWNERS_SECONDS = 1.0
 _SHUTDOWN_SECONDS = 5.0
 _SHUTTING_DOWN = Goodbye("shutdown", "the server is shutting down")
@@ -29,6 +30,7 @@ _HOST_LEFT = Goodbye("host_left", "the host quit, and their server closed with t
 
 
 def serve(options: Namespace) -> None:
+    _allow_open_files(options.max_connections + _OTHER_FILES)
     with ExitStack() as stack:
         sockets = [stack.enter_context(sock) for sock in open_sockets(options.host, options.port)]
         history = History(options.data_dir, round(options.replay_megabytes * 2**20))
@@ -50,6 +52,18 @@ def serve(options: Namespace) -> None:
         gc.freeze()
         sys.setswitchinterval(0.001)  # the disk's thread must not keep the loop waiting for long
         trio.run(_run, hub, listener, history, sockets, lines, options.exit_with_stdin)
+
+
+def _allow_open_files(count: int) -> None:
+    """The usual soft limit, 256 or 1,024, is below what a full server needs."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 async def _run(

@@ -4,12 +4,13 @@ import math
 import time
 from collections.abc import Callable, Sized
 
-from twinwell_engine import FPS, Action, Event, Forfeit, Garbage
+from twinwell_engine import FPS, Action, Event, Forfeit, Garbage, IllegalInputError
 from twinwell_protocol import messages as m
 from twinwell_protocol.clock import RoundClock
 from twinwell_protocol.codec import ProtocolError
 from twinwell_protocol.limits import FORFEIT_BYTES, MAX_ROUND_FRAMES, max_stream_bytes
 from twinwell_protocol.replay import Replay
+from twinwell_protocol.track import MAX_GARBAGE_LINES
 
 from .own_stream import OwnStream
 from .server_clock import ServerClock
@@ -36,6 +37,7 @@ class LiveRound:
         self.paused: m.Paused | None = None
         self.result: m.Result | None = None
         self.saved: m.Saved | None = None
+        self.fault = ""  # what was wrong with a stream that the server relayed
         self.on_events: Callable[[int, list[Event]], None] = lambda seat, events: None
         self._clock = RoundClock(start.frame, start.starts_at / 1000)
         self._server = server
@@ -61,7 +63,8 @@ class LiveRound:
         return self._clock.starts_at - self._server.offset - now
 
     def out_of_lease(self, now: float) -> bool:
-        return self.playing and self.frame(now) > self.lease
+        # The clock stops at the last frame, so there it can never pass the lease.
+        return self.playing and self.frame(now) > min(self.lease, MAX_ROUND_FRAMES - 1)
 
     def standing_still(self, now: float) -> bool:
         return self.paused is not None or self.countdown(now) > 0 or self.out_of_lease(now)
@@ -95,6 +98,13 @@ class LiveRound:
 
     def follow(self, now: float) -> float:
         """Run the other wells. Returns when one of them will next change, as far as is known."""
+        try:
+            return math.inf if self.fault else self._follow(now)
+        except IllegalInputError as error:
+            self.fault = str(error)  # the session raises it, so that no screen has to
+            return math.inf
+
+    def _follow(self, now: float) -> float:
         frame, due = self.frame(now), math.inf
         decay = _DELAY_DECAY * min(1, now - self._followed_at)
         self._followed_at = now
@@ -118,11 +128,7 @@ class LiveRound:
             case m.Live():
                 self._go_live(message)
             case m.Incoming() if self.own and self.playing:
-                self._check_seats(message.sender)
-                # After a reconnection, some of it may be stamped already.
-                if message.number > self.own.track.well.garbage.arrivals:
-                    fields = (getattr(message, name) for name in Garbage._fields)
-                    self.own.write(Garbage(*fields))
+                self._stamp(self.own, message)
             case m.Out():
                 self._knock_out(message)
             case m.Paused():
@@ -159,6 +165,15 @@ class LiveRound:
             self._check_length(update.targets)
             self._check_seats(*update.targets)
             self.targets = update.targets
+
+    def _stamp(self, own: OwnStream, incoming: m.Incoming) -> None:
+        self._check_seats(incoming.sender)
+        full = len(own.track.data) > max_stream_bytes(len(self.tracks))
+        if full or incoming.lines > MAX_GARBAGE_LINES:
+            raise ProtocolError("more garbage than any round holds")
+        # After a reconnection, some of it may be stamped already.
+        if incoming.number > own.track.well.garbage.arrivals:
+            own.write(Garbage(*(getattr(incoming, name) for name in Garbage._fields)))
 
     def _go_live(self, confirmed: m.Live) -> None:
         self.live = True

@@ -119,11 +119,15 @@ class Session:
             if now >= self._pinged_at + interval:
                 self._ping(now)
             due = min(due, self._pinged_at + interval)
-        return due
+        dead_at = self._unanswered_since + DEAD_LINK_SECONDS
+        return min(due, dead_at) if dead_at > now else due
 
     def receive(self, message: m.FromServer, now: float) -> None:
         """Raises ClientError when the server says goodbye, and ProtocolError on nonsense."""
-        self._unanswered_since = math.inf
+        if self.online or isinstance(message, m.Welcome):
+            self._unanswered_since = math.inf
+        if self.round and self.round.fault:
+            raise ProtocolError(f"an impossible stream ({self.round.fault})")
         try:
             self._receive(message, now)
         except IllegalInputError as error:
@@ -168,6 +172,8 @@ class Session:
                 self.records.receive(message)
 
     def _welcome(self, welcome: m.Welcome, now: float) -> None:
+        if self.online:
+            raise ProtocolError("a second welcome")
         returning = self.token != b""
         if welcome.resume != self.token:
             self.room = self.round = None  # the server has forgotten us

@@ -1,6 +1,8 @@
-"""A rate limit."""
+"""Rate limits."""
 
 import math
+
+_FORGET_SECONDS = 10.0
 
 
 class Bucket:
@@ -13,11 +15,11 @@ class Bucket:
         self._burst = burst
         self._full_at = -math.inf
 
-    def take(self, now: float) -> bool:
+    def take(self, now: float, amount: int = 1) -> bool:
         owed = max(0.0, self._full_at - now)
-        if owed / self._cost > self._burst - 1 + 1e-6:
+        if owed / self._cost > self._burst - amount + 1e-6:
             return False
-        self._full_at = now + owed + self._cost
+        self._full_at = now + owed + amount * self._cost
         return True
 
     def give_back(self) -> None:
@@ -25,3 +27,21 @@ class Bucket:
 
     def full(self, now: float) -> bool:
         return self._full_at <= now
+
+
+class Buckets:
+    """A bucket for each address. One that has filled up again is forgotten."""
+
+    def __init__(self, per_second: float, burst: int) -> None:
+        self._rate = per_second, burst
+        self._buckets: dict[str, Bucket] = {}
+        self._forget_at = -math.inf
+
+    def __len__(self) -> int:
+        return len(self._buckets)
+
+    def of(self, address: str, now: float) -> Bucket:
+        if now >= self._forget_at:
+            self._forget_at = now + _FORGET_SECONDS
+            self._buckets = {who: b for who, b in self._buckets.items() if not b.full(now)}
+        return self._buckets.setdefault(address, Bucket(*self._rate))

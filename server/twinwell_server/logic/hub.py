@@ -21,10 +21,12 @@ log = logging.getLogger(__name__)
 
 _TOKEN_BYTES = 16
 _MAX_PING_MS = 9999
+_REPLACED = "your seat was resumed from another connection"
 
 
 @dataclass(slots=True)
 class _Visitor:
+    number: int  # rises with each connection
     deadline: float
     greeted: bool = False
     member: Member | None = None
@@ -49,11 +51,12 @@ class Hub:
         self.lobby = Lobby(shared, self._guesses, max_rooms)
         self._visitors: dict[Link, _Visitor] = {}
         self._names: set[str] = set()
+        self._visitor_numbers = itertools.count(1)
         self._member_ids = itertools.count(1)
         self._swept_at: float | None = None
 
     def connect(self, link: Link, now: float) -> None:
-        self._visitors[link] = _Visitor(now + limits.LOGIN_SECONDS)
+        self._visitors[link] = _Visitor(next(self._visitor_numbers), now + limits.LOGIN_SECONDS)
 
     def disconnect(self, link: Link, now: float) -> None:
         visitor = self._visitors.pop(link, None)
@@ -82,7 +85,9 @@ class Hub:
 
     def shut_down(self, goodbye: m.Goodbye) -> None:
         visitors, self._visitors = self._visitors, {}
-        for link in visitors:
+        for link, visitor in visitors.items():
+            if visitor.member:
+                visitor.member.link = None
             link.send(goodbye)
             link.close()
 
@@ -129,13 +134,15 @@ class Hub:
                 room and room.is_playing(member)
             ):
                 self._remove(member, "lost their connection", now)
-        self._guesses.forget_old(now)
 
     def _serve(self, link: Link, member: Member, message: m.FromClient, now: float) -> None:
         if isinstance(message, m.Batch):
             if room := self.lobby.room_of.get(member):
-                with self.lobby.guarding(room):
+                try:
                     room.receive(member, message, now)
+                except Exception:
+                    with self.lobby.guarding(room):  # too dear to enter for every batch
+                        raise
         elif isinstance(message, m.Ping):
             member.ping_ms = min(message.ping_ms, _MAX_PING_MS)
             link.send(m.Pong(message.sent, m.milliseconds(now)))
@@ -205,8 +212,11 @@ class Hub:
 
     def _take_back(self, member: Member, link: Link, login: m.Login, now: float) -> Member:
         if old := member.link:
-            self._visitors.pop(old, None)
-            old.send(m.Goodbye("replaced", "your seat was resumed from another connection"))
+            # A login can arrive late, on a connection that its client has long given up.
+            if self._visitors[old].number > self._visitors[link].number:
+                raise RefusalError("replaced", _REPLACED)
+            del self._visitors[old]
+            old.send(m.Goodbye("replaced", _REPLACED))
             old.close()
         member.link = link
         room = self.lobby.room_of.get(member)

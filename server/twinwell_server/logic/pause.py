@@ -34,5 +34,7 @@ class Pause:
         if not missing:
             # Otherwise a string of short silences could hold a room up for ever.
             for referee in self._blamed:
-                referee.lost_seconds += COUNTDOWN_SECONDS
+                # Whoever is back before the deadline that was announced plays on.
+                left = max(0, ALLOWANCE_SECONDS - referee.lost_seconds)
+                referee.lost_seconds += min(COUNTDOWN_SECONDS, left)
         return bool(missing)

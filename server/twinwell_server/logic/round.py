@@ -37,6 +37,7 @@ class Round:
         self._pauses = pauses and len(players) <= limits.MAX_PAUSING_PLAYERS
         self._clock = RoundClock(0, now + limits.COUNTDOWN_SECONDS)
         self._ticked_at = now
+        self._second = 0
         self._referees = [
             Referee(seat, players[seat], track, max_stream_bytes(len(players)))
             for seat, track in enumerate(header.tracks())
@@ -68,8 +69,9 @@ class Round:
 
     def leave(self, member: Member, why: str, now: float) -> None:
         self._audience.remove(member)
+        self._forgive_stall(now)
         if self.is_playing(member):
-            self._run_held(self._alive[member], MAX_ROUND_FRAMES)
+            self._run_held(self._alive[member], self._frame(now))
         if self.is_playing(member):
             self._forfeit(self._alive[member], why)
         self._finish_if_decided(self._frame(now))
@@ -87,7 +89,8 @@ class Round:
         referee.held.append(batch)
         self._run_held(referee, frame)
         if len(self._audience.live) <= limits.DIRECT_RELAY_VIEWERS and self._unrelayed:
-            self._relay(frame, except_to=member if len(self._unrelayed) == 1 else None)
+            only_theirs = self._unrelayed.keys() == {referee}
+            self._relay(frame, except_to=member if only_theirs else None)
         self._finish_if_decided(frame)
 
     def tick(self, now: float) -> None:
@@ -96,21 +99,13 @@ class Round:
         if self.placings is not None:
             return
         self._forgive_stall(now)
-        before, frame = self._frame(self._ticked_at), self._frame(now)
-        seconds, self._ticked_at = now - self._ticked_at, now
-        for referee in list(self._alive.values()):
-            self._run_held(referee, frame)
-        self._finish_if_decided(frame)
-        if self.placings is not None:
-            return
-        self._deal_with_silence(frame, seconds, now)
-        if frame // FPS != before // FPS:
+        frame, seconds, self._ticked_at = self._frame(now), now - self._ticked_at, now
+        if frame // FPS != self._second:
+            self._second = frame // FPS
             self._targeting.follow_the_weakest()
-        frame = self._frame(now)  # the end of a pause moves the clock
-        stale = lease_at(frame) - _STALE_LEASE_FRAMES
-        if self._unrelayed or any(referee.lease < stale for referee in self._alive.values()):
-            self._relay(frame)
-        self._finish_if_decided(frame)
+        # Every relay waits while all rooms tick, so a round that is running well costs little.
+        if self._pause or self._unrelayed or self._anyone_needs_attention(frame):
+            self._supervise(frame, seconds, now)
 
     def announce(self, message: m.Message) -> None:
         self._announced.append(message)
@@ -127,6 +122,25 @@ class Round:
     def _frame(self, now: float) -> int:
         return min(self._clock.frame_at(now), MAX_ROUND_FRAMES)
 
+    def _anyone_needs_attention(self, frame: int) -> bool:
+        stale, silent = lease_at(frame) - _STALE_LEASE_FRAMES, frame - limits.SILENCE_FRAMES
+        return any(
+            r.held or r.lease < stale or r.confirmed < silent or r.out_of_allowance
+            for r in self._alive.values()
+        )
+
+    def _supervise(self, frame: int, seconds: float, now: float) -> None:
+        for referee in list(self._alive.values()):
+            self._run_held(referee, frame)
+        self._finish_if_decided(frame)
+        if self.placings is None:
+            self._deal_with_silence(frame, seconds, now)
+            frame = self._frame(now)  # the end of a pause moves the clock
+            stale = lease_at(frame) - _STALE_LEASE_FRAMES
+            if self._unrelayed or any(referee.lease < stale for referee in self._alive.values()):
+                self._relay(frame)
+            self._finish_if_decided(frame)
+
     def _catch_up(self, member: Member) -> None:
         if not self._audience.catch_up(member):
             return
@@ -138,11 +152,12 @@ class Round:
         if self.placings is None:
             for garbage, _ in referee.unstamped if referee else ():
                 member.send(m.Incoming(self._number, *garbage))
-            targets = self._targeting.targets[:] if len(self.players) > 2 else []
-            member.send(m.Update(self._number, [], referee.lease if referee else 0, targets))
             member.send(self._resume_message())
             if self._pause and self._pause.notice:
                 member.send(self._pause.notice)
+            # The lease goes last: by a clock that has since moved, it would be skipped away.
+            targets = self._targeting.targets[:] if len(self.players) > 2 else []
+            member.send(m.Update(self._number, [], referee.lease if referee else 0, targets))
 
     def _run_held(self, referee: Referee, frame: int) -> None:
         held = referee.held
@@ -206,9 +221,11 @@ class Round:
 
     def _forgive_stall(self, now: float) -> None:
         """If the server itself stood still, nobody is to blame for the time."""
-        if now - self._ticked_at > limits.STALL_SECONDS:
+        if now - self._ticked_at > limits.STALL_SECONDS and self.placings is None:
             self._ticked_at = now
-            if not self._pause:
+            if self._pause:
+                self._pause.notice = None  # its deadline has moved
+            else:
                 self._restart_clock(now)
 
     def _excuse_all(self) -> int:
