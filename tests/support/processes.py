@@ -37,12 +37,12 @@ def wait_until(condition, what="the condition", seconds=PATIENCE):
 class Server:
     """`tetris-server` on a free port, as a context manager."""
 
-    def __init__(self, data_dir, *flags, port=0, **options):
+    def __init__(self, data_dir, *flags, port=0, program=None, **options):
         self.data_dir = Path(data_dir)
         self._log = tempfile.NamedTemporaryFile("a")  # noqa: SIM115 - closed in __exit__
         where = ["--host", "127.0.0.1", "--port", str(port), "--data-dir", str(data_dir)]
         self.process = subprocess.Popen(
-            [command("tetris-server"), *where, *map(str, flags)],
+            [*(program or [command("tetris-server")]), *where, *map(str, flags)],
             stdout=subprocess.PIPE,
             stderr=self._log,
             text=True,

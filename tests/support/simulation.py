@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import logging
 import math
 from random import Random
 
@@ -14,6 +15,24 @@ from twinwell_server.history.keeper import History
 from twinwell_server.limits import TICK_SECONDS
 from twinwell_server.logic.hub import Hub
 
+_DIAL_SECONDS = 6
+
+
+class _InternalErrors(logging.Handler):
+    """The lobby survives a fault in a room by logging it, which would hide it from a test."""
+
+    def __init__(self):
+        super().__init__()
+        self.found = []
+
+    def emit(self, record):
+        if record.exc_info:
+            self.found.append(record.exc_info[1])
+
+
+_internal_errors = _InternalErrors()
+logging.getLogger("twinwell_server").addHandler(_internal_errors)
+
 
 class World:
     def __init__(self, folder, seed=0, **hub_options):
@@ -22,6 +41,8 @@ class World:
         self.history = History(folder, 10**8)
         self.hub = Hub(self.history, random=Random(seed), **hub_options)
         self.server_stalled_until = 0.0
+        self.expects_internal_errors = False
+        _internal_errors.found.clear()
         self._agenda = []
         self._order = itertools.count()
         self._tick()
@@ -34,6 +55,8 @@ class World:
         while self._agenda[0][0] <= end:
             self.now, _, act = heapq.heappop(self._agenda)
             act()
+            if _internal_errors.found and not self.expects_internal_errors:
+                raise AssertionError("the server had a fault") from _internal_errors.found[0]
         self.now = end
 
     def run_until(self, condition, seconds=120):
@@ -98,7 +121,7 @@ class Link:
             if way == "down" and client.link is self:
                 client.reconnect()
             return
-        for message in self._decoders[way].feed(data):
+        for message in filter(None, self._decoders[way].feed(data)):
             if way == "up":
                 world.hub.receive(self, message, world.now)
             elif client.link is self:
@@ -124,6 +147,7 @@ class Client:
         self._skew = world.random.uniform(-500, 500)
         self._wakes_at = math.inf
         self._killed = False
+        self.frozen_until = 0.0
         self._connect()
 
     @property
@@ -157,6 +181,11 @@ class Client:
             self.link.cut = True
         self.stall(seconds)
 
+    def freeze(self, seconds):
+        """Stop the process, as a laptop's lid or Ctrl-Z does."""
+        self.frozen_until = self.world.now + seconds
+        self.stall(seconds, ["down"])
+
     def kill(self):
         """End the process: the server sees the connection close."""
         self._killed = True
@@ -184,6 +213,13 @@ class Client:
             self.link = Link(self)
             self.world.hub.connect(self.link, self.world.now)
             self.link.send_up(m.Hello(m.APP, PROTOCOL_VERSION))
+            link = self.link
+            self.world.at(self.world.now + _DIAL_SECONDS, lambda: self._give_up_dialling(link))
+
+    def _give_up_dialling(self, link):
+        if self.link is link and not self.session.online:
+            link.send_up(None)
+            self.reconnect()
 
     def _wake(self, when):
         if when < self._wakes_at:
@@ -193,6 +229,10 @@ class Client:
     def _tick(self):
         session = self.session
         if self._killed:
+            return
+        if self.world.now < self.frozen_until:
+            self._wakes_at = math.inf
+            self._wake(self.frozen_until)
             return
         due = session.tick(self.now) - self._skew
         if self.link and session.online and session.link_is_dead(self.now):

@@ -1,0 +1,150 @@
+import pytest
+
+from tests.support.bad_networks import assert_agreement, play_a_bad_round
+from tests.support.duels import places, referee_of, running, seated, top_out
+from tests.support.players import Player
+from tests.support.probes import HELLO, Probe
+from tests.support.simulation import start_round
+from twinwell_engine import Action
+from twinwell_protocol import messages as m
+from twinwell_server.logic import audience
+from twinwell_server.logic.hub import Hub
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_round_survives_a_dreadful_network(tmp_path, seed):
+    counts = play_a_bad_round(tmp_path, seed)
+    assert counts["players"] >= 2
+
+
+@pytest.mark.parametrize("lost", ["up", "down", "both"])
+def test_no_move_is_lost_or_repeated_across_a_cut_and_a_new_address(world, lost):
+    a, b = seated(world)
+    a.stall(0.5, ["up", "down"] if lost == "both" else [lost])
+    for _ in range(4):
+        assert a.act(Action.LEFT, Action.HARD_DROP)
+        world.run(0.1)
+    a.cut(5)
+    a.address = "127.0.0.2"
+    world.run(10)
+    assert running(a, b)
+    assert referee_of(world, a).track.stats.pieces == 4
+    top_out(b)
+    world.run(1)
+    assert_agreement(world, [a, b])
+
+
+def test_garbage_sent_into_a_dead_link_arrives_exactly_once(world):
+    victim, attacker = seated(world, pause=False)
+    Player().play_virtually(attacker, 5)
+    victim.cut(12)
+    world.run(11)
+    owed = len(referee_of(world, victim).unstamped)
+    assert owed
+    assert victim.well.garbage.arrivals == 0
+    world.run(2)
+    assert victim.well.garbage.arrivals >= owed
+    victim.stall(3, ["up"])  # what it stamps now is repeated to it after the next cut
+    world.run(3)
+    victim.cut(1)
+    world.run(5)
+    top_out(attacker)
+    world.run(1)
+    assert not victim.goodbye
+    assert_agreement(world, [victim, attacker])
+
+
+def test_a_client_that_is_killed_and_started_again_gets_its_seat_and_well_back(world):
+    a, b = seated(world)
+    a.act(Action.HOLD, Action.LEFT_WALL, Action.HARD_DROP)
+    world.run(0.5)
+    a.kill()
+    world.run(20)
+    again = world.client("p0", token=a.session.token, delay=0.02)
+    world.run(4)
+    assert (again.session.name, again.round.seat) == ("p0", 0)
+    assert (again.well.stack.rows, again.well.held) == (a.well.stack.rows, a.well.held)
+    assert running(again, b)
+    top_out(b)
+    world.run(1)
+    assert_agreement(world, [again, b])
+
+
+def test_a_long_history_reaches_a_latecomer_in_chunks(world, monkeypatch):
+    monkeypatch.setattr(audience, "CATCH_UP_BYTES", 40)
+    a, b = seated(world)
+    for client in (a, b):
+        Player().play_virtually(client, 4)
+    world.run(8)
+    watcher = world.client("late", watch=True)
+    assert not watcher.round.live
+    world.run_until(lambda: watcher.round.live)
+    a.session.quit()
+    world.run(1)
+    assert_agreement(world, [b, watcher])
+
+
+def test_a_result_that_was_missed_is_told_on_return(world):
+    a, b = seated(world)
+    world.run(1)
+    a.stall(1, ["down"])
+    top_out(b)
+    world.run(0.5)
+    a.cut(5)
+    world.run(7)
+    assert places(a) == [1, 2]
+    assert a.round.saved
+
+
+def test_a_top_out_while_the_link_is_down_counts_as_one(world):
+    a, b = seated(world)
+    a.cut(5)
+    top_out(a)
+    world.run(7)
+    assert places(b) == [2, 1]
+    assert not b.round.outs[0].forfeit
+
+
+def test_a_login_that_arrives_late_does_not_evict_the_newer_connection(world):
+    a, _ = seated(world)
+    abandoned = Probe(world, HELLO)
+    a.cut()
+    world.run(5)
+    abandoned.say(m.Login("p0", resume=a.session.token))
+    world.run(1)
+    assert abandoned.closed
+    assert a.session.online
+    assert not a.goodbye
+
+
+def test_the_old_connection_is_closed_when_a_seat_is_resumed(world):
+    old = Probe(world, HELLO, m.Login("ada"), m.Join("main"))
+    new = Probe(world, HELLO, m.Login("ada", resume=old.last(m.Welcome).resume))
+    assert old.last(m.Goodbye).code == "replaced"
+    old.say(m.Quit())
+    old.hang_up()
+    assert [(v.name, v.away) for v in new.last(m.RoomView).members] == [("ada", False)]
+
+
+def test_a_place_outside_a_round_is_kept_for_fifteen_seconds(world):
+    a, b = world.client("a"), world.client("b")
+    a.kill()
+    world.run(14)
+    assert [view.away for view in b.session.room.members] == [True, False]
+    world.run(3)
+    assert [view.name for view in b.session.room.members] == ["b"]
+
+
+def test_clients_set_their_room_up_again_on_a_restarted_server(world):
+    a, b = seated(world, first_to=3)
+    options = a.session.room.options
+    world.hub = Hub(world.history)
+    a.cut(2)
+    b.cut(2)
+    world.run(6)
+    assert a.round is None
+    assert (b.session.room.options, len(b.session.room.members)) == (options, 2)
+    start_round(world, [a, b])
+    top_out(a)
+    world.run(1)
+    assert places(b)[a.round.seat] == 2
