@@ -30,6 +30,8 @@ def decode_entry(data: bytearray, position: int) -> tuple[int, Input, int] | Non
 
     None if the data ends before a whole entry.
     """
+    if position == len(data):
+        return None  # the usual case, which is too common to leave to the exception
     try:
         head, position = _varint(data, position)
         code = head & 15

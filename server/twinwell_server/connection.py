@@ -8,6 +8,7 @@ import logging
 import socket
 import ssl
 from contextlib import suppress
+from functools import partial
 
 import trio
 
@@ -17,6 +18,7 @@ from twinwell_protocol.messages import Message
 from . import limits
 from .logic.bucket import Bucket
 from .logic.hub import Hub
+from .poller import Poller
 
 log = logging.getLogger(__name__)
 
@@ -71,16 +73,14 @@ class Connection:
         if self._tasks:
             self._tasks.cancel_scope.cancel()
 
-    async def serve(self, hub: Hub, refusal: str | None) -> None:
+    async def serve(self, hub: Hub, poller: Poller, refusal: str | None) -> None:
         """Run until either end closes. With a `refusal`, only long enough to deliver it."""
         hub.connect(self, trio.current_time())
         try:
             async with trio.open_nursery() as self._tasks:
                 if refusal:
                     self._tasks.cancel_scope.relative_deadline = 2 * _LINGER_SECONDS
-                while not self._closing:
-                    await trio.lowlevel.wait_readable(self._socket)
-                    self._read(hub, refusal)
+                await poller.watch(self._socket, partial(self._read, hub, refusal))
             hub.disconnect(self, trio.current_time())
             with trio.move_on_after(_LINGER_SECONDS), suppress(OSError):
                 await self._linger()
@@ -92,6 +92,8 @@ class Connection:
             hub.disconnect(self, trio.current_time())
 
     def _read(self, hub: Hub, refusal: str | None) -> None:
+        if self._closing:
+            return
         now = trio.current_time()
         try:
             data = self._socket.recv(_READ_BYTES)
@@ -114,6 +116,9 @@ class Connection:
             self.close()
         except ProtocolError as error:
             hub.turn_away(self, "protocol", f"your client sent {error}", now)
+        except Exception:
+            log.exception("dropping %s after an internal error", self.address)
+            self.close()
 
     def _deliver(self, data: bytes, hub: Hub, now: float) -> None:
         if not data:
@@ -141,7 +146,9 @@ class Connection:
         data = self._outgoing.read()
         if not self._unsent:
             data = data[self._send_some(data) :]
-            if data and self._tasks and not self._closing:
+            if not data:
+                return
+            if self._tasks and not self._closing:
                 self._tasks.start_soon(self._drain)
         self._unsent += data
         if len(self._unsent) > limits.MAX_UNSENT_BYTES:

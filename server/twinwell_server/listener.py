@@ -14,6 +14,7 @@ from .errors import StartupError
 from .limits import REFILL_SECONDS, SPARE_CONNECTIONS
 from .logic.bucket import Buckets
 from .logic.hub import Hub
+from .poller import Poller
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +66,7 @@ def origin(address: str) -> str:
 class Listener:
     def __init__(self, hub: Hub, context: ssl.SSLContext, most: int, most_per_address: int) -> None:
         self.connections = 0
+        self.poller = Poller()  # whoever accepts connections must run it too
         self._hub = hub
         self._context = context
         self._most = most
@@ -114,7 +116,7 @@ class Listener:
         else:
             self.connections += 1
             self._by_address[address] += 1
-            await Connection(sock, address, self._context, self._encoder).serve(self._hub, None)
+            await self._talk(sock, address, None)
             self.connections -= 1
             self._by_address[address] -= 1
             if not self._by_address[address]:
@@ -125,5 +127,9 @@ class Listener:
             sock.close()
             return
         self._being_refused += 1
-        await Connection(sock, address, self._context, self._encoder).serve(self._hub, reason)
+        await self._talk(sock, address, reason)
         self._being_refused -= 1
+
+    async def _talk(self, sock: socket.socket, address: str, refusal: str | None) -> None:
+        connection = Connection(sock, address, self._context, self._encoder)
+        await connection.serve(self._hub, self.poller, refusal)

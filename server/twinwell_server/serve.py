@@ -90,6 +90,7 @@ async def _run(
 
                 for sock in sockets:
                     running.start_soon(listener.accept_from, sock, connections)
+                running.start_soon(listener.poller.run)
                 running.start_soon(_tick, hub)
                 running.start_soon(_keep_history, history)
                 if exit_with_stdin:

@@ -1,5 +1,6 @@
 """Past a limit: a clear refusal, and nobody else notices."""
 
+import selectors
 import socket
 
 import msgpack
@@ -121,3 +122,24 @@ async def test_a_client_that_reads_late_still_gets_everything_in_order(host):
         pass
     await client.send(*[each for sent in range(7) for each in (m.Leave(), m.Ping(sent))])
     assert [(await client.expect(m.Pong)).sent for _ in range(7)] == list(range(7))
+
+
+async def test_a_fault_while_serving_one_connection_drops_that_one_only(nursery, tmp_path):
+    host = Host(nursery, tmp_path)
+    bystander, unlucky = await Raw.open(host.port, "ada"), await Raw.open(host.port, "bob")
+    host.hub.lobby.join = lambda *arguments: 1 / 0
+    await unlucky.send(m.Join("main"))
+    with pytest.raises(LinkError):
+        await unlucky.expect(m.RoomView)
+    assert await bystander.is_answered()
+
+
+async def test_it_serves_on_a_system_whose_selector_cannot_be_waited_for(
+    nursery, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(selectors, "DefaultSelector", selectors.SelectSelector)
+    host = Host(nursery, tmp_path)
+    client = await Raw.open(host.port, "ada")
+    assert await client.is_answered()
+    client.close()
+    await until(lambda: not host.listener.connections)

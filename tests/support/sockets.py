@@ -52,6 +52,7 @@ class Host:
         with self._socket:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self.listener.accept_from, self._socket, nursery)
+                nursery.start_soon(self.listener.poller.run)
                 while True:
                     await trio.sleep(limits.TICK_SECONDS)
                     self.hub.tick(self.now)
