@@ -1,0 +1,34 @@
+services:
+  server:
+    build:
+      context: .
+      args:
+        BASE_IMAGE: ${BASE_IMAGE:-python:3.13-slim}
+    image: twinwell-server
+    restart: unless-stopped
+    ports:
+      - "${TWINWELL_PORT:-10420}:${TWINWELL_PORT:-10420}"
+    environment:
+      TWINWELL_PORT: ${TWINWELL_PORT:-10420}
+      TWINWELL_PASSWORD: ${TWINWELL_PASSWORD:-}
+    volumes:
+      - data:/data
+    healthcheck:
+      test: ["CMD", "tetris-server", "--check"]
+      interval: 30s
+      timeout: 10s
+      start_period: 10s
+    read_only: true
+    tmpfs:
+      - /tmp
+    cap_drop:
+      - ALL
+    security_opt:
+      - no-new-privileges:true
+    logging:
+      options:
+        max-size: 10m
+        max-file: "3"
+
+volumes:
+  data:
