@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.bad_networks import assert_agreement
 from tests.support.duels import places, referee_of, running, seated, top_out
+from twinwell_client.net.server_clock import ServerClock
 from twinwell_engine import FPS, Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import LEASE_FRAMES
@@ -16,6 +17,13 @@ def test_a_steady_link_never_freezes_or_costs_allowance(world, delay):
         world.run(1 / FPS)
         assert running(a, b)
     assert referee_of(world, a).lost_seconds == 0
+
+
+def test_the_clock_is_set_by_the_quickest_round_trip():
+    clock = ServerClock()
+    clock.add(sent=0, server_time=100.01, received=0.02)
+    clock.add(sent=1, server_time=101.01, received=1.9)
+    assert (clock.offset, clock.ping) == pytest.approx((100, 0.9))
 
 
 def test_a_key_acts_at_once_while_the_link_is_stalled(world):

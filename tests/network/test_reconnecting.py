@@ -44,14 +44,34 @@ def test_garbage_sent_into_a_dead_link_arrives_exactly_once(world):
     assert victim.well.garbage.arrivals == 0
     world.run(2)
     assert victim.well.garbage.arrivals >= owed
-    victim.stall(3, ["up"])  # what it stamps now is repeated to it after the next cut
-    world.run(3)
-    victim.cut(1)
-    world.run(5)
     top_out(attacker)
     world.run(1)
     assert not victim.goodbye
     assert_agreement(world, [victim, attacker])
+
+
+def test_garbage_that_was_stamped_but_not_confirmed_is_not_stamped_again(world):
+    victim, attacker = seated(world, pause=False)
+    Player().play_virtually(attacker, 5)
+    victim.stall(14, ["up"])
+    world.run_until(lambda: victim.well.garbage.arrivals, 12)
+    victim.cut()
+    world.run(4.5)
+    assert referee_of(world, victim).track.well.garbage.arrivals
+    assert not victim.goodbye
+
+
+def test_garbage_waits_for_a_player_who_is_catching_up(world, monkeypatch):
+    monkeypatch.setattr(audience, "CATCH_UP_BYTES", 1)
+    victim, attacker = seated(world, pause=False)
+    victim.act(*[Action.LEFT] * 60)
+    Player().play_virtually(attacker, 5)
+    world.run(0.5)
+    victim.kill()
+    back = Probe(world, HELLO, m.Login("p0", resume=victim.session.token))
+    world.run_until(lambda: referee_of(world, victim).unstamped, 12)
+    assert not back.last(m.Live)
+    assert not back.last(m.Incoming)
 
 
 def test_a_client_that_is_killed_and_started_again_gets_its_seat_and_well_back(world):
@@ -68,6 +88,31 @@ def test_a_client_that_is_killed_and_started_again_gets_its_seat_and_well_back(w
     top_out(b)
     world.run(1)
     assert_agreement(world, [again, b])
+
+
+def test_batches_that_were_being_held_are_not_run_twice(world):
+    a, b = seated(world, delay=0)
+    for ahead in (0.3, 0.6):
+        a.round.act(Action.HARD_DROP, a.now + ahead)
+    world.run(0.01)
+    a.link.close()
+    world.run(2)
+    assert not a.goodbye
+    assert referee_of(world, a).track.stats.pieces == 2
+    assert running(a, b)
+
+
+def test_a_batch_that_is_sent_before_catching_up_is_passed_over(world, monkeypatch):
+    monkeypatch.setattr(audience, "CATCH_UP_BYTES", 1)
+    a, b = seated(world)
+    a.act(Action.LEFT, Action.HARD_DROP)
+    world.run(0.5)
+    a.kill()
+    stale = m.Batch(a.round.header.number, 0, 1)
+    back = Probe(world, HELLO, m.Login("p0", resume=a.session.token), stale)
+    world.run(0.5)
+    assert back.last(m.Live)
+    assert not b.round.outs
 
 
 def test_a_long_history_reaches_a_latecomer_in_chunks(world, monkeypatch):

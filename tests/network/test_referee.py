@@ -78,12 +78,14 @@ def test_moves_after_a_top_out_are_refused():
         referee.accept(Batch(1, 0, 5, drops + encode_entry(5, Action.LEFT)))
 
 
-def test_an_illegal_batch_leaves_no_trace():
+@pytest.mark.parametrize("frame", [20, 400])
+def test_an_illegal_batch_leaves_no_trace(frame):
     referee = new_referee()
-    referee.accept(Batch(1, 0, 20, encode_entry(10, Action.HARD_DROP)))
+    referee.lease = 1000
+    referee.accept(Batch(1, 0, frame, encode_entry(10, Action.HARD_DROP)))
     before = referee.track.well.checksum(), bytes(referee.track.data)
     with pytest.raises(IllegalInputError):
-        referee.accept(Batch(1, 2, 30, encode_entry(15, Action.HARD_DROP), checksum=1))
+        referee.accept(Batch(1, 2, 500, encode_entry(440, Action.HARD_DROP), checksum=1))
     assert (referee.track.well.checksum(), bytes(referee.track.data)) == before
 
 

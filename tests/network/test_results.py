@@ -68,13 +68,35 @@ def test_three_players_are_ranked_by_frame(world):
 
 def test_a_forfeit_reaches_a_player_whose_own_batch_is_being_held(world):
     a, b, c = seated(world, 3, delay=0)
-    b.round.advance(b.now + 0.3)
+    world.run(0.03)
     a.session.quit()
-    b.round.advance(b.now + 0.6)
+    world.run(0.002)
+    b.round.advance(b.now + 0.3)
     world.run(1)
     top_out(c)
     world.run(1)
     assert_agreement(world, [b, c])
+
+
+def test_a_top_out_from_a_clock_that_is_ahead_counts_when_its_time_comes(world):
+    a, b = seated(world)
+    top_out(a, a.round.frame(a.now) + 18)
+    world.run(0.2)
+    assert not b.round.outs
+    world.run(0.25)
+    assert list(b.round.outs) == [0]
+
+
+def test_an_attack_is_sent_without_waiting_for_the_next_batch(world):
+    a, _ = seated(world)
+    own = a.round.own
+    for _ in range(200):
+        Player().place(a.round, a.now)
+        if own.track.attacks:
+            break
+        world.run(0.2)
+    sent = a.session.outbox[-1]
+    assert (sent.through, sent.offset + len(sent.data)) == (a.well.frame, len(own.track.data))
 
 
 def test_a_batch_of_an_old_round_is_dropped(world):
@@ -88,9 +110,27 @@ def test_a_batch_of_an_old_round_is_dropped(world):
     assert running(a, b)
 
 
-def test_a_round_that_reaches_the_time_limit_is_a_draw(world, monkeypatch):
+@pytest.fixture
+def _short_time_limit(monkeypatch):
     for module in (client_round, server_round, referee):
         monkeypatch.setattr(module, "MAX_ROUND_FRAMES", 203)
+
+
+@pytest.mark.usefixtures("_short_time_limit")
+@pytest.mark.parametrize("pause", [True, False])
+@pytest.mark.parametrize(("seconds", "expected"), [(8, [1, 1]), (100, [2, 1])])
+def test_silence_just_before_the_time_limit_is_waited_for_like_any_other(
+    world, pause, seconds, expected
+):
+    a, b = seated(world, pause=pause)
+    world.run(3)
+    a.cut(seconds)
+    world.run_until(lambda: b.round.result, 70)
+    assert places(b) == expected
+
+
+@pytest.mark.usefixtures("_short_time_limit")
+def test_a_round_that_reaches_the_time_limit_is_a_draw(world):
     a, b = seated(world)
     world.run(4)
     assert places(a) == [1, 1]

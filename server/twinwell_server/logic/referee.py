@@ -31,7 +31,6 @@ class Referee:
         self._garbage_sent = 0
         self._relayed = 0
         self._checkpoint = track.copy()
-        self._last_entry = 0
 
     @property
     def alive(self) -> bool:
@@ -46,6 +45,8 @@ class Referee:
         return self.lost_seconds > ALLOWANCE_SECONDS
 
     def lag(self, frame: int) -> int:
+        if self.confirmed >= MAX_ROUND_FRAMES:
+            return 0  # the clock runs on past the limit only for those who have not reached it
         return frame - max(self.confirmed, self.excused)
 
     def renew_lease(self, frame: int) -> bool:
@@ -97,7 +98,7 @@ class Referee:
             raise IllegalInputError("more input than a round can hold")
         track.extend(batch.offset, batch.data, batch.through)
         events = track.play_to(batch.through, self._check)
-        if not track.played_out or well.frame != batch.through or self._last_entry > well.frame:
+        if not track.played_out or well.frame != batch.through:
             raise IllegalInputError("entries that do not end where the batch says")
         if self.unstamped and self.unstamped[0][1] < batch.through:
             raise IllegalInputError("garbage withheld past its deadline")
@@ -106,7 +107,6 @@ class Referee:
         return events
 
     def _check(self, frame: int, given: Input) -> None:
-        self._last_entry = frame
         if isinstance(given, Garbage):
             owed, deadline = self.unstamped.popleft() if self.unstamped else (None, 0)
             if given != owed:

@@ -71,10 +71,10 @@ class Round:
         self._audience.remove(member)
         self._forgive_stall(now)
         if self.is_playing(member):
-            self._run_held(self._alive[member], self._frame(now))
+            self._run_held(self._alive[member], self._clock.frame_at(now))
         if self.is_playing(member):
             self._forfeit(self._alive[member], why)
-        self._finish_if_decided(self._frame(now))
+        self._finish_if_decided(self._clock.frame_at(now))
 
     def aim(self, member: Member, aim: m.Aim) -> None:
         if self.is_playing(member):
@@ -85,7 +85,7 @@ class Round:
         if batch.round != self._number or not live or not self.is_playing(member):
             return
         self._forgive_stall(now)
-        referee, frame = self._alive[member], self._frame(now)
+        referee, frame = self._alive[member], self._clock.frame_at(now)
         referee.held.append(batch)
         self._run_held(referee, frame)
         if len(self._audience.live) <= limits.DIRECT_RELAY_VIEWERS and self._unrelayed:
@@ -99,7 +99,7 @@ class Round:
         if self.placings is not None:
             return
         self._forgive_stall(now)
-        frame, seconds, self._ticked_at = self._frame(now), now - self._ticked_at, now
+        frame, seconds, self._ticked_at = self._clock.frame_at(now), now - self._ticked_at, now
         if frame // FPS != self._second:
             self._second = frame // FPS
             self._targeting.follow_the_weakest()
@@ -119,9 +119,6 @@ class Round:
     def _tracks(self) -> list[Track]:
         return [referee.track for referee in self._referees]
 
-    def _frame(self, now: float) -> int:
-        return min(self._clock.frame_at(now), MAX_ROUND_FRAMES)
-
     def _anyone_needs_attention(self, frame: int) -> bool:
         stale, silent = lease_at(frame) - _STALE_LEASE_FRAMES, frame - limits.SILENCE_FRAMES
         return any(
@@ -135,7 +132,7 @@ class Round:
         self._finish_if_decided(frame)
         if self.placings is None:
             self._deal_with_silence(frame, seconds, now)
-            frame = self._frame(now)  # the end of a pause moves the clock
+            frame = self._clock.frame_at(now)  # the end of a pause moves the clock
             stale = lease_at(frame) - _STALE_LEASE_FRAMES
             if self._unrelayed or any(referee.lease < stale for referee in self._alive.values()):
                 self._relay(frame)
