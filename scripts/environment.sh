@@ -36,5 +36,6 @@ prepare() {
         echo "Could not install Twinwell's dependencies: see pip's message above." >&2
         exit 1
     }
+    "$bin/python" -m compileall -q "$root/protocol" "$root/server" "$root/client" >&2
     echo "$wanted" >"$stamp"
 }

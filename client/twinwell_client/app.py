@@ -83,6 +83,7 @@ async def _run(
         if warnings:
             shell.notify(warnings[0])
         gc.freeze()  # or each full collection would walk every module, for a pause of 30 ms
+        gc.enable()
         try:
             await console.run()
         finally:

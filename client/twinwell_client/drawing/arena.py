@@ -16,7 +16,9 @@ from .panel import (
 )
 from .theme import Theme
 
-MIN_WIDTH, MIN_HEIGHT = 80, 24
+USUAL_SIZE = (80, 24)
+# tmux takes a row of the usual window for its status line; the wells then lose their floor line.
+MIN_WIDTH, MIN_HEIGHT = 80, 23
 _MINIATURE = 0
 _FEWEST_MINIATURES = 6
 # Scales of the main well and of the others, in order of preference.
@@ -34,13 +36,10 @@ class Layout(NamedTuple):
     def well_x(self) -> int:
         return self.x + aside_width(self.scale)
 
-    @property
-    def bottom(self) -> int:
-        return self.y + panel_size(self.scale, with_aside=True)[1]
-
 
 @lru_cache(maxsize=16)
 def lay_out(width: int, height: int, others: int, large: bool) -> Layout:
+    height = max(height, USUAL_SIZE[1])
     choices = [choice for choice in _CHOICES if large or choice[0] == 1]
     layouts = [_layout(width, height, others, *choice) for choice in choices]
     fitting = [layout for layout in layouts if layout.x >= 0 and layout.y >= 0]
@@ -78,7 +77,7 @@ def draw_arena(
     others: Sequence[WellView],
     aside: Sequence[Row],
     corner: str = "",
-) -> Layout:
+) -> None:
     """`aside` goes left of the main well, and `corner` above it."""
     layout = lay_out(canvas.width, canvas.height, len(others), theme.large)
     draw_main_panel(canvas, layout.x, layout.y, main, theme, layout.scale, aside)
@@ -93,7 +92,6 @@ def draw_arena(
         more = cells(f"+{len(others) - len(shown)} more", theme.muted)
         right = layout.x + panel_size(layout.scale, with_aside=True)[0]
         canvas.put(right - 1 - len(more), layout.y, more)
-    return layout
 
 
 def _most_relevant(views: Sequence[WellView], count: int) -> Sequence[WellView]:

@@ -22,6 +22,12 @@ def keyboard_mode(key_release: bool) -> str:
     return HELD_KEYS if key_release else TAPPED_KEYS
 
 
+def mode_rows(key_release: bool, theme: Theme) -> list[Row]:
+    """The same, short enough for a well."""
+    lines = ["held keys are on"] if key_release else ["one move a press", "? says why"]
+    return [[], *(cells(line, theme.muted) for line in lines)]
+
+
 def first_keys(keys: Bindings, *controls: str) -> str:
     labels = [label(keys[control][0]) for control in controls if keys[control]]
     return " ".join(labels).replace(" Sh", "") if len(labels) > 1 else "".join(labels)

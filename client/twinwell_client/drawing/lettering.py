@@ -1,4 +1,4 @@
-"""Large letters built of blocks, for the title and the countdown."""
+"""Large letters built of blocks, for the title, the countdown and results."""
 
 from functools import lru_cache
 
@@ -12,6 +12,8 @@ _GLYPHS = {
     "N": "#..# ##.# #.## #..# #..#",
     "E": "### #.. ##. #.. ###",
     "L": "#.. #.. #.. #.. ###",
+    "O": "### #.# #.# #.# ###",
+    "S": "### #.. ### ..# ###",
     "1": ".#. ##. .#. .#. ###",
     "2": "### ..# ### #.. ###",
     "3": "### ..# .## ..# ###",

@@ -9,11 +9,11 @@ from twinwell_protocol.track import Track
 from ..terminal.canvas import Canvas, Row, cells, fit, pad
 from .effects import Effects
 from .theme import Theme
-from .well import ROWS, miniature_rows, piece_rows, well_rows, well_width
+from .well import ROWS, DrawnWell, miniature_rows, piece_rows, well_width
 from .words import clock
 
 ASIDE_WIDTH = 14
-MINIATURE_SIZE = (11, 1 + ROWS // 2)
+MINIATURE_SIZE = (11, 12)  # the name, ten lines of well, and the badge
 
 Figure = tuple[str, str]  # a label and its value
 
@@ -29,6 +29,7 @@ class WellView:
     friend: bool = False
     figures: Sequence[Figure] = ()
     banner: Sequence[Row] = field(default_factory=tuple)  # across the middle of the well
+    drawn: DrawnWell | None = None  # set by drawing it, unless a banner covers it
 
 
 def side_width(scale: int) -> int:
@@ -74,11 +75,11 @@ def draw_main_panel(
     canvas.block(left, y + 1, _hold(well, theme, scale))
     for line, row in enumerate(_call_outs(view, theme), y + 3 + 2 * scale):
         canvas.put(x + width - 1 - len(row), line, row)
-    bottom = y + ROWS * scale + 2
+    bottom = min(y + ROWS * scale + 2, canvas.height)
     canvas.block(x, bottom - len(aside), [fit(row, width) for row in aside])
     right = draw_well(canvas, x + width, y, view, theme, scale) + 1
     canvas.block(right, y + 1, _previews(well, theme, scale, well.rules.previews))
-    canvas.block(right, bottom - len(view.figures), _figures(view, theme, scale))
+    canvas.block(right, bottom - len(view.figures), _figures(view, theme))
 
 
 def draw_side_panel(
@@ -90,9 +91,9 @@ def draw_side_panel(
     hold = _hold(well, theme, scale)
     hold += [[]] * (2 + 2 * scale - len(hold)) if hold else []
     canvas.block(right, y + 1, hold + _previews(well, theme, scale, 2 + scale))
-    bottom = y + ROWS * scale + 2
+    bottom = min(y + ROWS * scale + 2, canvas.height)
     call_outs = [fit(row, side_width(scale) - 1, "") for row in _call_outs(view, theme)]
-    lower = [*call_outs[:4], [], *_figures(view, theme, scale)]
+    lower = [*call_outs[:4], [], *_figures(view, theme)]
     canvas.block(right, bottom - len(lower), lower)
 
 
@@ -100,6 +101,7 @@ def draw_miniature(canvas: Canvas, x: int, y: int, view: WellView, theme: Theme)
     width, height = MINIATURE_SIZE
     canvas.put(x + 1, y, fit(_name(view, theme), width - 1))
     canvas.block(x, y + 1, miniature_rows(view.track.well, theme))
+    canvas.text(x + width - len(view.badge), y + height - 1, view.badge, theme.frame)
     if view.banner:
         canvas.centre(y + height // 2, view.banner[0], x + 1, width - 1)
 
@@ -111,7 +113,8 @@ def draw_well(canvas: Canvas, x: int, y: int, view: WellView, theme: Theme, scal
     room = width - 2 - (len(badge) + 1 if badge else 0)
     canvas.put(x + 1, y, pad(_name(view, theme), room, theme.text))
     canvas.put(x + width - 1 - len(badge), y, badge)
-    canvas.block(x, y + 1, well_rows(view.track.well, theme, scale, view.effects))
+    drawn = DrawnWell(canvas, x, y + 1, view.track.well, theme, scale, view.effects)
+    view.drawn = None if view.banner else drawn
     if view.banner:
         top = y + (ROWS * scale - len(view.banner)) // 2
         for line, row in enumerate([[], *view.banner, []], top):
@@ -152,10 +155,10 @@ def _call_outs(view: WellView, theme: Theme) -> list[Row]:
     return [cells(words, theme.pieces[kind]) for words, kind in view.effects.call_outs]
 
 
-def _figures(view: WellView, theme: Theme, scale: int) -> list[Row]:
-    width = side_width(scale) - 1
+def _figures(view: WellView, theme: Theme) -> list[Row]:
+    width = max([9, *(len(label) + 1 + len(value) for label, value in view.figures)])
     return [
         cells(label, theme.muted if value else theme.bold)
-        + cells(value.rjust(min(width, 12) - len(label)), theme.text)
+        + cells(value.rjust(width - len(label)), theme.text)
         for label, value in view.figures
     ]

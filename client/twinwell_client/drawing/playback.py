@@ -6,7 +6,7 @@ from twinwell_engine import FPS
 
 from ..replays.timeline import Timeline
 from ..terminal.canvas import Canvas, Row, cells
-from .arena import Layout, draw_arena
+from .arena import draw_arena
 from .effects import Effects
 from .panel import WellView, versus_figures
 from .theme import Theme
@@ -27,11 +27,11 @@ class Playback:
             effects.add(events, frame / FPS)
             effects.age(frame / FPS)
 
-    def draw(self, canvas: Canvas, theme: Theme, aside: Sequence[Row]) -> Layout:
+    def draw(self, canvas: Canvas, theme: Theme, aside: Sequence[Row]) -> None:
         views = [self._view(seat, theme) for seat in range(len(self._effects))]
         main, timeline = views.pop(self.seat), self.timeline
         corner = f"{clock(timeline.frame)} / {clock(timeline.frames)}"
-        return draw_arena(canvas, theme, main, views, aside, corner)
+        draw_arena(canvas, theme, main, views, aside, corner)
 
     def _view(self, seat: int, theme: Theme) -> WellView:
         timeline = self.timeline

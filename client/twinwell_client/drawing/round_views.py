@@ -32,10 +32,8 @@ def verdict(live: LiveRound, theme: Theme) -> Row:
 
 def well_view(live: LiveRound, seat: int, effects: Effects, viewer: int) -> WellView:
     """Targets and teammates are marked as `viewer`, the seat of the large well, sees them."""
-    player, track, targets = live.header.players[seat], live.tracks[seat], live.targets
-    view = WellView(
-        track, effects, player.name + " (bot)" * (player.bot and "Bot" not in player.name)
-    )
+    track, targets = live.tracks[seat], live.targets
+    view = WellView(track, effects, live.header.players[seat].name)
     if seat != viewer:
         view.friend = live.header.side(seat) == live.header.side(viewer)
         if targets and not track.well.ended:
@@ -48,6 +46,7 @@ def add_figures(view: WellView, session: Session, live: LiveRound, seat: int, no
     members = session.room.members if session.room else []
     wins = next((each.wins for each in members if each.id == member), 0)
     burden = handicap(player.attack_percent, 0)
+    view.name += " (bot)" if player.bot and not player.name.startswith("Bot") else ""
     view.badge = " ".join(filter(None, (team_name(player.team)[-1:], burden, f"★{wins}")))
     view.figures = [*versus_figures(view.track), ("PING", str(session.pings.get(member, 0)))]
     if seat != live.seat:

@@ -24,8 +24,8 @@ _NIGHT: dict[str, Colour] = {
     "S": ("68d45c", 32),
     "Z": ("f2566a", 31),
     "J": ("527ff5", 94),
-    "L": ("f79540", 33),
-    "G": ("767c90", 37),
+    "L": ("ff9124", 33),
+    "G": ("767c90", 90),
     "retro_stack": ("8b1515", 31),
     "retro_full": ("ff2a2a", 91),
 }
@@ -44,11 +44,11 @@ _DAY = _NIGHT | {
     "I": ("17aed0", 36),
     "O": ("e3b800", 93),
     "T": ("9a48d8", 35),
-    "S": ("3cb043", 32),
-    "Z": ("e23a50", 31),
-    "J": ("3562dc", 34),
+    "S": ("2bb02d", 32),
+    "Z": ("e22a48", 31),
+    "J": ("2462dc", 34),
     "L": ("ee7d1c", 33),
-    "G": ("8b90a2", 90),
+    "G": ("8e9098", 90),
 }
 # The Okabe-Ito colours, which stay apart under the common kinds of colour blindness.
 _COLORBLIND = _NIGHT | {

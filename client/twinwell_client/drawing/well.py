@@ -6,7 +6,7 @@ from twinwell_engine import WIDTH, Ending, Well
 from twinwell_engine.pieces import GEOMETRIES
 from twinwell_engine.stack import EMPTY_ROW
 
-from ..terminal.canvas import Row, Style, cells
+from ..terminal.canvas import Canvas, Region, Row, Style, cells
 from .effects import Effects
 from .theme import DEAD, EMPTY, FLASH, GHOSTS, RETRO_FULL, RETRO_STACK, SKY, Theme
 
@@ -27,21 +27,41 @@ def well_width(scale: int) -> int:
     return 2 * WIDTH * scale + 2
 
 
-def well_rows(well: Well, theme: Theme, scale: int, effects: Effects) -> list[Row]:
-    """From the top down, with the frame. Its left side is the meter of incoming garbage."""
-    codes = _codes(well, theme.ghost)
-    if theme.effects and effects.lock and well.rules.clearing == "instant":
-        _flash(codes, effects)
-    frame = _frame_style(well, theme, effects)
-    incoming = 0 if well.ended else well.garbage.lines
-    ready = sum(each.lines for each in well.garbage.pending if each.ready_frame <= well.frame)
-    framed = ROWS if well.rules.shapes == "retro" else _FRAMED_ROWS
-    rows = []
-    for y in range(ROWS - 1, -1, -1):
-        meter = None if y >= incoming else theme.bad if y < ready else theme.warn
-        rows += _lines(codes[y], theme, scale, frame if y < framed else None, meter)
-    rows.append(cells("╰" + "─" * (well_width(scale) - 2) + "╯", frame))
-    return rows
+class DrawnWell:
+    """A well on a canvas. The left side of its frame is the meter of incoming garbage."""
+
+    def __init__(
+        self, canvas: Canvas, x: int, y: int, well: Well, theme: Theme, scale: int, effects: Effects
+    ) -> None:
+        self.canvas, self.well = canvas, well
+        self._x, self._y, self._theme, self._scale, self._effects = x, y, theme, scale, effects
+        self._frame = _frame_style(well, theme, effects)
+        self._framed = ROWS if well.rules.shapes == "retro" else _FRAMED_ROWS
+        self._incoming = 0 if well.ended else well.garbage.lines
+        self._ready = sum(p.lines for p in well.garbage.pending if p.ready_frame <= well.frame)
+        self._codes = [""] * ROWS
+        self.update()
+        canvas.text(x, y + ROWS * scale, "╰" + "─" * (well_width(scale) - 2) + "╯", self._frame)
+
+    def update(self) -> Region:
+        """Draw again only the rows that have changed: all that a move needs."""
+        theme, scale, drawn = self._theme, self._scale, self._codes
+        self._codes = codes = _codes(self.well, theme.ghost)
+        if self._effects.lock and theme.effects and self.well.rules.clearing == "instant":
+            _flash(codes, self._effects)
+        lines = []
+        for y in range(ROWS):
+            if codes[y] != drawn[y]:
+                meter = (
+                    None if y >= self._incoming else theme.bad if y < self._ready else theme.warn
+                )
+                frame = self._frame if y < self._framed else None
+                line = self._y + (ROWS - 1 - y) * scale
+                for row in _lines(codes[y], theme, scale, frame, meter):
+                    self.canvas.put(self._x, line, row)
+                    lines.append(line)
+                    line += 1
+        return Region(lines, range(self._x, self._x + well_width(scale)))
 
 
 def miniature_rows(well: Well, theme: Theme) -> list[Row]:
@@ -51,7 +71,7 @@ def miniature_rows(well: Well, theme: Theme) -> list[Row]:
     edge = theme.bad if in_danger(well) else theme.frame
     return [
         _miniature_line(codes[y + 1], codes[y], theme, edge, y < incoming)
-        for y in range(ROWS - 2, -1, -2)
+        for y in range(_FRAMED_ROWS - 2, -1, -2)
     ]
 
 
@@ -121,7 +141,7 @@ def _lines(
     codes: str, theme: Theme, scale: int, frame: Style | None, meter: Style | None
 ) -> list[Row]:
     side = cells("│", frame) if frame else cells(" ", theme.text)
-    left = cells("█", meter) if meter else side
+    left = cells("▌", meter) if meter else side
     codes = codes if frame else codes.replace(EMPTY, SKY)
     return [
         left + [cell for code in codes for cell in theme.block(code, scale, line)] + side

@@ -8,7 +8,7 @@ from py_fumen_py import Field, Flags, Mino, Page, encode
 from twinwell_engine import FPS, WIDTH, Piece, Stack
 from twinwell_engine.stack import EMPTY, GARBAGE
 
-from ..drawing.arena import MIN_HEIGHT, MIN_WIDTH
+from ..drawing.arena import USUAL_SIZE
 from ..drawing.playback import Playback
 from ..drawing.theme import Theme
 from ..terminal.canvas import Canvas
@@ -24,8 +24,8 @@ def asciicast(timeline: Timeline, seat: int) -> Iterator[str]:
     replay = timeline.replay
     header = {
         "version": 2,
-        "width": MIN_WIDTH,
-        "height": MIN_HEIGHT,
+        "width": USUAL_SIZE[0],
+        "height": USUAL_SIZE[1],
         "timestamp": replay.played_at,
         "env": {"TERM": "xterm-256color"},
     }
@@ -34,7 +34,7 @@ def asciicast(timeline: Timeline, seat: int) -> Iterator[str]:
     theme, painter, playback = Theme("night", "256"), Painter(), Playback(timeline, seat)
     for frame in range(0, timeline.frames + _CAST_STEP_FRAMES, _CAST_STEP_FRAMES):
         playback.play_to(frame)
-        canvas = Canvas(MIN_WIDTH, MIN_HEIGHT, theme.text)
+        canvas = Canvas(*USUAL_SIZE, theme.text)
         playback.draw(canvas, theme, [])
         if changes := painter.paint(canvas):
             yield json.dumps([round(frame / FPS, 3), "o", changes])

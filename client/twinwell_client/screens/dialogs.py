@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..drawing.guide import keyboard_mode
 from ..drawing.widgets import Hint, columns_row, draw_dialog, entry_row, paragraph
 from ..terminal.canvas import Canvas, Row
 from ..terminal.keys import Key, Paste, Phase
@@ -30,6 +31,8 @@ class Help(Screen):
         half = (len(keys) + 1) // 2
         rows = [left + right for left, right in zip(keys[:half], [*keys[half:], []], strict=False)]
         about = [*paragraph(self._subject.about, theme.text), []] if self._subject.about else []
+        if self._subject.has_well:
+            rows += [[], *paragraph(keyboard_mode(self.shell.console.key_release), theme.muted)]
         draw_dialog(canvas, theme, "Help", about + rows, [("Esc", "back")])
 
     def press(self, name: str, now: float) -> None:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-from twinwell_engine import Event, Locked, Well
+from twinwell_engine import Event, Locked, Turned, Well
 
 from ..controls.handling import Act, Handling
 from ..controls.sound import effects_of
 from ..drawing.effects import Effects
 from ..drawing.guide import move_hints
-from ..drawing.well import in_danger
+from ..drawing.well import DrawnWell, in_danger
 from ..drawing.widgets import Hint
+from ..terminal.canvas import Canvas, Region
 from ..terminal.keys import Key
 from .shell import Shell
 
@@ -21,14 +22,21 @@ class Hands:
         self._shell = shell
         self._well = well
         self._in_danger = False
+        self.drawn: DrawnWell | None = None  # for as long as only the piece has moved since
 
     def key(self, key: Key, now: float) -> str | None:
         return self.handling.key(key, now, releases=self._shell.console.key_release)
+
+    def draw_move(self) -> tuple[Canvas, Region] | None:
+        drawn = self.drawn
+        return (drawn.canvas, drawn.update()) if drawn and drawn.well is self._well() else None
 
     def tick(self, now: float) -> float:
         return min(self.handling.repeat(now), self.effects.age(now))
 
     def observe(self, events: list[Event], now: float) -> None:
+        if not all(isinstance(event, Turned) for event in events):
+            self.drawn = None
         self.handling.observe(events)
         self.effects.add(events, now)
         for effect in effects_of(events):

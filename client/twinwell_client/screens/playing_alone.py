@@ -5,11 +5,11 @@ from time import perf_counter
 from twinwell_engine import FPS
 
 from ..drawing.arena import draw_arena
-from ..drawing.guide import first_keys, guide_rows, keyboard_mode
+from ..drawing.guide import first_keys, guide_rows, keyboard_mode, mode_rows
 from ..drawing.panel import Figure, WellView
 from ..drawing.widgets import Hint, draw_dialog, paragraph
 from ..solo.game import SoloGame
-from ..terminal.canvas import Canvas, Row, cells
+from ..terminal.canvas import Canvas, Region, Row, cells
 from ..terminal.keys import Key, Phase
 from .hands import Hands
 from .screen import NEVER, RESULT_DEAF_SECONDS, Screen
@@ -21,6 +21,7 @@ _ENDING_SHOWS_AFTER = 0.4
 
 
 class PlayingAlone(Screen):
+    has_well = True
     name = ""
 
     def __init__(self, shell: Shell) -> None:
@@ -69,8 +70,12 @@ class PlayingAlone(Screen):
         theme, game = self.theme, self.game
         view = WellView(game.track, self._hands.effects, self.name, figures=self.figures())
         if game.countdown(now) > 1 / FPS:
-            view.banner = [cells("READY", theme.good)]
+            view.banner = [
+                cells("READY", theme.good),
+                *mode_rows(self.shell.console.key_release, theme),
+            ]
         draw_arena(canvas, theme, view, [], guide_rows([*self.hints(), ("?", "help")], theme))
+        self._hands.drawn = None if game.paused or self._ending else view.drawn
         if self._ending and now >= self._ended_at + _ENDING_SHOWS_AFTER:
             title, rows = self._ending
             hints = [("Enter", "play again"), ("Esc", "back")]
@@ -80,6 +85,9 @@ class PlayingAlone(Screen):
             restart = first_keys(self.shell.settings.keys, "restart")
             hints = [("Enter", "go on"), (restart, "restart"), ("Esc", "leave the game")]
             draw_dialog(canvas, theme, "Paused", rows, hints)
+
+    def draw_move(self) -> tuple[Canvas, Region] | None:
+        return self._hands.draw_move()
 
     def key(self, key: Key, now: float) -> None:
         if self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from twinwell_protocol import messages as m
 from twinwell_protocol.rounds import winners
 
+from ..drawing.lettering import large
 from ..drawing.round_views import verdict
 from ..drawing.widgets import Area, Hint, chat_rows, columns_row, draw_list, draw_page
 from ..drawing.words import (
@@ -26,6 +27,7 @@ from .shell import Shell
 from .viewer import watch
 
 _CHART_COLUMNS = 18
+_ROOM_FOR_LETTERING = 17  # rows, besides those of the table
 _COLUMNS = (
     *(("", -4), ("", 16), ("Wins", -4), ("KOs", -3), ("PPS", -5), ("APM", -6), ("VS", -6)),
     *(("", 0), ("Attack over time", _CHART_COLUMNS), ("", 1)),
@@ -70,13 +72,15 @@ class ResultScreen(Screen):
             return
         note = f"{room_summary(room.options)} · {clock(self._frames)}"
         area = draw_page(canvas, theme, f"Room {room.name}", note, self.hints())
-        heading = [[], verdict(self._live, theme), *self._news(), []]
+        roomy = area.height - len(self._order) >= _ROOM_FOR_LETTERING
+        heading = [*(self._lettering() if roomy else []), [], verdict(self._live, theme)]
+        heading += [*self._news(), []]
         for y, row in enumerate(heading, area.y):
             canvas.centre(y, row, area.x, area.width)
         titles = columns_row([(title, width, theme.muted) for title, width in _COLUMNS], theme.text)
         x = area.x + max(0, area.width - len(titles) - 2) // 2
         y = area.y + len(heading)
-        table = Area(x, y + 1, len(titles) + 2, min(len(self._order), area.bottom - y - 5))
+        table = Area(x, y + 1, len(titles) + 2, min(len(self._order), area.bottom - y - 3))
         canvas.put(x + 1, y, titles)
         ready = {member.id for member in room.members if member.ready}
         rows = [self._row(seat, self._live.members[seat] in ready) for seat in self._order]
@@ -100,6 +104,13 @@ class ResultScreen(Screen):
 
     def back(self) -> None:
         self._dismiss()
+
+    def _lettering(self) -> list[Row]:
+        won = winners(self._live.header, self._result.placings)
+        if not won or self._live.seat is None:
+            return []
+        word, colours = ("WIN", "SIO") if self._live.seat in won else ("LOSE", "ZZZZ")
+        return [[], *large(word, colours, self.theme)]
 
     def _news(self) -> list[Row]:
         theme, live, players = self.theme, self._live, self._live.header.players

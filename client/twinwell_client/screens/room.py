@@ -32,7 +32,8 @@ class RoomScreen(Screen):
     def __init__(self, shell: Shell, visit: Visit, leave: Callable[[], None]) -> None:
         super().__init__(shell)
         self._visit, self._session, self._leave = visit, visit.session, leave
-        self._chosen = 0
+        members = self._session.room.members if self._session.room else []
+        self._chosen = members.index(me) if (me := self._session.me) else 0
 
     def hints(self) -> list[Hint]:
         me = self._session.me
@@ -125,7 +126,7 @@ class RoomScreen(Screen):
             state = ("● ready", theme.good) if member.ready else ("○ not ready", theme.muted)
         wins = f"{member.wins} win{'' if member.wins == 1 else 's'}"
         parts = (
-            ("★" if member.id == room.host else "", 1, theme.warn),
+            ("★" if member.id == room.host else "", -2, theme.warn),
             (member.name, 16, theme.accent if member.id == self._session.id else theme.bold),
             ("bot" if member.bot else "", 3, theme.muted),
             (state[0], 11, state[1]),

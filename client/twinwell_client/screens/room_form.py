@@ -66,6 +66,7 @@ class RoomForm(Menu):
 
     def hints(self) -> list[Hint]:
         verb = "apply" if self._room else "make the room"
+        verb = verb if self.items()[self.chosen].change else "edit"
         return [("↑ ↓", "move"), ("← →", "change"), ("Enter", verb), ("Esc", "cancel")]
 
     def items(self) -> list[Item]:
@@ -75,7 +76,7 @@ class RoomForm(Menu):
         )
         return [
             Item("Preset", rules.preset, "", done, self._change_preset),
-            *([] if self._room else [Item("Name", self._name, "", done, self._ask_name)]),
+            *([] if self._room else [Item("Name", self._name, "", self._ask_name)]),
             *(
                 Item(
                     label,
@@ -86,7 +87,7 @@ class RoomForm(Menu):
                 )
                 for key, (label, _, note) in _ROOM_OPTIONS.items()
             ),
-            Item("Password", "set" if locked else "none", "", done, self._ask_password),
+            Item("Password", "set" if locked else "none", "", self._ask_password),
             *(
                 Item(
                     key.replace("_", " ").capitalize(),
@@ -115,13 +116,13 @@ class RoomForm(Menu):
             self.shell.notify(str(error))
         self._options = replace(self._options, rules=rules.to_data())
 
-    def _ask_name(self, _direction: int) -> None:
+    def _ask_name(self) -> None:
         def accept(text: str) -> None:
             self._name = room_name(text)
 
         self.shell.push(Prompt(self.shell, "Name", "What the lobby shows.", accept, self._name))
 
-    def _ask_password(self, _direction: int) -> None:
+    def _ask_password(self) -> None:
         def accept(text: str) -> None:
             self._password = password(text)
 

@@ -9,13 +9,13 @@ from twinwell_protocol import messages as m
 from ..drawing import round_views
 from ..drawing.arena import draw_arena, lay_out
 from ..drawing.effects import Effects
-from ..drawing.guide import first_keys, guide_rows
+from ..drawing.guide import first_keys, guide_rows, mode_rows
 from ..drawing.panel import ASIDE_WIDTH, WellView
 from ..drawing.widgets import Hint, chat_rows
 from ..drawing.words import clock
 from ..net.round import LiveRound
 from ..net.session import Session
-from ..terminal.canvas import Canvas, Row
+from ..terminal.canvas import Canvas, Region, Row
 from ..terminal.keys import Key
 from .chat import ChatBox
 from .dialogs import Confirm
@@ -30,9 +30,11 @@ _CROWD_FRAME_SECONDS = 1 / 20  # many small wells are not worth 60 frames a seco
 
 
 class RoundScreen(Screen):
+    has_well = True
     about = (
         "Clear lines to send garbage; the bar left of a well is garbage on its way in, which "
-        "clearing cancels. ► marks your target, ! those aiming at you, and + your teammates."
+        "clearing cancels. ► marks your target, ! those aiming at you, and + your teammates. "
+        "With several rivals you aim evenly, at random, for payback, at the weakest, or by hand."
     )
 
     def __init__(
@@ -86,9 +88,15 @@ class RoundScreen(Screen):
         ]
         main = self._view(self._focus, now, detailed=True)
         main.banner = round_views.round_banner(live, theme, now) or main.banner
+        if self._counting_down and self._is_player:
+            main.banner = [*main.banner, *mode_rows(self.shell.console.key_release, theme)]
         frame = max(track.well.frame for track in live.tracks)
         left = f"  {len(live.tracks) - len(live.outs)} left" if len(live.tracks) > 2 else ""
         draw_arena(canvas, theme, main, others, self._aside(now), f" {clock(frame)}{left}")
+        self._hands.drawn = main.drawn if live.playing else None
+
+    def draw_move(self) -> tuple[Canvas, Region] | None:
+        return self._hands.draw_move()
 
     def key(self, key: Key, now: float) -> None:
         if self._live.result:
@@ -167,6 +175,8 @@ class RoundScreen(Screen):
         view.banner = round_views.seat_banner(self._live, seat, self.theme, now)
         if detailed:
             round_views.add_figures(view, self._session, self._live, seat, now)
+        elif seat not in self._live.outs:
+            view.badge = f"{self._session.pings.get(self._live.members[seat], 0)}ms"
         return view
 
     def _aside(self, now: float) -> list[Row]:

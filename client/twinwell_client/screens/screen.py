@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..drawing.theme import Theme
 from ..drawing.widgets import Hint
-from ..terminal.canvas import Canvas
+from ..terminal.canvas import Canvas, Region
 from ..terminal.keys import Key, Paste, Phase
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ _REPEATING = ("left", "right", "up", "down", "pageup", "pagedown", ",", ".")
 
 class Screen:
     about = ""  # a sentence or two for the help
+    has_well = False  # one that the player steers
     overlay = False  # drawn over the screen below
     takes_text = False  # every key is its own, `?` too
 
@@ -38,6 +39,10 @@ class Screen:
     def draw(self, canvas: Canvas, now: float) -> None:
         raise NotImplementedError
 
+    def draw_move(self) -> tuple[Canvas, Region] | None:
+        """After a key: the last canvas with just the falling piece redrawn, if that is enough."""
+        return None
+
     def key(self, key: Key, now: float) -> None:
         """Every press, repeat and release. Most screens need only `press`."""
         if key.phase is Phase.RELEASE or (key.phase is Phase.REPEAT and key.base not in _REPEATING):
@@ -57,7 +62,7 @@ class Screen:
         self.shell.pop(self)
 
     def lose_keys(self) -> None:
-        """Releases will not arrive: the window lost the focus, or another screen took it."""
+        """Releases will not arrive: the focus is gone, or the screen is covered or too small."""
 
     def quit_warning(self) -> str:
         return ""

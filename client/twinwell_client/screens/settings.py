@@ -10,7 +10,6 @@ from twinwell_engine import Well
 from twinwell_protocol.track import Track
 
 from ..arguments import player_name
-from ..drawing.guide import keyboard_mode
 from ..drawing.panel import WellView, draw_side_panel, panel_size
 from ..drawing.widgets import Hint, draw_dialog, draw_page, paragraph
 from ..errors import ClientError
@@ -62,13 +61,12 @@ _ROWS: dict[str, tuple[str, str, Sequence[Any] | None]] = {
 
 
 class SettingsScreen(Menu):
+    has_well = True
     label_width = 17
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.about = (
-            f"Saved as you go, in {shell.config_path}. {keyboard_mode(shell.console.key_release)}"
-        )
+        self.about = f"Saved as you go, in {shell.config_path}."
         self._saved = shell.settings
         self._trying = False
         self._game = SoloGame(Track(Well(MODES["zen"].rules(), 1)), perf_counter())

@@ -20,6 +20,7 @@ from .dialogs import Confirm, Help
 from .screen import NEVER, Screen
 
 _NOTICE_SECONDS = 6.0
+_AFTER_MOVE_SECONDS = 0.004
 _TIMER_SLACK = 0.0005  # timers may fire early, and would then find nothing due
 
 
@@ -34,6 +35,7 @@ class Shell:
         self.stack: list[Screen] = []
         self.status = ""  # shown for as long as it is set
         self._notice, self._notice_until = "", 0.0
+        self._drawn_alone: Screen | None = None  # the top screen, if it is drawn and uncovered
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = NEVER
@@ -87,6 +89,7 @@ class Shell:
 
     def invalidate(self) -> None:
         """Draw soon, once for however many changes."""
+        self._drawn_alone = None
         self.wake_at(0)
 
     def wake_at(self, due: float) -> None:
@@ -101,16 +104,22 @@ class Shell:
         while index < len(self.stack):  # a screen may change the stack above it
             due = min(due, self.stack[index].tick(now))
             index += 1
+        self._drawn_alone = None
         canvas = Canvas(self.console.width, self.console.height, self.theme.text)
         if canvas.width < MIN_WIDTH or canvas.height < MIN_HEIGHT:
             self._draw_too_small(canvas)
+            for screen in self.stack[-1:]:
+                screen.lose_keys()
         elif self.stack:
             first = max(i for i, screen in enumerate(self.stack) if not screen.overlay)
             for screen in self.stack[first:]:
                 screen.draw(canvas, now)
             if now < self._notice_until:
                 due = min(due, self._notice_until)
-            self._draw_notice(canvas, self.status or self._notice * (now < self._notice_until))
+            if notice := self.status or self._notice * (now < self._notice_until):
+                self._draw_notice(canvas, notice)
+            else:
+                self._drawn_alone = self.stack[-1]
         self.console.show(canvas)
         self.wake_at(due)
 
@@ -122,7 +131,13 @@ class Shell:
         if not self.stack:
             return
         if isinstance(event, Key):
-            self._on_key(event, self.stack[-1])
+            top = self.stack[-1]
+            self._on_key(event, top)
+            if top is self._drawn_alone and (move := top.draw_move()):
+                # The piece first, and the rest of the screen once the terminal has had that.
+                self.console.show(*move)
+                self.wake_at(perf_counter() + _AFTER_MOVE_SECONDS)
+                return
         elif isinstance(event, Paste):
             self.stack[-1].paste(event)
         elif event is Report.FOCUS_LOST:
@@ -157,7 +172,6 @@ class Shell:
             canvas.centre(y, row)
 
     def _draw_notice(self, canvas: Canvas, text: str) -> None:
-        if text:
-            style = self.theme.filled("warn")
-            rows = paragraph(f" {text}", style, canvas.width)[:3]
-            canvas.block(0, 0, [pad(row, canvas.width, style) for row in rows])
+        style = self.theme.filled("warn")
+        rows = paragraph(f" {text}", style, canvas.width)[:3]
+        canvas.block(0, 0, [pad(row, canvas.width, style) for row in rows])

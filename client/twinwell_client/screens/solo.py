@@ -87,6 +87,8 @@ class SoloScreen(PlayingAlone):
         if not ranked_by or (timed and not finished):
             return [cells("You topped out before the finish.", theme.bad)]
         value = self.game.well.frame if timed else self.game.track.stats.score
+        if not value:
+            return [cells(achievement(value, ranked_by), theme.bold)]
         outcome = bests.submit(self.name, value, lower_is_better=timed)
         row = cells(achievement(value, ranked_by), theme.bold)
         if outcome.improved:

@@ -70,7 +70,8 @@ def _document(path: Path) -> tuple[tomlkit.TOMLDocument, str]:
         raise ClientError(f"{path} is too large to be a settings file")
     try:
         text = _decode(data)
-        document = tomlkit.parse(text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"))
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        document = tomlkit.parse(lines.replace("\xa0", " "))  # as pasted from a web page
     except UnicodeError as error:
         raise ClientError(f"cannot read {path} as text; save it as UTF-8") from error
     except (TOMLKitError, ValueError, RecursionError) as error:

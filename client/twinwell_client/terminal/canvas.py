@@ -20,6 +20,11 @@ Cell = tuple[str, Style]
 Row = list[Cell]
 
 
+class Region(NamedTuple):
+    rows: Sequence[int]
+    columns: range
+
+
 @lru_cache(maxsize=4096)
 def cells(text: str, style: Style) -> Row:
     """The row is shared between callers: never change it."""

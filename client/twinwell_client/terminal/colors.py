@@ -17,7 +17,9 @@ def detect_depth(environment: Mapping[str, str] = os.environ) -> str:
     if environment.get("COLORTERM") in ("truecolor", "24bit") or "WT_SESSION" in environment:
         return "truecolor"
     basic = ("xterm", "xterm-color", "xterm-16color", "linux", "screen", "tmux", "ansi", "rxvt")
-    return "16" if term in basic else "256"
+    # Real xterm and tmux understate themselves.
+    modest = "XTERM_VERSION" in environment or "TMUX" in environment
+    return "16" if term in basic and not modest else "256"
 
 
 def locale_is_utf8(environment: Mapping[str, str] = os.environ) -> bool:

@@ -20,7 +20,7 @@ from prompt_toolkit.layout import BufferControl, Layout, Window
 
 from twinwell_protocol.text import clean
 
-from .canvas import Canvas
+from .canvas import Canvas, Region
 from .decoder import Event, Report
 from .keys import Key, Paste
 from .painter import Painter
@@ -110,8 +110,8 @@ class Console:
             self.on_event(Report.FOCUS_LOST)
             self._app.suspend_to_background()
 
-    def show(self, canvas: Canvas) -> None:
-        if self._on_screen and (frame := self.painter.paint(canvas)):
+    def show(self, canvas: Canvas, changed: Region | None = None) -> None:
+        if self._on_screen and (frame := self.painter.paint(canvas, changed)):
             self._write(frame)
 
     def bell(self) -> None:

@@ -5,6 +5,7 @@ prompt_toolkit's parser breaks a key release into Escape and loose characters, s
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from .keys import Key, Paste, Phase, base_of, typed
 
@@ -118,6 +119,7 @@ def _reply(parameters: str, final: str) -> Report | None:
     return Report.ANSWERED if final == "c" else None
 
 
+@lru_cache(maxsize=512)  # a player presses the same few keys
 def _key(parameters: str, final: str) -> Key | Report | None:
     """`key[:shifted[:base]] ; modifiers[:phase] ; text`, where any field may be missing."""
     codes, state, text, *_ = (

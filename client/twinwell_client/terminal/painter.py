@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from twinwell_protocol.text import columns
 
-from .canvas import Canvas, Row, Style
+from .canvas import Canvas, Region, Row, Style
 
 # What we draw with. Terminals agree on the width of these, unlike that of emoji.
 _OWN = "│─╭╮╰╯▐▌█▀▄░▁▂▃▅▆▇·←→↑↓►◄●○★…×▲▼"
-_AS_ASCII = dict(zip(_OWN, '|-++++||#"_:__.-=#.<>^v><*o*~x^v', strict=True))
+_AS_ASCII = dict(zip(_OWN, '|-++++###"_:__.-=#.<>^v><*o*~x^v', strict=True))
 _SAFE = frozenset(_OWN) | {chr(code) for code in range(32, 127)} | {""}
 _SYNCHRONIZE_FROM = 1024  # bytes; a shorter frame arrives in one piece anyway
 
@@ -28,16 +28,19 @@ class Painter:
     def forget(self) -> None:
         self._shown, self._pen = [], None
 
-    def paint(self, canvas: Canvas) -> str:
+    def paint(self, canvas: Canvas, changed: Region | None = None) -> str:
+        """A caller that knows where all the changes are can save the search for them."""
         if len(self._shown) != canvas.height or len(self._shown[0]) != canvas.width:
+            changed = None
             blank: Row = [("\0", Style())] * canvas.width
             self._shown = [blank] * canvas.height
         # A colour costs more bytes than a cursor move, so each is set once for the whole frame.
         runs: dict[Style, list[Run]] = {}
         shown = self._shown
-        for y, row in enumerate(canvas.rows):
-            if row != shown[y]:
-                self._find_runs(y, shown[y], row, runs)
+        rows, span = changed or (range(canvas.height), range(canvas.width))
+        for y in rows:
+            if (row := canvas.rows[y]) != (old := shown[y]):
+                self._add_runs(y, row, [x for x in span if row[x] != old[x]], runs)
                 shown[y] = row[:]
         out = []
         cursor_y, cursor_x = -1, None
@@ -56,9 +59,9 @@ class Painter:
             return f"\x1b[?2026h{frame}\x1b[?2026l"
         return frame
 
-    def _find_runs(self, y: int, old: Row, new: Row, runs: dict[Style, list[Run]]) -> None:
-        for x in [x for x, cell in enumerate(new) if cell is not old[x] and cell != old[x]]:
-            text, style = new[x]
+    def _add_runs(self, y: int, row: Row, changed: list[int], runs: dict[Style, list[Run]]) -> None:
+        for x in changed:
+            text, style = row[x]
             end: int | None = x + 1
             if not text:
                 continue

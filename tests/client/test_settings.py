@@ -1,0 +1,126 @@
+import tomllib
+from dataclasses import replace
+
+import pytest
+
+from tests.support.processes import run
+from twinwell_client.errors import ClientError
+from twinwell_client.settings import file
+from twinwell_client.settings.bindings import CONTROLS, PRESETS, rebound
+from twinwell_client.settings.values import Settings, login_name
+
+CLEAN = (
+    '# mine\nname = "Zoë"\n\n[handling]\ndas_ms = 120 # quick\n\n[keys]\nhold = ["shift", "c"]\n'
+)
+MEANT = Settings(name="Zoë", das_ms=120, keys={**PRESETS["arrows"], "hold": ("shift", "c")})
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "config.toml"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(CLEAN.encode(way) for way in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace("\n", "\r").replace(" =", "\xa0=").encode(),
+        CLEAN.upper().replace("ZOË", "Zoe\u0308").encode(),
+        CLEAN.replace("das_ms = 120", 'Das-Ms = " 120"').encode(),
+    ],
+    ids=list(range(9)),
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one_and_can_be_saved_again(path, data):
+    path.write_bytes(data)
+    assert file.load(path) == (MEANT, [])
+    file.save(path, MEANT, changed := replace(MEANT, das_ms=90, ghost=False))
+    assert file.load(path) == (changed, [])
+    assert "# mine" in path.read_text("utf-8").lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "[handling]\ndas_ms = -1",
+            "handling.das_ms: -1 is not allowed; use a number from 0 to 1000",
+        ),
+        ("[handling]\narr_ms = true", "handling.arr_ms: True is not allowed"),
+        ("[handling]\narr_ms = nan", "handling.arr_ms: nan is not allowed"),
+        ('[display]\ntheme = "pink"', "display.theme: 'pink' is not allowed; use night, day"),
+        ("[display]\nghost = 3", "display.ghost: 3 is not allowed; use false, true"),
+        ('[keys]\nhold = "ctrl"', "keys.hold: 'ctrl' is not a key; use a character"),
+        ('[keys]\nhold = "Enter"', "keys.hold: 'Enter' is kept for menus"),
+        ('[keys]\nhold = "q"\nleft = "Q"', "keys.hold: 'q' is also the key of keys.left"),
+        ('[keys]\nhold = "z"', "keys.hold: 'z' is also the key of keys.counter_clockwise"),
+        ('name = "a"\nNAME = "b"', "name: it is set twice"),
+        ('name = ""', "name: a name is 1 to 16"),
+        ("[handling\n", "is not valid TOML"),
+    ],
+)
+def test_a_bad_file_is_named_with_the_key_and_what_is_allowed_and_never_overwritten(
+    path, text, words
+):
+    path.write_text(text)
+    for attempt in (lambda: file.load(path), lambda: file.save(path, Settings(), MEANT)):
+        with pytest.raises(ClientError) as raised:
+            attempt()
+        assert str(raised.value).startswith(str(path))
+        assert words in str(raised.value)
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize("text", ["[handling]\ndas = 1", "das_ms = 1", "[handlnig]\ndas_ms = 1"])
+def test_an_unknown_key_warns_and_suggests_the_nearest(path, text):
+    path.write_text(text)
+    settings, [warning] = file.load(path)
+    assert settings == Settings()
+    assert warning.endswith("did you mean handling.das_ms?")
+
+
+def test_taking_one_of_a_presets_two_keys_only_warns(path):
+    path.write_text('[keys]\nhold = "x"')
+    settings, [warning] = file.load(path)
+    assert (settings.keys["hold"], settings.keys["clockwise"]) == (("x",), ("up",))
+    assert "keys.clockwise" in warning
+
+
+def test_saving_keeps_comments_line_endings_links_and_what_another_client_changed(path, tmp_path):
+    real = tmp_path / "dotfiles.toml"
+    real.write_bytes(CLEAN.replace("120", "75").replace("\n", "\r\n").encode())
+    path.symlink_to(real)
+    file.save(path, MEANT, replace(MEANT, name="Ann"))
+    assert path.is_symlink()
+    assert real.read_bytes().decode() == CLEAN.replace("120", "75").replace("Zoë", "Ann").replace(
+        "\n", "\r\n"
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_each_preset_binds_everything_once_and_survives_saving(path, preset):
+    keys = [key for control in CONTROLS for key in PRESETS[preset][control]]
+    assert len(set(keys)) == len(keys) >= len(CONTROLS)
+    path.write_text(CLEAN)
+    file.save(path, MEANT, chosen := replace(MEANT, preset=preset, keys=PRESETS[preset]))
+    assert file.load(path) == (chosen, [])
+
+
+def test_binding_a_key_that_is_in_use_swaps_so_that_no_control_is_left_without():
+    keys = rebound(PRESETS["arrows"], "hold", (), "z")
+    assert (keys["hold"], keys["counter_clockwise"]) == (("z",), ("c",))
+
+
+def test_show_config_prints_the_settings_in_force_as_a_file_that_reads_back(path):
+    path.write_text(CLEAN, "utf-8")
+    printed = run("tetris-client", "--show-config", "--config", path, "--name", "Ann").stdout
+    assert tomllib.loads(printed)["handling"]["arr_ms"] == 33
+    path.write_text(printed)
+    assert file.load(path) == (replace(MEANT, name="Ann"), [])
+
+
+def test_there_is_a_name_even_with_no_login_name(monkeypatch):
+    for variable in ("LOGNAME", "USER", "LNAME", "USERNAME"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setattr("os.getuid", lambda: 2**31 - 7)
+    assert login_name() == "player"

@@ -1,0 +1,211 @@
+"""The real server and real clients on ptys."""
+
+import re
+import signal
+from contextlib import ExitStack
+
+import psutil
+
+from tests.support.processes import Server, run
+from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, Terminal
+from tests.support.typist import PLAIN, Typist, header_of_round, top_out, wait_for_play, wells_on
+from twinwell_engine import Attacked
+
+
+def client(server, name, *flags, **options):
+    return Terminal(server.address, "--name", name, *flags, env=PLAIN, **options)
+
+
+def garbage_rows(well):
+    return sum(row.count("G") == 9 for row in well)
+
+
+def test_two_friends_trade_garbage_finish_a_round_and_play_again(server, home):
+    with client(server, "ada") as ada, client(server, "bob") as bob:
+        for each in (ada, bob):
+            each.wait_for("ada", "bob", "Press Enter")
+            assert "NEXT" not in each.text
+            each.send(ENTER)
+        for each in (ada, bob):
+            wait_for_play(each, 1)
+
+        typist = Typist(ada, header_of_round(server).tracks()[0].well, others=1)
+        sent = 0
+        for _ in range(200):
+            sent += sum(e.lines for e in typist.place() if isinstance(e, Attacked))
+            if sent >= 2:
+                break
+        # Garbage may enter a third of a second after the meter shows it.
+        bob.wait_for("▌")
+        clock = re.search(r"\d:\d\d", bob.text)[0]
+        for _ in range(2):
+            bob.wait_until(lambda before=clock: before not in bob.text)
+            clock = re.search(r"\d:\d\d", bob.text)[0]
+        bob.send(" ")
+        bob.wait_until(lambda: garbage_rows(wells_on(bob, 1)[0]) == min(sent, 8))
+        ada.wait_until(lambda: wells_on(ada, 1)[1][:10] == wells_on(bob, 1)[0][:10])
+
+        top_out(bob, "YOU LOSE")
+        ada.wait_for("YOU WIN", "play again", "rating 1500 → 1605", "you lead 1-0")
+        bob.wait_for("YOU LOSE", "play again", "you trail 0-1")
+        ada.send(ENTER)
+        bob.send(ENTER)
+        ada.wait_for("NEXT", "★1")
+        bob.wait_for("NEXT", "★1")
+
+        bob.send(CTRL_C)
+        assert bob.finish() == (0, "")
+        ada.wait_for("YOU WIN", "bob quit")
+
+    kept = [*(server.data_dir / "replays").glob("*.twr"), *home.rglob("*.twr")]
+    assert len(kept) >= 2
+    assert [run("tetris-replay", "verify", path).returncode for path in kept] == [0] * len(kept)
+
+
+def test_two_clients_of_one_user_get_in_under_distinct_names(server):
+    user = {"LOGNAME": "sam"}
+    with Terminal(server.address, env=user) as first:
+        first.wait_for("sam")
+        with Terminal(f"  LOCALHOST:{server.port}/ ", env=user) as second:
+            second.wait_for("sam is already here, so you are sam-2")
+            first.wait_for("sam-2 joined")
+
+
+def test_a_killed_client_gets_its_well_back_after_a_pause(server):
+    with client(server, "bob", "--ready") as bob:
+        with client(server, "ada", "--ready") as ada:
+            wait_for_play(ada, 1)
+            ada.send(LEFT * 3, " ", RIGHT * 3, " ")
+            bob.wait_until(lambda: len("".join(wells_on(bob, 1)[1][:4]).replace(".", "")) == 8)
+            stack = wells_on(ada, 1)[0][:4]
+        bob.wait_for("PAUSED", "waiting for ada")
+        with client(server, "ada") as ada:
+            ada.wait_until(lambda: wells_on(ada, 1)[0][:4] == stack)
+            bob.wait_for("PAUSED", gone=True)
+            assert "ada-2" not in bob.text
+
+
+def test_two_against_two_with_a_late_spectator_who_sees_the_same_wells(server):
+    size = {"size": (150, 24)}
+    with ExitStack() as stack:
+        host = stack.enter_context(client(server, "ada", **size))
+        host.wait_for("O options")
+        host.send("o", DOWN * 3, RIGHT, ENTER)
+        host.wait_for("team A")
+        players = {"ada": host}
+        for name in ("bob", "cyd", "dee"):
+            players[name] = stack.enter_context(client(server, name, "--ready", **size))
+            host.wait_for(f"{name} joined")
+        host.send(ENTER)
+        for count, each in enumerate(players.values(), 1):
+            wait_for_play(each, 3)
+            each.send(LEFT * count, " ")
+
+        late = stack.enter_context(client(server, "eve", **size))
+        late.wait_for("NEXT", "Tab chat")
+
+        def same_wells():
+            own = [wells_on(each, 3)[0][:3] for each in players.values()]
+            seen = [well[:3] for well in wells_on(late, 3)]
+            return all(well[0] != "." * 10 for well in own) and seen == own
+
+        late.wait_until(same_wells)
+        late.send(TAB, "go team", ENTER)
+        players["dee"].wait_for("eve: go team")
+        late.send(ESCAPE, RIGHT)
+        late.wait_until(lambda: re.match(r".*bob.*ada", late.text))
+
+        top_out(players["bob"], "KO")
+        top_out(players["dee"], "YOU LOSE")
+        for name, verdict in (("ada", "WIN"), ("bob", "LOSE"), ("cyd", "WIN"), ("dee", "LOSE")):
+            players[name].wait_for(f"YOU {verdict}")
+        late.wait_for("team A wins")
+
+
+def test_a_host_is_warned_before_quitting_and_friends_are_told_why():
+    with Terminal("--serve", "--host", "127.0.0.1", "--port", "0") as host:
+        host.wait_for("Friends type: tetris-client 127.0.0.1:")
+        address = re.search(r"127\.0\.0\.1:\d+", host.text)[0]
+        with Terminal(f"{address}/elsewhere", "--name", "bob") as friend:
+            friend.wait_for("Room elsewhere")
+            host.send(ESCAPE)
+            host.wait_for("Lobby", "elsewhere")
+            host.send(CTRL_C)
+            host.wait_for("1 friend is on your server")
+            host.send(ENTER)
+            assert host.finish() == (0, "")
+            assert friend.finish() == (
+                1,
+                "tetris-client: the host quit, and their server closed with them",
+            )
+
+
+def test_a_bot_game_needs_no_set_up_and_leaves_nothing_behind(home):
+    with Terminal("--bot", "2", env=PLAIN) as game:
+        wait_for_play(game, 1)
+        game.wait_until(lambda: wells_on(game, 1)[1][0] != "." * 10, "the bot's first piece")
+        children = psutil.Process(game.process.pid).children()
+        assert len(children) == 2
+        game.send(CTRL_C)
+        assert game.finish() == (0, "")
+    assert not [child for child in children if child.is_running()]
+    assert not list(home.rglob("pins.json"))
+
+
+def test_the_host_adds_and_removes_bots_and_they_end_with_a_killed_client(server):
+    with client(server, "ada") as ada:
+        ada.wait_for("B add bot")
+        ada.send("b", ENTER)
+        ada.wait_for("Bot 3 joined")
+        [removed] = psutil.Process(ada.process.pid).children()
+        ada.send("b", RIGHT, ENTER)
+        ada.wait_for("Bot 4 joined")
+        ada.send(DOWN, "p", DOWN * 2, ENTER)
+        ada.wait_for("Bot 3 was removed")
+        ada.wait_until(lambda: not removed.is_running())
+        ada.process.send_signal(signal.SIGKILL)
+        ada.wait_until(lambda: "Bot 4 quit" in server.log)
+
+
+def test_a_locked_room_is_made_in_the_lobby_and_asks_for_its_password(server):
+    with client(server, "ada") as ada, client(server, "bob") as bob:
+        for each in (ada, bob):
+            each.wait_for("Esc lobby")
+            each.send(ESCAPE)
+            each.wait_for("Lobby")
+        ada.send("n", RIGHT, DOWN * 9, ENTER, "sesame", ENTER, DOWN, ENTER)
+        ada.wait_for("Room ada's room", "league", "password")
+        bob.wait_for("ada's room", "league", "locked")
+        bob.wait_for("main ", gone=True)
+        bob.send(ENTER)
+        bob.wait_for("needs a password")
+        bob.send("wrong", ENTER)
+        bob.wait_for("not the password")
+        bob.send("sesame", ENTER)
+        ada.wait_for("bob joined")
+
+
+def test_the_ladder_and_the_servers_replays_open_from_the_lobby(server):
+    with client(server, "ada", "--ready") as ada, client(server, "bob", "--ready") as bob:
+        wait_for_play(bob, 1)
+        top_out(bob, "YOU LOSE")
+        ada.wait_for("Saved")
+        ada.send(ESCAPE)
+        ada.wait_for("Esc lobby")
+        ada.send(ESCAPE)
+        ada.wait_for("Lobby", "1605", "+105", "you lead 1-0")
+        ada.send("r")
+        ada.wait_for("Replays on this server", "ada, bob")
+        ada.send(ENTER)
+        ada.wait_for("1st", "2nd", "paused")
+
+
+def test_clients_wait_for_a_server_that_restarts_and_find_their_room_again(tmp_path):
+    with Server(tmp_path) as first, Terminal(f"{first.address}/den", "--rules", "retro") as ada:
+        ada.wait_for("Room den", "retro")
+        first.process.terminate()
+        ada.wait_for("the server is shutting down", "Reconnecting")
+        first.process.wait()
+        with Server(tmp_path, port=first.port) as second:
+            ada.wait_until(lambda: "joined room den" in second.log)
+            ada.wait_for("Room den", "retro")
