@@ -40,7 +40,7 @@ def running(*arguments, **options):
 
 
 def photograph(name, output, folder):
-    recording, shown = Path(folder, name), Path(folder, f"{name}.shown")
+    recording, shown = Path(folder, f"{name}.output"), Path(folder, f"{name}.shown")
     recording.write_bytes(output)
     size = ["initial_window_width=80c", "initial_window_height=24c", "remember_window_size=no"]
     look = [

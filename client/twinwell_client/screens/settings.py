@@ -123,7 +123,12 @@ class SettingsScreen(Menu):
         view = WellView(self._game.track, self._hands.effects, "Try it")
         view.banner = [] if self._trying else [cells("Tab to try", self.theme.accent)]
         draw_side_panel(
-            canvas, area.x + area.width + 1, (canvas.height - height) // 2, view, self.theme, 1
+            canvas,
+            area.x + area.width + 1,
+            max(0, canvas.height - height) // 2,
+            view,
+            self.theme,
+            1,
         )
 
     def key(self, key: Key, now: float) -> None:
