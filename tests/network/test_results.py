@@ -68,7 +68,8 @@ def test_three_players_are_ranked_by_frame(world):
 
 def test_a_forfeit_reaches_a_player_whose_own_batch_is_being_held(world):
     a, b, c = seated(world, 3, delay=0)
-    world.run(0.03)
+    c.send(m.Aim("manual", 1))  # so that no change of target rides along
+    world.run(0.23)
     a.session.quit()
     world.run(0.002)
     b.round.advance(b.now + 0.3)
