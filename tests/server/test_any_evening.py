@@ -63,7 +63,10 @@ class Evening(RuleBasedStateMachine):
     @rule(who=anyone, crash=st.booleans())
     def go_home(self, who, crash):
         client = self.clients.pop(who % len(self.clients))
-        client.kill() if crash else client.session.quit()
+        if not crash:
+            client.session.quit()
+            self.world.run(0.001)
+        client.kill()
 
     @rule(who=anyone, room=rooms | st.none())
     def move(self, who, room):
@@ -139,6 +142,10 @@ class Evening(RuleBasedStateMachine):
 
     def check_that_it_can_play_again(self, room):
         clients = self.inside(room)
+        for client in clients:
+            if not client.session.room:  # a kick crossed their join, so they ask again
+                client.session.join(m.Join(room.name))
+        self.world.run(0.2)
         assert {client.session.room.host for client in clients} == {room.roster.host.id}
         if len(clients) > 1:
             for client in clients:

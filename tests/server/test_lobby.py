@@ -46,8 +46,9 @@ def test_joining_another_room_leaves_the_first(world):
     assert heard(bob)[-1] == "ann left"
 
 
-def test_joining_the_room_one_is_in_changes_nothing(world):
+def test_joining_the_room_one_is_in_only_shows_it_again(world):
     ann, bob = gather(world, "ann bob")
+    ann.session.room = None
     join(ann, "main")
     assert (ann.session.is_host, list(seen(bob, "id"))) == (True, ["ann", "bob"])
 

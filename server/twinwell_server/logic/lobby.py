@@ -55,6 +55,7 @@ class Lobby:
         elif request.must_create:
             raise RefusalError("exists", f"there is already a room called {room.name}")
         elif room is self.room_of.get(member):
+            member.send(room.view())  # a kick that crossed an earlier join left them unaware
             return
         else:
             self._guesses.check(request.password, room.password, address, now, of="this room")

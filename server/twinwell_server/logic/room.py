@@ -69,7 +69,7 @@ class Room:
         self._tell(m.Chat(f"{member.name} joined"))
         self.roster.members.append(member)
         self.roster.arrange(self.options, now)
-        member.send(self._view())
+        member.send(self.view())
         if self.round and self.playing:
             self.round.admit(member)
         self._settle(now)
@@ -91,7 +91,7 @@ class Room:
         self._settle(now)
 
     def regain_link(self, member: Member, login: m.Login, now: float) -> None:
-        member.send(self._view())
+        member.send(self.view())
         if self.round:
             knows_round = login.round == self.round.header.number
             if self.playing or knows_round:
@@ -257,7 +257,7 @@ class Room:
         if not self._changed:
             return
         self._changed = False
-        self._tell(self._view())
+        self._tell(self.view())
         seated = self.roster.seated
         listing = m.Listing(
             self.name,
@@ -271,7 +271,7 @@ class Room:
         )
         self.listing = None if self.options.unlisted else listing
 
-    def _view(self) -> m.RoomView:
+    def view(self) -> m.RoomView:
         host = self.roster.host.id if self.roster.host else 0
         views = [member.view() for member in self.roster.members]
         return m.RoomView(self.name, self.options, host, views, self.playing, bool(self.password))
