@@ -165,6 +165,7 @@ TUCKED_S = """
         (DOUBLE, "TE", "TLR!", "modern", Spin.FULL, 2),  # refused shifts cancel nothing
         (DOUBLE, "TE", "T!", "spins=none", Spin.NONE, 2),
         (MINI, "TN", "T!", "modern", Spin.MINI, 1),
+        ("........o. .......ooo XXXXXXXXX.", "TN", "Z!", "modern", Spin.MINI, 1),
         (TRIPLE, "TN", "T!", "modern", Spin.FULL, 3),
         (LAST_KICK_WITH_AN_OPEN_FRONT, "TN", "T!", "modern", Spin.FULL, 2),
         (TUCKED_S, "SW", "Z!", "modern", Spin.NONE, 1),

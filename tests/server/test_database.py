@@ -40,6 +40,11 @@ def make_foreign(path):
     execute(path, "CREATE TABLE recipes (name TEXT)")
 
 
+def make_foreign_and_empty(path):
+    path.unlink()
+    execute(path, "PRAGMA application_id = 7")
+
+
 def make_text(path):
     path.write_text("shopping list\n" * 100)
 
@@ -76,6 +81,7 @@ def test_every_commit_waits_for_the_disk(path):
     [
         (make_newer, "newer Twinwell"),
         (make_foreign, "not a Twinwell database"),
+        (make_foreign_and_empty, "not a Twinwell database"),
         (make_text, "is damaged"),
         (cut_short, "is damaged"),
         (spoil_the_last_page, "is damaged"),
@@ -87,6 +93,14 @@ def test_a_newer_foreign_or_damaged_database_is_refused_untouched(path, spoil, w
     with pytest.raises(StartupError, match=words):
         Store(path.parent, 0)
     assert contents(path.parent) == before
+
+
+def test_a_database_that_is_merely_busy_is_not_called_damaged(path, monkeypatch):
+    monkeypatch.setattr("twinwell_server.history.database._BUSY_SECONDS", 0)
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(sqlite3.OperationalError, match="locked"):
+            open_database(path)
 
 
 def test_the_server_says_in_one_line_why_it_will_not_use_a_database(path):

@@ -89,6 +89,13 @@ def test_a_name_stays_held_when_another_process_writes_before_its_round_is_saved
     assert all(history.belongs_to_another(name, b"stranger") for name in ("ann", "cy"))
 
 
+def test_the_game_loop_only_queues_a_round_and_wakes_whoever_saves_it(world, tmp_path):
+    heard_of, before = [], (tmp_path / "history.sqlite").read_bytes()
+    world.history.on_job = lambda: heard_of.append("job")
+    world.history.record(made_up("ann", "bob"), [b"a", b"b"], heard_of.append)
+    assert (heard_of, (tmp_path / "history.sqlite").read_bytes()) == (["job"], before)
+
+
 def test_when_the_disk_falls_behind_questions_are_refused_before_results_are(world):
     ann, answers = world.client("ann"), []
     for _ in range(limits.MAX_QUEUED_JOBS // 10):
@@ -125,7 +132,7 @@ def read_only(folder):
 
 
 @posix_only
-@pytest.mark.parametrize("size", [0, 8192, 24_000])
+@pytest.mark.parametrize("size", [0, 8192, 26_000, 30_000])
 def test_a_write_that_fails_at_any_point_leaves_nothing_of_its_round(world, tmp_path, size):
     history, saved = world.history, []
     for limit in (2**30, size, 2**30):

@@ -138,3 +138,13 @@ def test_a_spectator_cannot_steer_or_hold_up_a_round(world):
         world.run(0.1)
         assert not ann.round.standing_still(ann.now)
     assert (ann.round.targets, ann.round.outs) == (before, {})
+
+
+def test_someone_whose_link_was_down_when_the_round_began_comes_back_to_watch_it(world):
+    ann, bob = gather(world, "ann bob")
+    cy = world.client("cy", watch=True)
+    cy.cut(5)
+    start_round(world, [ann, bob])
+    assert cy.round is None
+    world.run_until(lambda: cy.round and cy.round.live, seconds=15)
+    assert (cy.round.header, cy.session.room.playing) == (ann.round.header, True)

@@ -110,3 +110,11 @@ def test_a_long_streak_stops_at_the_last_step(place, end):
     for _ in range(2 * len(STEPS)):
         handicap = adjusted(handicap, place, 2)
     assert handicap == end
+
+
+@pytest.mark.parametrize("automatic", [False, True])
+def test_other_changes_of_rules_leave_handicaps_alone(world, automatic):
+    ann, bob = gather(world, "ann bob", auto_handicap=automatic)
+    ann.send(m.SetHandicap(bob.session.id, 200, 0))
+    ann.send(m.Configure(m.RoomOptions(seats=4, auto_handicap=automatic)))
+    assert seen(bob, "attack_percent")["bob"] == 200

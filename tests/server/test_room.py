@@ -27,6 +27,7 @@ def test_a_round_starts_when_two_or_more_are_seated_and_all_are_ready(world):
     bob.send(READY)
     assert players(ann) == ["ann", "bob", "cy"]
     assert not any(seen(ann, "ready").values())
+    assert heard(cy) == []
 
 
 @pytest.mark.parametrize("go", ["quit", "kill", "watch"])
@@ -277,3 +278,23 @@ def test_one_team_alone_is_told_why_it_cannot_start(world):
     assert "one team" in heard(bob)[-1]
     ann.send(m.SetTeam(bob.session.id, 2))
     assert [player.team for player in ann.round.header.players] == [1, 2]
+
+
+def test_a_room_of_bots_has_a_host_until_a_human_comes(world):
+    bot = world.client("bot", bot=True)
+    assert host(bot) == "bot"
+    world.client("ann")
+    assert host(bot) == "ann"
+
+
+def test_nobody_is_kept_waiting_by_a_round_in_play(world):
+    ann, bob, cy = gather(world, "ann bob cy", seats=2)
+    cy.send(READY)
+    start_round(world, [ann, bob])
+    world.run(62)
+    assert (ann.round.result, host(cy)) == (None, "ann")
+
+
+def test_an_arrival_at_a_large_room_sees_their_seat_at_once(world):
+    gather(world, "a b c d e f g h i", seats=20)
+    assert world.client("ann").session.me.role == "seated"

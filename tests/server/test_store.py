@@ -123,6 +123,7 @@ def test_a_released_name_and_its_record_go_to_the_next_to_play_under_it(store):
     assert (store.release("ANN"), store.release("cy")) == (True, False)
     assert store.record(made_up("Ann", "bob"), [b"new", b"bob"]).head_to_head == (2, 0)
     assert store.owners_if_changed() == {"ann": b"new", "bob": b"bob"}
+    assert store.owners_if_changed() is None
 
 
 def test_past_rounds_come_newest_first_a_page_at_a_time(store, monkeypatch):

@@ -112,3 +112,12 @@ def test_everyone_is_always_aimed_at_a_rival_who_is_still_in(moves):
             table.victims(seat, 2)
         else:
             table.aim(seat, move, max(other for other in alive if teams[other] != teams[seat]))
+
+
+def test_payback_with_nobody_to_pay_back_spreads_evenly():
+    table = Table()
+    table.aim(0, "payback")
+    assert table.victims(0, 1, 1, 1) == [1, 2, 3]
+    table.victims(3, 1)
+    table.knock_out(3)
+    assert table.victims(0, 1, 1) == [1, 2]
