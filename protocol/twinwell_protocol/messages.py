@@ -175,6 +175,7 @@ class Refused(Message, frozen=True):
 class Pong(Message, frozen=True):
     sent: Milliseconds
     time: Milliseconds
+    people: Count = 0  # on the whole server, not counting bots
 
 
 class Listing(Record, frozen=True):
@@ -217,6 +218,7 @@ class RoomView(Message, frozen=True):
 class Removed(Message, frozen=True):
     """You are in the lobby, and not by your own choice."""
 
+    room: Name
     reason: Sentence
 
 

@@ -39,6 +39,19 @@ def test_a_room_disappears_with_its_last_member_and_its_settings_with_it(world):
     assert world.client("bob").session.room.options.seats == 8
 
 
+def test_every_rooms_name_can_be_written_in_an_address(world):
+    world.client("ann", "/fun/")
+    assert list(world.hub.lobby.rooms) == ["fun"]
+
+
+def test_a_kick_that_crosses_a_join_of_another_room_does_not_undo_it(world):
+    ann, bob = world.client("ann"), world.client("bob", delay=0.1)
+    bob.session.join(m.Join("den"))
+    ann.send(m.Kick(bob.session.id))
+    world.run(0.5)
+    assert bob.session.room.name == "den"
+
+
 def test_joining_another_room_leaves_the_first(world):
     ann, bob = gather(world, "ann bob")
     join(ann, "attic")

@@ -122,7 +122,10 @@ def test_a_kicked_player_is_told_and_forfeits_their_round(world):
     start_round(world, [ann, bob])
     assert refusal(ann, m.Kick(ann.session.id)) == "member"
     ann.send(m.Kick(bob.session.id))
-    assert (bob.session.room, bob.session.refusal) == (None, m.Removed("ann removed you from main"))
+    assert (bob.session.room, bob.session.refusal) == (
+        None,
+        m.Removed("main", "ann removed you from main"),
+    )
     assert ann.round.outs[1].forfeit == "was removed by the host"
     assert [placing.place for placing in ann.round.result.placings] == [1, 2]
 

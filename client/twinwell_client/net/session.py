@@ -41,6 +41,7 @@ class Session:
         self.quitting = False
         self.trouble = ""  # why we are offline
         self.clock = ServerClock()
+        self.people = 0  # on the whole server, as of the last ping
         self.rooms: list[m.Listing] = []
         self.joining = join  # the room we are in, or on our way to
         self.room: m.RoomView | None = None
@@ -143,6 +144,7 @@ class Session:
             return
         match message:
             case m.Pong():
+                self.people = message.people
                 self.clock.add(message.sent / 1000, message.time / 1000, now)
                 if self.clock.samples <= _FIRST_PINGS:
                     self._ping(now)
@@ -156,7 +158,9 @@ class Session:
                     self.joining = None
             case m.Removed():
                 self.refusal = message
-                self._forget_room()
+                # Not if we have asked for another room since.
+                if self.joining and name_key(self.joining.room) == name_key(message.room):
+                    self._forget_room()
             case m.Lobby():
                 self.rooms = message.rooms
             case m.RoomView() if self.joining:

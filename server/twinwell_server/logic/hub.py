@@ -50,6 +50,7 @@ class Hub:
         shared = Services(history, self._random, itertools.count(1))
         self.lobby = Lobby(shared, self._guesses, max_rooms)
         self._visitors: dict[Link, _Visitor] = {}
+        self._people = 0
         self._names: set[str] = set()
         self._visitor_numbers = itertools.count(1)
         self._member_ids = itertools.count(1)
@@ -145,7 +146,7 @@ class Hub:
                         raise
         elif isinstance(message, m.Ping):
             member.ping_ms = min(message.ping_ms, _MAX_PING_MS)
-            link.send(m.Pong(message.sent, m.milliseconds(now)))
+            link.send(m.Pong(message.sent, m.milliseconds(now), self._people))
         elif isinstance(message, m.Quit):
             del self._visitors[link]
             link.close()
@@ -191,6 +192,7 @@ class Hub:
         member = Member(next(self._member_ids), name, owner, token, login.bot, link)
         self.members[token] = member
         self._names.add(name_key(name))
+        self._people += not member.bot
         link.send(m.Welcome(member.id, name, token, m.milliseconds(now)))
         if self._history.belongs_to_another(name_key(wanted), owner):
             link.send(m.Chat(f"{wanted} is another player's name here, so you are {name}"))
@@ -233,5 +235,6 @@ class Hub:
     def _remove(self, member: Member, why: str, now: float) -> None:
         member.link = None
         del self.members[member.token]
+        self._people -= not member.bot
         self._names.discard(name_key(member.name))
         self.lobby.forget(member, why, now)

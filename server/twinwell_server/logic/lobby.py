@@ -44,7 +44,7 @@ class Lobby:
         self.browse(member)
 
     def join(self, member: Member, request: m.Join, address: str, now: float) -> None:
-        name = tidy(request.room)
+        name = tidy(request.room).strip("/ ")  # an address could not say those
         if not 0 < columns(name) <= MAX_ROOM_NAME_COLUMNS:
             raise RefusalError("length", f"a room's name is 1 to {MAX_ROOM_NAME_COLUMNS} columns")
         room = self.rooms.get(name_key(name))
@@ -77,7 +77,7 @@ class Lobby:
             kicked = room.roster.find(request.member)
             if kicked is member:
                 raise RefusalError("member", "you cannot remove yourself; leave the room instead")
-            kicked.send(m.Removed(f"{member.name} removed you from {room.name}"))
+            kicked.send(m.Removed(room.name, f"{member.name} removed you from {room.name}"))
             self.leave(kicked, "was removed by the host", now)
         else:
             with self.guarding(room):
@@ -107,5 +107,7 @@ class Lobby:
             self.rooms.pop(name_key(room.name), None)
             for member in [member for member, its in self.room_of.items() if its is room]:
                 del self.room_of[member]
-                member.send(m.Removed("The server closed the room after an internal error"))
+                member.send(
+                    m.Removed(room.name, "The server closed the room after an internal error")
+                )
                 self.browse(member)
