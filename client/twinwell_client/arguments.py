@@ -7,8 +7,10 @@ from typing import TypeVar
 
 from twinwell_engine import PRESETS, Rules
 from twinwell_protocol.fingerprint import parse_fingerprint
-from twinwell_protocol.limits import MAX_NAME_COLUMNS, MAX_PASSWORD_CHARACTERS
-from twinwell_protocol.text import columns, tidy
+from twinwell_protocol.limits import PROTOCOL_VERSION
+from twinwell_protocol.text import tidy
+
+from .checks import password, player_name
 
 T = TypeVar("T")
 
@@ -34,27 +36,28 @@ def number(low: int, high: int) -> Callable[[str], int]:
     return checked(parse)
 
 
-def player_name(text: str) -> str:
-    if not 0 < columns(tidy(text)) <= MAX_NAME_COLUMNS:
-        raise ValueError(f"a name is 1 to {MAX_NAME_COLUMNS} columns wide")
-    return tidy(text)
-
-
 def versus_rules(text: str) -> Rules:
     rules = Rules.parse(text)
     if rules.solo_only:
-        raise ValueError("goals, dig rows and losing=never are for solo play")
+        raise ValueError(
+            "goals, dig rows and losing=never are set by the --solo modes, not by --rules"
+        )
     return rules
 
 
-def password(text: str) -> str:
-    if len(text) > MAX_PASSWORD_CHARACTERS or any("\ud800" <= c <= "\udfff" for c in text):
-        raise ValueError(f"a password is at most {MAX_PASSWORD_CHARACTERS} characters of UTF-8")
-    return text
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
+        from importlib.metadata import version  # slow, so only when asked
+
+        print(f"Twinwell {version('twinwell')}, protocol {PROTOCOL_VERSION}")
+        parser.exit()
 
 
 class Parser(argparse.ArgumentParser):
     """Reports bad usage in one line, with status 2."""
+
+    def add_version(self) -> None:
+        self.add_argument("--version", action=_Version, nargs=0, help="print the version")
 
     def error(self, message: str) -> None:  # type: ignore[override]
         self.exit(2, f"{self.prog}: {tidy(message)} (see --help)\n")

@@ -12,6 +12,7 @@ import trio
 
 from .address import Address
 from .errors import ClientError
+from .terminal.system import DETACHED
 
 _EXIT_SECONDS = 3.0
 _KEPT_ERROR_BYTES = 2000
@@ -49,7 +50,7 @@ async def child(
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env={**os.environ, **environment},
-            start_new_session=True,  # so that Ctrl-Z here does not stop everyone's game
+            **DETACHED,  # so that Ctrl-Z here does not stop everyone's game
         )
     except OSError as error:
         raise ClientError(f"cannot start another process: {error.strerror}") from error

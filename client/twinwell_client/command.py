@@ -47,11 +47,14 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         "--seed", metavar="N", type=number(0, 2**53 - 1), help="for --solo: fixes the pieces"
     )
     parser.add_argument("--config", metavar="FILE", type=Path, help="settings to use")
+    parser.add_version()
     parser.set_defaults(address=None)
     options, others = parser.parse_known_args(arguments)
     options.server_flags = others
     if others and not options.serve:
-        parser.error(f"unrecognized arguments: {' '.join(others)}")
+        has_port = "--port" in others or others[0].isdecimal()
+        advice = "; write the address as HOST:PORT" if has_port else ""
+        parser.error(f"unrecognized arguments: {' '.join(others)}{advice}")
     if options.seed is not None and not options.solo:
         parser.error("--seed goes with --solo")
     if options.watch and (options.ready or options.bot):

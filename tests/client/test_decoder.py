@@ -66,9 +66,15 @@ def test_a_sequence_decodes_the_same_whole_and_a_character_at_a_time(sent, event
 
 def test_escape_is_a_key_only_once_nothing_follows_it():
     decoder = KeyDecoder()
-    assert (decoder.feed("\x1b"), decoder.waiting) == ([], True)
+    assert (decoder.feed("\x1b"), decoder.patience) == ([], 0.025)
     assert decoder.flush() == [Key("escape")]
     assert decoder.feed("\x1b\x1b[Dx") == [Key("escape"), Key("left"), Key("x", text="x")]
+
+
+def test_a_paste_whose_end_never_comes_does_not_swallow_the_keys_after_it():
+    decoder = KeyDecoder()
+    assert (decoder.feed("\x1b[200~abc"), decoder.patience) == ([], 1)
+    assert decoder.flush() + decoder.feed("\x03") == [Paste("abc"), Key("c", "ctrl+")]
 
 
 def test_an_endless_paste_or_sequence_takes_bounded_memory():

@@ -10,7 +10,7 @@ from tests.support.replays import golden
 from tests.support.wells import press, well_of
 from twinwell_client.drawing.arena import draw_arena, lay_out
 from twinwell_client.drawing.effects import Effects
-from twinwell_client.drawing.panel import WellView, versus_figures
+from twinwell_client.drawing.panel import ASIDE_WIDTH, WellView, versus_figures
 from twinwell_client.drawing.playback import Playback
 from twinwell_client.drawing.theme import Theme
 from twinwell_client.replays.timeline import Timeline
@@ -175,7 +175,7 @@ def test_retro_shows_a_dark_red_stack_and_a_full_row_in_bright_red():
     view.track.well.advance(30)
     view.figures = versus_figures(view.track)
     canvas = arena(view, theme=theme)
-    x = lay_out(80, 24, 0, True).well_x + 1
+    x = lay_out(80, 24, 0, True).x + ASIDE_WIDTH + 1
     assert [canvas.rows[y][x][1].background for y in (21, 22)] == [
         "48;2;255;42;42",
         "48;2;139;21;21",

@@ -14,9 +14,7 @@ from twinwell_protocol.track import Track
 class Player:
     def __init__(self, rules="modern", releases=True, **settings):
         self.game = SoloGame(Track(well_of(pieces="TTTT", rules=rules)), 0)
-        self.handling = Handling(
-            replace(Settings(), **settings), lambda: self.game.well, self.game.act
-        )
+        self.handling = Handling(replace(Settings(), **settings), lambda: self.game)
         self.game.on_events = self.handling.observe
         self.ms, self.releases = 0, releases
 
@@ -137,6 +135,14 @@ def test_the_guard_swallows_a_hard_drop_meant_for_a_piece_that_just_locked():
         player.wait(100)
         player.key("space")
         assert player.pieces == pieces + 1
+
+
+def test_the_guard_knows_of_a_lock_that_fell_due_between_two_wakings():
+    player = Player()
+    player.key("v")
+    player.ms = 510
+    player.key("space")
+    assert player.pieces == 1
 
 
 def test_shift_bound_to_hold_does_not_turn_arrows_into_slides():

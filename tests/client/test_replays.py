@@ -71,7 +71,7 @@ def test_the_oldest_replays_go_first_and_renamed_ones_stay():
     replay = golden("modern")
     cap = 2 * len(encode_replay(replay)) + 100
     library.folder().mkdir(parents=True)
-    (library.folder() / "favourite.twr").write_bytes(encode_replay(replay))
+    (library.folder() / "2020-01-01_000000_versus_1 my best.twr").write_bytes(encode_replay(replay))
     for hours in (1, 2, 3):
         library.keep(replace(replay, played_at=replay.played_at + 3600 * hours), cap)
     kept = [library.read(path).played_at - replay.played_at for path in library.newest_first()]

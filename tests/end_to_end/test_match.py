@@ -128,8 +128,7 @@ def test_a_host_is_warned_before_quitting_and_friends_are_told_why():
         address = re.search(r"127\.0\.0\.1:\d+", host.text)[0]
         with Terminal(f"{address}/elsewhere", "--name", "bob") as friend:
             friend.wait_for("Room elsewhere")
-            host.send(ESCAPE)
-            host.wait_for("Lobby", "elsewhere")
+            host.wait_for("2 people")
             host.send(CTRL_C)
             host.wait_for("1 friend is on your server")
             host.send(ENTER)

@@ -4,6 +4,7 @@ import signal
 import socket
 import sys
 
+import psutil
 import pytest
 
 from tests.support.processes import command, run
@@ -86,6 +87,19 @@ def test_ctrl_z_gives_the_terminal_back_and_fg_takes_it_again():
         shell.wait_until(lambda: shell.output.count(LEAVE_SCREEN) == 2)
 
 
+def test_a_client_that_is_stopped_from_outside_takes_the_terminal_back_on_fg():
+    with Terminal(program=["bash", "--norc", "--noprofile", "-i"], env={"PS1": "$ "}) as shell:
+        shell.send(f"{command('tetris-client')} --solo zen\r")
+        shell.wait_for("NEXT")
+        [game] = psutil.Process(shell.process.pid).children()
+        game.suspend()
+        shell.wait_for("Stopped")
+        shell.send("fg\r")
+        shell.wait_for("Stopped", gone=True)
+        shell.send(CTRL_C)
+        shell.wait_until(lambda: LEAVE_SCREEN in shell.output)
+
+
 def test_a_held_key_slides_to_the_wall_where_the_terminal_reports_releases():
     with Terminal(*ZEN, kitty=True, env=PLAIN) as game:
         wait_for_play(game)
@@ -113,7 +127,7 @@ def test_resizing_redraws_doubles_the_well_and_says_when_it_is_too_small():
         game.wait_for("╰" + "─" * 40 + "╯", "[][][][]", "Paused")
         game.send(ENTER)
         game.resize(80, 23)  # what tmux leaves of 80x24
-        game.wait_until(lambda: "? help" in game.text.splitlines()[22])
+        game.wait_until(lambda: "? help" in game.text.split("\n")[22])
         game.resize(80, 24)
         game.wait_for("╰" + "─" * 20 + "╯")
         assert game.text.count("NEXT") == 1
@@ -191,7 +205,8 @@ def test_hosting_on_a_port_in_use_is_one_line(server):
         (["--solo", "zen", "--rules", "attack=big"], 2, "use guideline, multiplier, surge"),
         (["--solo", "zen", "--name", "x" * 17], 2, "1 to 16"),
         (["--seed", "3"], 2, "goes with --solo"),
-        (["--port", "3"], 2, "unrecognized"),
+        (["127.0.0.1", "--port", "3"], 2, "write the address as HOST:PORT"),
+        (["--colour"], 2, "unrecognized"),
     ],
 )
 def test_bad_input_gets_one_clear_line(arguments, status, words):

@@ -30,7 +30,7 @@ def fingerprints(replay):
     return wells
 
 
-def bot_duel(rules, seed, levels, pieces_per_second):
+def bot_duel(rules, seed, levels, pieces_per_second, most_frames=MAX_ROUND_FRAMES):
     """Two bots play until one tops out. Garbage arrives on the frame it is sent."""
     chance = Random(seed)
     players = [Player("ann"), Player("bob")]
@@ -38,7 +38,7 @@ def bot_duel(rules, seed, levels, pieces_per_second):
     tracks = header.tracks()
     brains = [LevelBrain(LEVELS[level], chance.getrandbits(31)) for level in levels]
     pilots = [Pilot(speed) for speed in pieces_per_second]
-    for frame in range(1, MAX_ROUND_FRAMES + 1):
+    for frame in range(1, most_frames + 1):
         events = [_play_frame(frame, *seat) for seat in zip(tracks, brains, pilots, strict=True)]
         for seat, victim in enumerate(reversed(tracks)):
             for attack in (event for event in events[seat] if isinstance(event, Attacked)):

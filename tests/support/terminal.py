@@ -17,7 +17,14 @@ from tests.support.processes import PATIENCE, command, wait_until
 LEFT, RIGHT, DOWN, UP = "\x1b[D", "\x1b[C", "\x1b[B", "\x1b[A"
 WALL_LEFT, WALL_RIGHT, FLOOR = "\x1b[1;2D", "\x1b[1;2C", "\x1b[1;2B"
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b[27u", "\x03"
-_KITTY_SEQUENCES = (b"\x1b[>31u", b"\x1b[<u", b"\x1b[?u", b"\x1b[=0u", b"\x1b[=31u")
+_KITTY_SEQUENCES = (
+    b"\x1b[>31u",
+    b"\x1b[<u",
+    b"\x1b[?u",
+    b"\x1b[=0u",
+    b"\x1b[=31u",
+    b"\x1b[?2026$p",
+)
 
 
 class Terminal:
@@ -118,12 +125,21 @@ class Terminal:
         self._reader.join()
 
     def _read(self):
+        unshown = b""
         while (ready := select.select([self._master], [], [], 0.02)[0]) or not self._closing:
             data = os.read(self._master, 65536) if ready else b""
             self.output += data
             if self._kitty and b"\x1b[?u" in data:
                 self.send("\x1b[?31u")
+            self.send("\x1b[?2026;2$y" * data.count(b"\x1b[?2026$p"))
             self.send("\x1b[?62c" * data.count(b"\x1b[c"))
+            # Synchronized output, so that a test never sees half a frame.
+            unshown += data
+            if unshown.count(b"\x1b[?2026h") > unshown.count(b"\x1b[?2026l"):
+                begins = unshown.rindex(b"\x1b[?2026h")
+                data, unshown = unshown[:begins], unshown[begins:]
+            else:
+                data, unshown = unshown, b""
             for sequence in _KITTY_SEQUENCES:  # pyte would print their ends
                 data = data.replace(sequence, b"")
             with self._lock:

@@ -8,6 +8,7 @@ from twinwell_client.address import Address
 from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.pilot import Pilot
 from twinwell_client.drawing.arena import lay_out
+from twinwell_client.drawing.panel import ASIDE_WIDTH
 from twinwell_client.net.driver import stay_connected
 from twinwell_client.net.session import Session
 from twinwell_client.net.trust import Trust
@@ -41,7 +42,7 @@ def wells_on(terminal, others, letter=by_pattern):
     layout = lay_out(len(cells[0]), len(cells), others, large=True)
     assert layout.scale == 1
     corners = [
-        (layout.well_x, layout.y),
+        (layout.x + ASIDE_WIDTH, layout.y),
         *((x + 1, y) for x, y in layout.places if layout.other_scale),
     ]
     return [
@@ -62,7 +63,9 @@ def wait_for_play(terminal, others=0):
     """Until no banner covers the well."""
     terminal.wait_for("NEXT")
     middle = lay_out(len(terminal.cells[0]), len(terminal.cells), others, large=True)
-    terminal.wait_until(lambda: terminal.cells[middle.y + 11][middle.well_x + 2].data == "·")
+    terminal.wait_until(
+        lambda: terminal.cells[middle.y + 11][middle.x + ASIDE_WIDTH + 2].data == "·"
+    )
 
 
 class Typist:
@@ -105,7 +108,7 @@ def header_of_round(server):
 
     async def look():
         session, address = (
-            Session("onlooker", join=Join("main", watch=True)),
+            Session("camera", join=Join("main", watch=True)),
             Address(LOOPBACK, server.port),
         )
         async with trio.open_nursery() as nursery:
@@ -119,9 +122,8 @@ def header_of_round(server):
 
 def top_out(terminal, until_text):
     def done():
-        shown = terminal.text
-        if not any(text in shown for text in (until_text, "KO")):
+        if not (shown := until_text in terminal.text):
             terminal.send(" ")
-        return until_text in shown or "KO" in shown
+        return shown
 
     terminal.wait_until(done, until_text)

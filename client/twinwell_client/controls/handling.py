@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from typing import Protocol
 
 from twinwell_engine import FPS, Action, Event, Locked, Well
 
@@ -28,19 +29,26 @@ _ACTIONS = {
 }
 _SIDEWAYS = {Action.LEFT: (-1, Action.LEFT_WALL), Action.RIGHT: (1, Action.RIGHT_WALL)}
 
-Act = Callable[[Action, float], bool]  # False when the game is standing still
+
+class Game(Protocol):
+    @property
+    def well(self) -> Well: ...
+
+    def advance(self, now: float) -> object: ...
+
+    def act(self, action: Action, now: float) -> bool:
+        """False while the game stands still."""
 
 
 class Handling:
     """Where the terminal reports no releases, every event is one move and nothing repeats."""
 
-    def __init__(self, settings: Settings, well: Callable[[], Well], act: Act) -> None:
+    def __init__(self, settings: Settings, game: Callable[[], Game]) -> None:
         self.on_press: Callable[[Action], None] = lambda action: None
-        self._well = well
-        self._act = act
+        self._game = game  # asked for each time, since a restart makes a new one
         self._held: dict[str, tuple[Action, float]] = {}  # by key, in the order pressed
         self._shift_due = self._drop_due = math.inf
-        self._locked_by_clock_at = -math.inf
+        self._locked_by_clock: tuple[Well, int] | None = None
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
@@ -72,7 +80,7 @@ class Handling:
     def observe(self, events: Iterable[Event]) -> None:
         for event in events:
             if isinstance(event, Locked) and not event.by_player:
-                self._locked_by_clock_at = event.frame
+                self._locked_by_clock = self._game().well, event.frame
 
     def repeat(self, now: float) -> float:
         """Make the moves that held keys are due. Returns when to call again."""
@@ -84,13 +92,10 @@ class Handling:
         return min(due if due > now else now + 1 / FPS for due in (self._shift_due, self._drop_due))
 
     def _press(self, base: str, action: Action, now: float, releases: bool) -> None:
-        well = self._well()
-        since_lock = well.frame - self._locked_by_clock_at
-        guarded = self._settings.drop_guard and 0 <= since_lock < DROP_GUARD_FRAMES
-        if action is Action.HARD_DROP and guarded:
+        if action is Action.HARD_DROP and self._settings.drop_guard and self._just_locked(now):
             return
         self.on_press(action)
-        self._act(action, now)
+        self._game().act(action, now)
         if releases and (action in _SIDEWAYS or action is Action.DOWN):
             self._held.pop(base, None)
             self._held[base] = (action, now)
@@ -99,6 +104,12 @@ class Handling:
             else:
                 self._shift_due = now + self._settings.das_ms / 1000
         self.repeat(now)
+
+    def _just_locked(self, now: float) -> bool:
+        game = self._game()
+        game.advance(now)  # the lock may have fallen due since the screen was last drawn
+        well, frame = self._locked_by_clock or (None, 0)
+        return well is game.well and game.well.frame - frame < DROP_GUARD_FRAMES
 
     def _release(self, base: str, now: float) -> None:
         steering = self._steering()
@@ -132,12 +143,14 @@ class Handling:
     def _move(self, action: Action, times: int, dx: int, dy: int, now: float) -> None:
         # Moves that would do nothing are left out, to keep the stream small.
         for _ in range(times):
-            well = self._well()
-            if not (well.piece and well.stack.fits(well.piece, dx, dy) and self._act(action, now)):
+            well = self._game().well
+            if not (
+                well.piece and well.stack.fits(well.piece, dx, dy) and self._game().act(action, now)
+            ):
                 return
 
     def _drop_interval(self) -> float:
-        well, factor = self._well(), self._settings.soft_drop_factor
+        well, factor = self._game().well, self._settings.soft_drop_factor
         if not factor and well.rules.hard_drop:
             return 0
         gain, row = well.speed

@@ -32,10 +32,6 @@ class Layout(NamedTuple):
     other_scale: int
     places: list[tuple[int, int]]  # for the other wells; there may be fewer than they are
 
-    @property
-    def well_x(self) -> int:
-        return self.x + aside_width(self.scale)
-
 
 @lru_cache(maxsize=16)
 def lay_out(width: int, height: int, others: int, large: bool) -> Layout:

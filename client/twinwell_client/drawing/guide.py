@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from twinwell_engine import Rules
+from twinwell_protocol.messages import AIMS
 
 from ..settings.bindings import Bindings
 from ..terminal.canvas import Row, cells
@@ -16,6 +17,18 @@ TAPPED_KEYS = (
     "One move a key press: this terminal does not report key releases. For held keys, use kitty, "
     "Ghostty, foot, Alacritty, iTerm2 or WezTerm, outside tmux."
 )
+# The guide beside a well has room for one word; the help has room for more.
+IN_FULL = {
+    "down": "soft drop",
+    "drop": "hard drop",
+    "turn": "turn clockwise",
+    "reverse": "turn the other way",
+    "180": "half turn",
+    "wall": "slide to the wall",
+    "floor": "drop without locking",
+    "target": "aim at the next rival",
+    **{aim: f"aiming: {aim}" for aim in AIMS},
+}
 
 
 def keyboard_mode(key_release: bool) -> str:
@@ -41,7 +54,7 @@ def move_hints(keys: Bindings, rules: Rules) -> list[Hint]:
         (first_keys(keys, "soft_drop"), "down", True),
         (first_keys(keys, "hard_drop"), "drop", rules.hard_drop),
         (" ".join(map(label, keys["clockwise"][:2])), "turn", True),
-        (first_keys(keys, "counter_clockwise"), "back", two_way),
+        (first_keys(keys, "counter_clockwise"), "reverse", two_way),
         (first_keys(keys, "half_turn"), "180", rules.rotation == "srs+"),
         (first_keys(keys, "hold"), "hold", rules.hold),
         (first_keys(keys, "left_wall", "right_wall"), "wall", True),

@@ -101,7 +101,7 @@ def draw_miniature(canvas: Canvas, x: int, y: int, view: WellView, theme: Theme)
     width, height = MINIATURE_SIZE
     canvas.put(x + 1, y, fit(_name(view, theme), width - 1))
     canvas.block(x, y + 1, miniature_rows(view.track.well, theme))
-    canvas.text(x + width - len(view.badge), y + height - 1, view.badge, theme.frame)
+    canvas.text(x + width - len(view.badge), y + height - 1, view.badge, theme.muted)
     if view.banner:
         canvas.centre(y + height // 2, view.banner[0], x + 1, width - 1)
 

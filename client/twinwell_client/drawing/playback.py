@@ -10,7 +10,7 @@ from .arena import draw_arena
 from .effects import Effects
 from .panel import WellView, versus_figures
 from .theme import Theme
-from .words import clock, ordinal, team_name
+from .words import clock, ordinal, player_label, team_name
 
 
 class Playback:
@@ -36,7 +36,7 @@ class Playback:
     def _view(self, seat: int, theme: Theme) -> WellView:
         timeline = self.timeline
         track, player = timeline.tracks[seat], timeline.replay.header.players[seat]
-        view = WellView(track, self._effects[seat], player.name, team_name(player.team))
+        view = WellView(track, self._effects[seat], player_label(player), team_name(player.team))
         view.figures = [("LINES", str(track.well.lines)), *versus_figures(track)]
         if len(timeline.tracks) > 1 and (track.well.ended or timeline.frame == timeline.frames):
             place = timeline.replay.placings[seat].place

@@ -13,7 +13,7 @@ from .effects import Effects
 from .lettering import large
 from .panel import WellView, versus_figures
 from .theme import Theme
-from .words import handicap, listed, team_name
+from .words import handicap, listed, player_label, team_letter, team_name
 
 _BANNER_WIDTH = 20
 _USUAL_LAG_FRAMES = 2 * BATCH_FRAMES  # a batch in the making, and a bundle
@@ -46,8 +46,8 @@ def add_figures(view: WellView, session: Session, live: LiveRound, seat: int, no
     members = session.room.members if session.room else []
     wins = next((each.wins for each in members if each.id == member), 0)
     burden = handicap(player.attack_percent, 0)
-    view.name += " (bot)" if player.bot and not player.name.startswith("Bot") else ""
-    view.badge = " ".join(filter(None, (team_name(player.team)[-1:], burden, f"★{wins}")))
+    view.name = player_label(player)
+    view.badge = " ".join(filter(None, (team_letter(player.team), burden, f"★{wins}")))
     view.figures = [*versus_figures(view.track), ("PING", str(session.pings.get(member, 0)))]
     if seat != live.seat:
         view.figures.append(("LAG", f"{lag_seconds(live, seat, now):.1f}s"))

@@ -10,6 +10,7 @@ from ..terminal.canvas import Canvas, Row, Style, cells, fit, pad, wrap
 from .theme import Theme
 
 Hint = tuple[str, str]  # a key, and what it does
+Column = tuple[str, int]  # a title and a width
 
 _PAGE_WIDTH, _PAGE_HEIGHT = 100, 36
 _DIALOG_WIDTH = 60
@@ -64,6 +65,15 @@ def columns_row(parts: Iterable[tuple[str, int, Style]], blank: Style) -> Row:
         space = [(" ", blank)] * (abs(width) - len(content))
         row += (space + content if width < 0 else content + space) + [(" ", blank)]
     return row
+
+
+def table_row(columns: Sequence[Column], parts: Iterable[tuple[str, Style]], theme: Theme) -> Row:
+    sized = ((text, width, style) for (text, style), (_, width) in zip(parts, columns, strict=True))
+    return columns_row(sized, theme.text)
+
+
+def table_heading(columns: Sequence[Column], theme: Theme) -> Row:
+    return table_row(columns, [(title, theme.muted) for title, _ in columns], theme)
 
 
 def draw_list(

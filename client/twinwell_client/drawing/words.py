@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from twinwell_engine import FPS, Rules
 from twinwell_protocol.messages import RoomOptions, RoomView
+from twinwell_protocol.rounds import Player
 
 _BARS = "▁▂▃▄▅▆▇█"
-_LAST_DATE = 253_402_000_000  # the year 9999, where datetime ends
+_LAST_DATE = 2**34  # the year 2514; Windows knows no dates much later
 
 
 def clock(frames: int, decimals: int = 0) -> str:
@@ -25,8 +26,18 @@ def ordinal(number: int) -> str:
     return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
+def team_letter(team: int) -> str:
+    return "ABCD"[team - 1] if team else ""
+
+
 def team_name(team: int) -> str:
-    return f"team {'ABCD'[team - 1]}" if team else ""
+    return f"team {team_letter(team)}" if team else ""
+
+
+def player_label(player: Player) -> str:
+    return (
+        f"{player.name} (bot)" if player.bot and not player.name.startswith("Bot ") else player.name
+    )
 
 
 def handicap(attack_percent: int, garbage_rows: int) -> str:
@@ -58,9 +69,7 @@ def what_next(room: RoomView, my_id: int) -> str:
     if me and me.role != "seated":
         return "You are watching." if me.role == "watching" else "You are in the queue for a seat."
     if len(seated) < 2:
-        return "Waiting for a second player" + (
-            ": or press B for a bot." if room.host == my_id else "."
-        )
+        return "Waiting for a second player."
     if room.options.teams and len({member.team for member in seated}) < 2:
         return "Everyone is on one team. Someone must change."
     if me and not me.ready:
@@ -79,20 +88,6 @@ def bars(values: Sequence[int], low: int, high: int) -> str:
 def head_to_head(won: int, lost: int) -> str:
     standing = "you lead" if won > lost else "you trail" if won < lost else "level at"
     return f"{standing} {won}-{lost}" if won or lost else ""
-
-
-BOT_LEVELS = {
-    1: "For a first game: slow, and often wrong",
-    2: "Slow, with fewer mistakes",
-    3: "Stacks tidily, most of the time",
-    4: "A casual player, who uses hold",
-    5: "Builds for quads",
-    6: "Makes no slips",
-    7: "Looks a piece ahead",
-    8: "Tucks, spins and keeps back-to-back going",
-    9: "Fast, and hard to bury",
-    10: "Trouble for a strong player",
-}
 
 
 def achievement(value: int, ranked_by: str) -> str:

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sized
 
-from twinwell_engine import FPS, Action, Event, Forfeit, Garbage, IllegalInputError
+from twinwell_engine import FPS, Action, Event, Forfeit, Garbage, IllegalInputError, Well
 from twinwell_protocol import messages as m
 from twinwell_protocol.clock import RoundClock
 from twinwell_protocol.codec import ProtocolError
@@ -51,6 +51,11 @@ class LiveRound:
     def playing(self) -> bool:
         """Whether we have a well that is still in the round."""
         return self.own is not None and not self.own.track.well.ended and self.result is None
+
+    @property
+    def well(self) -> Well:
+        """Our own; for a spectator, the first seat's."""
+        return self.tracks[self.seat or 0].well
 
     def frame(self, now: float) -> int:
         return min(self._clock.frame_at(now + self._server.offset), MAX_ROUND_FRAMES)

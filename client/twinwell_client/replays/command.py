@@ -97,6 +97,8 @@ def _export(replay: Replay, options: argparse.Namespace) -> Iterable[str]:
     from .export import asciicast, fumen
 
     seat, timeline = _seat(replay, options.player), Timeline(replay)
+    if options.at is not None and options.at > replay.frames:
+        raise ClientError(f"--at is past the end of the replay, which is {clock(replay.frames)}")
     is_fumen = options.format == "fumen"
     lines = [fumen(timeline, seat, options.at)] if is_fumen else asciicast(timeline, seat)
     if options.output is None:

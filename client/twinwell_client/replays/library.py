@@ -1,5 +1,6 @@
 """The replays that this client keeps."""
 
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,8 @@ from twinwell_protocol.replay import (
 from ..errors import ClientError
 from ..storage import data_folder, write_whole
 
-_OURS = f"[0-9][0-9][0-9][0-9]-*{SUFFIX}"  # a replay that the player has renamed is never deleted
+# A replay that the player has renamed is never deleted.
+_OUR_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d{6}_[a-z]+_\d+")
 
 
 def folder() -> Path:
@@ -46,7 +48,7 @@ def keep(replay: Replay, cap_bytes: int) -> None:
         name = f"{when}_{replay.mode}_{replay.header.seed}{SUFFIX}"
         write_whole(folder() / name, encode_replay(replay))
         total = 0
-        for path in sorted(folder().glob(_OURS), reverse=True):
+        for path in (path for path in newest_first() if _OUR_NAME.fullmatch(path.stem)):
             with suppress(FileNotFoundError):  # another client is tidying too
                 total += path.stat().st_size
                 if total > cap_bytes:

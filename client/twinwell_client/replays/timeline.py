@@ -1,7 +1,7 @@
 """A replay that can be moved through in both directions."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from twinwell_engine import FPS, Event, Garbage, IllegalInputError, Input, Locked
 from twinwell_protocol.replay import Replay, ReplayError
@@ -15,7 +15,7 @@ _MOST_SNAPSHOTS = 200
 class Timeline:
     """Plays the round through once, and keeps snapshots to seek from."""
 
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Replay, check_cancelled: Callable[[], None] = lambda: None) -> None:
         self.replay = replay
         self.frames = replay.frames
         self.frame = 0
@@ -28,10 +28,13 @@ class Timeline:
         try:
             for frame in range(0, self.frames + self._spacing, self._spacing):
                 for seat in range(len(self.tracks)):
+                    check_cancelled()
                     self._index(seat, frame)
                 self._snapshots.append(_copies(self.tracks))
         except IllegalInputError as error:
             raise ReplayError(f"holds an impossible stream: {error}") from error
+        for arrivals, track in zip(self._arrivals, self.tracks, strict=True):
+            del arrivals[track.well.garbage.arrivals :]  # what follows the end was never checked
         self.big_attacks.sort()
         self.tracks = _copies(self._snapshots[0])
 
@@ -50,11 +53,11 @@ class Timeline:
         """To the next or previous lock of a piece in one well."""
         self.seek(_neighbour(self.locks[seat], self.frame, direction, self.frames))
 
-    def jump_to_attack(self, direction: int, lead: int = FPS) -> int | None:
+    def jump_to_attack(self, direction: int) -> int | None:
         """To just before the next or previous big attack. Returns who makes it."""
-        starts = {max(0, frame - lead): seat for frame, seat in self.big_attacks}
+        starts = {max(0, frame - FPS): seat for frame, seat in self.big_attacks}
         # Going back passes over the one that is playing, as a music player does.
-        here = self.frame if direction > 0 else self.frame - lead // 2
+        here = self.frame if direction > 0 else self.frame - FPS // 2
         frame = _neighbour(sorted(starts), here, direction, -1)
         if frame not in starts:
             return None

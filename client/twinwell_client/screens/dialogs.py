@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ..drawing.guide import keyboard_mode
+from ..drawing.guide import IN_FULL, keyboard_mode
 from ..drawing.widgets import Hint, columns_row, draw_dialog, entry_row, paragraph
 from ..terminal.canvas import Canvas, Row
 from ..terminal.keys import Key, Paste, Phase
@@ -25,7 +25,17 @@ class Help(Screen):
     def draw(self, canvas: Canvas, now: float) -> None:
         theme = self.theme
         keys = [
-            columns_row([(key, -7, theme.accent), (meaning, 21, theme.text)], theme.text)
+            columns_row(
+                [
+                    (key.replace("Sh←", "Shift←"), -7, theme.accent),
+                    (
+                        IN_FULL.get(meaning, meaning) if self._subject.has_well else meaning,
+                        21,
+                        theme.text,
+                    ),
+                ],
+                theme.text,
+            )
             for key, meaning in self._subject.hints() + _EVERYWHERE
         ]
         half = (len(keys) + 1) // 2
@@ -33,7 +43,7 @@ class Help(Screen):
         about = [*paragraph(self._subject.about, theme.text), []] if self._subject.about else []
         if self._subject.has_well:
             rows += [[], *paragraph(keyboard_mode(self.shell.console.key_release), theme.muted)]
-        draw_dialog(canvas, theme, "Help", about + rows, [("Esc", "back")])
+        draw_dialog(canvas, theme, "Help", about + rows, [("Any key", "closes this")])
 
     def press(self, name: str, now: float) -> None:
         if name != "shift":
@@ -50,7 +60,7 @@ class Confirm(Screen):
         self._title, self._text, self._verb, self._act = title, text, verb, act
 
     def hints(self) -> list[Hint]:
-        return [("Enter", self._verb), ("Esc", "stay")]
+        return [("Enter", self._verb), ("Esc", "cancel")]
 
     def draw(self, canvas: Canvas, now: float) -> None:
         rows = paragraph(self._text, self.theme.text)
@@ -61,6 +71,22 @@ class Confirm(Screen):
             self.back()
         if name in ("enter", "y"):
             self._act()
+
+
+class Message(Screen):
+    overlay = True
+
+    def __init__(self, shell: "Shell", title: str, text: str) -> None:
+        super().__init__(shell)
+        self._title, self._text = title, text
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        rows = paragraph(self._text, self.theme.text)
+        draw_dialog(canvas, self.theme, self._title, rows, self.hints())
+
+    def press(self, name: str, now: float) -> None:
+        if name == "enter":
+            self.back()
 
 
 class Typing(Screen):

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from twinwell_engine import Event, Locked, Turned, Well
+from twinwell_engine import Event, Locked, Turned
 
-from ..controls.handling import Act, Handling
+from ..controls.handling import Game, Handling
 from ..controls.sound import effects_of
 from ..drawing.effects import Effects
 from ..drawing.guide import move_hints
@@ -16,11 +16,11 @@ from .shell import Shell
 
 
 class Hands:
-    def __init__(self, shell: Shell, well: Callable[[], Well], act: Act) -> None:
-        self.handling = Handling(shell.settings, well, act)
+    def __init__(self, shell: Shell, game: Callable[[], Game]) -> None:
+        self.handling = Handling(shell.settings, game)
         self.effects = Effects()
         self._shell = shell
-        self._well = well
+        self._game = game
         self._in_danger = False
         self.drawn: DrawnWell | None = None  # for as long as only the piece has moved since
 
@@ -29,7 +29,7 @@ class Hands:
 
     def draw_move(self) -> tuple[Canvas, Region] | None:
         drawn = self.drawn
-        return (drawn.canvas, drawn.update()) if drawn and drawn.well is self._well() else None
+        return (drawn.canvas, drawn.update()) if drawn and drawn.well is self._game().well else None
 
     def tick(self, now: float) -> float:
         return min(self.handling.repeat(now), self.effects.age(now))
@@ -42,9 +42,9 @@ class Hands:
         for effect in effects_of(events):
             self._shell.speaker.play(effect)
         if any(isinstance(event, Locked) for event in events):
-            was_in_danger, self._in_danger = self._in_danger, in_danger(self._well())
+            was_in_danger, self._in_danger = self._in_danger, in_danger(self._game().well)
             if self._in_danger and not was_in_danger:
                 self._shell.speaker.play("danger")
 
     def hints(self) -> list[Hint]:
-        return move_hints(self._shell.settings.keys, self._well().rules)
+        return move_hints(self._shell.settings.keys, self._game().well.rules)

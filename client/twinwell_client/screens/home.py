@@ -1,27 +1,24 @@
-"""The first screen, and the short lists that lead from it into a game."""
+"""The first screen."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from .. import recent
 from ..address import Address
-from ..arguments import password
+from ..checks import password
 from ..drawing.lettering import large
-from ..drawing.widgets import Area, Hint, draw_dialog, draw_page, paragraph
-from ..drawing.words import BOT_LEVELS, achievement
+from ..drawing.widgets import Area, Hint, draw_page
 from ..errors import ClientError
-from ..solo.bests import read_bests
-from ..solo.modes import MODES
 from ..terminal.canvas import Canvas, cells
 from ..visit import Plan
-from .dialogs import Prompt
+from .dialogs import Message, Prompt
 from .menu import Item, Menu
 from .online import Online
+from .pickers import bot_picker, mode_picker, server_picker
 from .replay_lists import OwnReplays
 from .screen import Screen
 from .settings import SettingsScreen
 from .shell import Shell
-from .solo import SoloScreen
 
 _MENU_WIDTH = 58
 
@@ -39,21 +36,17 @@ class Home(Menu):
 
     def items(self) -> list[Item]:
         shell = self.shell
+
+        def item(label: str, about: str, screen: Callable[[], Screen]) -> Item:
+            return Item(label, about, enter=lambda: shell.push(screen()))
+
         return [
-            Item("Host a game", "and get a command for friends to type", enter=self.go_online),
-            Item("Join a game", "at a friend's address", enter=self._join),
-            Item("Play a bot", "at one of ten levels", enter=lambda: shell.push(_Bots(self))),
-            Item(
-                "Solo",
-                "sprint, marathon, ultra, dig and more",
-                enter=lambda: shell.push(_Modes(shell)),
-            ),
-            Item("Replays", "of your games", enter=lambda: shell.push(OwnReplays(shell))),
-            Item(
-                "Settings",
-                "keys, handling and looks",
-                enter=lambda: shell.push(SettingsScreen(shell)),
-            ),
+            item("Host a game", "and get a command for friends to type", self._online),
+            item("Join a game", "at a friend's address", lambda: server_picker(shell, self._join)),
+            item("Play a bot", "at one of ten levels", lambda: bot_picker(shell, self._play_bot)),
+            item("Solo", "sprint, marathon, ultra, dig and more", lambda: mode_picker(shell)),
+            item("Replays", "of your games", lambda: OwnReplays(shell)),
+            item("Settings", "keys, handling and looks", lambda: SettingsScreen(shell)),
         ]
 
     def draw(self, canvas: Canvas, now: float) -> None:
@@ -65,100 +58,26 @@ class Home(Menu):
         canvas.centre(top + 6, cells("versus Tetris for friends", theme.muted))
         self.draw_items(canvas, Area((canvas.width - _MENU_WIDTH) // 2, top + 8, _MENU_WIDTH, 9))
 
-    def go_online(self, address: Address | None = None, bot_level: int | None = None) -> None:
-        self._visit(
-            replace(self._plan, name=self.shell.settings.name, address=address, bot_level=bot_level)
-        )
+    def _join(self, address: Address) -> None:
+        self.shell.push(self._online(replace(self._plan, address=address)))
 
-    def ask_address(self) -> None:
-        question = "The address that the host gave you, such as 192.168.1.20:10420."
-        self.shell.push(
-            Prompt(self.shell, "Join", question, lambda t: self.go_online(Address.parse(t)))
-        )
+    def _play_bot(self, level: int) -> None:
+        self.shell.push(self._online(replace(self._plan, bot_level=level, watch=False)))
 
-    def _join(self) -> None:
-        if recent.newest_first():
-            self.shell.push(_Servers(self))
-        else:
-            self.ask_address()
-
-    def _visit(self, plan: Plan) -> None:
-        self.shell.push(Online(self.shell, plan, partial(self._explain, plan)))
+    def _online(self, plan: Plan | None = None) -> Screen:
+        plan = replace(plan or self._plan, name=self.shell.settings.name)
+        return Online(self.shell, plan, partial(self._explain, plan))
 
     def _explain(self, plan: Plan, error: ClientError) -> None:
         if error.code == "password":
 
             def retry(text: str) -> None:
-                self._visit(replace(plan, password=password(text)))
+                self.shell.push(self._online(replace(plan, password=password(text))))
 
             question = "That was not the password." if plan.password else "This server has one."
             self.shell.push(Prompt(self.shell, "Password", question, retry, secret=True))
         elif error.code == "server" and not plan.server_flags and not plan.bot_level:
-            self._visit(replace(plan, server_flags=["--port=0"]))  # the usual port may be taken
+            self.shell.notify(f"trying a free port, since {str(error).partition(';')[0]}")
+            self.shell.push(self._online(replace(plan, server_flags=["--port=0"])))
         else:
-            self.shell.push(_Failure(self.shell, str(error)))
-
-
-class _Failure(Screen):
-    overlay = True
-
-    def __init__(self, shell: Shell, text: str) -> None:
-        super().__init__(shell)
-        self._text = text
-
-    def draw(self, canvas: Canvas, now: float) -> None:
-        rows = paragraph(self._text, self.theme.text)
-        draw_dialog(canvas, self.theme, "Not connected", rows, self.hints())
-
-    def press(self, name: str, now: float) -> None:
-        if name == "enter":
-            self.back()
-
-
-class _Servers(Menu):
-    title = "Join a game"
-
-    def __init__(self, home: Home) -> None:
-        super().__init__(home.shell)
-        self._home = home
-
-    def items(self) -> list[Item]:
-        known = [
-            Item(str(a), enter=partial(self._home.go_online, a)) for a in recent.newest_first()
-        ]
-        return [*known, Item("Another address…", enter=self._home.ask_address)]
-
-
-class _Bots(Menu):
-    title = "Play a bot"
-    label_width = 10
-
-    def __init__(self, home: Home) -> None:
-        super().__init__(home.shell)
-        self._home = home
-
-    def items(self) -> list[Item]:
-        return [
-            Item(f"Level {level}", summary, enter=partial(self._home.go_online, None, level))
-            for level, summary in BOT_LEVELS.items()
-        ]
-
-
-class _Modes(Menu):
-    title = "Solo"
-    label_width = 10
-
-    def items(self) -> list[Item]:
-        bests = read_bests()
-        return [
-            Item(
-                name,
-                mode.summary,
-                f"Your best: {achievement(bests[name], mode.ranked_by)}" if name in bests else "",
-                partial(self._play, name),
-            )
-            for name, mode in MODES.items()
-        ]
-
-    def _play(self, name: str) -> None:
-        self.shell.push(SoloScreen(self.shell, MODES[name]))
+            self.shell.push(Message(self.shell, "Not connected", str(error)))

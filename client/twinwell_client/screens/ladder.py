@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from twinwell_protocol import messages as m
 
 from ..drawing.theme import Theme
-from ..drawing.widgets import Area, Hint, columns_row, draw_list, draw_page
+from ..drawing.widgets import Area, Hint, draw_list, draw_page, table_heading, table_row
 from ..drawing.words import bars, head_to_head
 from ..net.session import Session
 from ..terminal.canvas import Canvas
 from .screen import Screen, moved
 from .shell import Shell
 
-_COLUMNS = (("#", -3), ("Ladder", 16), ("Rating", -6), ("Trend", 17), ("Won", -9), ("", 16))
+_COLUMNS = (("#", -3), ("Player", 16), ("Rating", -6), ("Trend", 17), ("Won", -9), ("", 16))
 
 
 def draw_ladder(
     canvas: Canvas, theme: Theme, area: Area, rungs: Sequence[m.Rung], me: str, chosen: int | None
 ) -> None:
-    heading = columns_row([(title, width, theme.muted) for title, width in _COLUMNS], theme.text)
+    heading = table_heading(_COLUMNS, theme)
     canvas.put(area.x + 1, area.y, heading)
     rows = []
     for rung in rungs:
@@ -28,13 +28,12 @@ def draw_ladder(
         parts = (
             (str(rung.rank), theme.muted),
             (rung.name, theme.accent if rung.name == me else theme.bold),
-            (str(rung.rating), theme.text),
+            (str(rung.rating) if rung.trend else "-", theme.text),
             (chart, theme.good if change > 0 else theme.bad if change else theme.muted),
             (f"{rung.wins}/{rung.rounds}", theme.text),
             (head_to_head(*rung.head_to_head), theme.muted),
         )
-        sized = [(text, w, style) for (text, style), (_, w) in zip(parts, _COLUMNS, strict=True)]
-        rows.append(columns_row(sized, theme.text))
+        rows.append(table_row(_COLUMNS, parts, theme))
     draw_list(canvas, theme, Area(area.x, area.y + 1, area.width, area.height - 1), rows, chosen)
 
 
@@ -65,7 +64,13 @@ class LadderScreen(Screen):
         rung = rungs[self._chosen]
         pps, apm, vs = (best / 100 for best in (rung.best_pps, rung.best_apm, rung.best_vs))
         bests = f"{pps:.2f} PPS, {apm:.1f} APM, {vs:.1f} VS"
-        canvas.text(area.x + 1, area.bottom - 1, f"Bests of {rung.name}: {bests}", theme.text)
+        canvas.text(
+            area.x + 1,
+            area.bottom - 1,
+            f"{rung.name}'s best in a round of 20 s or more: {bests}",
+            theme.text,
+            area.width - 1,
+        )
 
     def press(self, name: str, now: float) -> None:
         self._chosen = moved(self._chosen, name, len(self._session.records.ladder or ()))

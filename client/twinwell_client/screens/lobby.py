@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from twinwell_protocol import messages as m
 
+from ..checks import room_name
 from ..drawing.widgets import Area, Hint, columns_row, draw_list, draw_page
 from ..drawing.words import listed
 from ..terminal.canvas import Canvas, Row
@@ -11,7 +12,7 @@ from ..visit import Visit
 from .dialogs import Prompt
 from .ladder import LadderScreen, draw_ladder
 from .replay_lists import ServerReplays
-from .room_form import RoomForm, room_name
+from .room_form import RoomForm
 from .screen import NEVER, Screen, moved
 from .settings import SettingsScreen
 from .shell import Shell

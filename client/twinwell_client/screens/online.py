@@ -72,12 +72,12 @@ class Online(Screen):
         return lingering if now < lingering else NEVER
 
     def quit_warning(self) -> str:
-        hosting = self._visit.plan.address is None and self._session.online
-        friends = (
-            sum(not m.bot for m in (self._session.room.members if self._session.room else ())) - 1
-            if hosting
-            else 0
-        )
+        session = self._session
+        if self._visit.plan.address or not session.online:
+            return ""
+        # The count of the whole server may be two seconds old; the rooms are newer.
+        here = sum(not member.bot for member in session.room.members) if session.room else 0
+        friends = max(session.people, here) - 1
         who = "1 friend is" if friends == 1 else f"{friends} friends are"
         return f"{who} on your server, which closes when you go." if friends > 0 else ""
 
@@ -120,7 +120,7 @@ class Online(Screen):
         self._result_seen = True
 
     def _leave_room(self) -> None:
-        if self._visit.plan.bot_level:
+        if self._visit.plan.bot_level or not self._session.online:
             self._leave()
         else:
             self._session.leave()

@@ -11,6 +11,7 @@ from ..drawing.widgets import Hint, draw_dialog, paragraph
 from ..solo.game import SoloGame
 from ..terminal.canvas import Canvas, Region, Row, cells
 from ..terminal.keys import Key, Phase
+from .dialogs import Confirm
 from .hands import Hands
 from .screen import NEVER, RESULT_DEAF_SECONDS, Screen
 from .shell import Shell
@@ -26,7 +27,7 @@ class PlayingAlone(Screen):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._hands = Hands(shell, lambda: self.game.well, lambda *move: self.game.act(*move))
+        self._hands = Hands(shell, lambda: self.game)
         self.restart(perf_counter())
 
     def new_game(self, starts_at: float) -> SoloGame:
@@ -42,6 +43,12 @@ class PlayingAlone(Screen):
         """Called once, when the game is over. Returns a title and what to say."""
         raise NotImplementedError
 
+    def abandon(self) -> None:
+        """The player is leaving this game, for another or for good."""
+
+    def close(self, *, on_purpose: bool) -> None:
+        self.abandon()
+
     def restart(self, now: float) -> None:
         self.game = self.new_game(now + _READY_SECONDS)
         self.game.on_events = lambda events: self._hands.observe(events, perf_counter())
@@ -53,7 +60,7 @@ class PlayingAlone(Screen):
         keys = self.shell.settings.keys
         undo = [(first_keys(keys, "undo"), "undo")] if self.game.can_undo else []
         meta = [(first_keys(keys, "pause"), "pause"), (first_keys(keys, "restart"), "restart")]
-        return [*self._hands.hints(), *undo, *meta]
+        return [*self._hands.hints(), *undo, *meta, ("Esc", "leave")]
 
     def tick(self, now: float) -> float:
         if self._ending:
@@ -80,10 +87,10 @@ class PlayingAlone(Screen):
             title, rows = self._ending
             hints = [("Enter", "play again"), ("Esc", "back")]
             draw_dialog(canvas, theme, title, rows, hints, height=0.25)
-        elif game.paused and not self._ending:
+        elif game.paused and not self._ending and self.shell.stack[-1] is self:
             rows = paragraph(keyboard_mode(self.shell.console.key_release), theme.muted)
             restart = first_keys(self.shell.settings.keys, "restart")
-            hints = [("Enter", "go on"), (restart, "restart"), ("Esc", "leave the game")]
+            hints = [("Enter", "go on"), (restart, "restart"), ("Esc", "leave")]
             draw_dialog(canvas, theme, "Paused", rows, hints)
 
     def draw_move(self) -> tuple[Canvas, Region] | None:
@@ -96,12 +103,16 @@ class PlayingAlone(Screen):
         name = key.name if key.phase is Phase.PRESS else ""
         control, game = self._hands.key(key, now), self.game
         if control == "restart" or (self._ending and name in ("enter", "y")):
+            self.abandon()
             self.restart(now)
-        elif (game.paused and name == "escape") or (self._ending and name in ("escape", "n")):
+        elif self._ending and name in ("escape", "n"):
             self.back()
+        elif name == "escape":
+            text = "It is paused while you decide."
+            self.shell.push(Confirm(self.shell, "Leave the game?", text, "leave", self.back))
         elif game.paused and (control == "pause" or name == "enter"):
             game.resume(now + _READY_SECONDS)
-        elif control == "pause" or name == "escape":
+        elif control == "pause":
             game.pause(now)
         elif control == "undo":
             game.undo(now)

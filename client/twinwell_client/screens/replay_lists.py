@@ -1,6 +1,6 @@
 """Choosing a replay: one of this machine's, or one of the server's."""
 
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 from twinwell_protocol import messages as m
@@ -13,12 +13,11 @@ from ..replays import library
 from .menu import Item, Menu
 from .screen import NEVER
 from .shell import Shell
-from .viewer import watch
+from .viewer import Loading
 
-_DESCRIBED = 40  # files either side of the cursor; the rest are not opened until it nears them
+_PAGE = 100
 
 
-@lru_cache(maxsize=256)
 def _describe(path: Path) -> tuple[str, str]:
     try:
         replay = library.read(path)
@@ -36,19 +35,22 @@ class OwnReplays(Menu):
     about = "Every game that you have played on this machine, newest first, the winner named first."
     label_width = 17
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: Shell, paths: list[Path] | None = None) -> None:
         super().__init__(shell)
-        self._paths = library.newest_first()
+        paths = library.newest_first() if paths is None else paths
+        self._items = [
+            Item(*_describe(path), str(path), partial(self._watch, path)) for path in paths[:_PAGE]
+        ]
+        if older := paths[_PAGE:]:
+            self._items.append(Item("Older…", enter=lambda: shell.push(OwnReplays(shell, older))))
 
     def items(self) -> list[Item]:
-        return [
-            Item(
-                *(_describe(path) if abs(index - self.chosen) < _DESCRIBED else ("", "")),
-                str(path),
-                partial(watch, self.shell, partial(library.read, path)),
-            )
-            for index, path in enumerate(self._paths)
-        ] or [Item("No replays yet: every game you finish is kept here.", enter=self.back)]
+        return self._items or [
+            Item("No replays yet: every game you finish is kept.", enter=self.back)
+        ]
+
+    def _watch(self, path: Path) -> None:
+        self.shell.push(Loading(self.shell, partial(library.read, path)))
 
 
 class ServerReplays(Menu):
@@ -59,6 +61,7 @@ class ServerReplays(Menu):
     def __init__(self, shell: Shell, session: Session) -> None:
         super().__init__(shell)
         self._session, self._records = session, session.records
+        self._unasked: int | None = None  # a page, to be asked for once there is a link
         self._ask(0)
 
     def items(self) -> list[Item]:
@@ -78,11 +81,14 @@ class ServerReplays(Menu):
         return items or [Item("No rounds have been played here yet.", enter=self.back)]
 
     def tick(self, now: float) -> float:
+        if self._unasked is not None and self._session.online:
+            self._session.send(m.AskReplays(self._unasked))
+            self._unasked = None
         if (data := self._records.downloaded) is not None:
             self._records.downloaded = None
-            watch(self.shell, lambda: decode_replay(data))
+            self.shell.push(Loading(self.shell, lambda: decode_replay(data)))
         return NEVER
 
     def _ask(self, before: int) -> None:
         self._records.page, self._records.downloaded, self.chosen = None, None, 0
-        self._session.send(m.AskReplays(before))
+        self._unasked = before

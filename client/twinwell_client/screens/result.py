@@ -7,15 +7,16 @@ from twinwell_protocol.rounds import winners
 
 from ..drawing.lettering import large
 from ..drawing.round_views import verdict
-from ..drawing.widgets import Area, Hint, chat_rows, columns_row, draw_list, draw_page
+from ..drawing.widgets import Area, Hint, chat_rows, draw_list, draw_page, table_heading, table_row
 from ..drawing.words import (
     bars,
     clock,
     head_to_head,
     listed,
     ordinal,
+    player_label,
     room_summary,
-    team_name,
+    team_letter,
     what_next,
 )
 from ..net.round import LiveRound
@@ -24,7 +25,7 @@ from ..terminal.canvas import Canvas, Row, cells
 from .chat import ChatBox
 from .screen import Screen, moved
 from .shell import Shell
-from .viewer import watch
+from .viewer import Loading
 
 _CHART_COLUMNS = 18
 _ROOM_FOR_LETTERING = 17  # rows, besides those of the table
@@ -59,7 +60,7 @@ class ResultScreen(Screen):
         me = self._session.me
         again = "not ready" if me and me.ready else "play again"
         return [
-            ("Enter", "room" if me and me.role == "watching" else again),
+            *([] if me and me.role == "watching" else [("Enter", again)]),
             ("Tab", "chat"),
             ("R", "replay"),
             ("↑ ↓", "scroll"),
@@ -77,15 +78,22 @@ class ResultScreen(Screen):
         heading += [*self._news(), []]
         for y, row in enumerate(heading, area.y):
             canvas.centre(y, row, area.x, area.width)
-        titles = columns_row([(title, width, theme.muted) for title, width in _COLUMNS], theme.text)
+        titles = table_heading(_COLUMNS, theme)
         x = area.x + max(0, area.width - len(titles) - 2) // 2
         y = area.y + len(heading)
         table = Area(x, y + 1, len(titles) + 2, min(len(self._order), area.bottom - y - 3))
         canvas.put(x + 1, y, titles)
         ready = {member.id for member in room.members if member.ready}
         rows = [self._row(seat, self._live.members[seat] in ready) for seat in self._order]
-        draw_list(canvas, theme, table, rows, self._chosen, bar=False)
-        status = cells(what_next(room, self._session.id).partition(":")[0], theme.warn)
+        draw_list(
+            canvas,
+            theme,
+            table,
+            rows,
+            self._chosen if len(rows) > table.height else None,
+            bar=False,
+        )
+        status = cells(what_next(room, self._session.id), theme.warn)
         canvas.centre(table.bottom + 1, status, area.x, area.width)
         chat = chat_rows(self._session.chat, theme, area.width - 1, area.bottom - table.bottom - 2)
         canvas.block(area.x + 1, area.bottom - len(chat), chat)
@@ -100,7 +108,8 @@ class ResultScreen(Screen):
         elif name == "tab":
             self.shell.push(ChatBox(self.shell, self._session))
         elif name == "r":
-            watch(self.shell, lambda: self._live.replay(self._result), self._live.seat or 0)
+            replay = self._live.replay(self._result)
+            self.shell.push(Loading(self.shell, lambda: replay, self._live.seat or 0))
 
     def back(self) -> None:
         self._dismiss()
@@ -118,15 +127,13 @@ class ResultScreen(Screen):
         if self._result.match_over:
             won = [players[seat].name for seat in winners(live.header, self._result.placings)]
             rows.append(cells(f"The match goes to {listed(won)}", theme.accent))
-        forfeits = [
-            f"{players[out.seat].name} {out.forfeit}" for out in live.outs.values() if out.forfeit
-        ]
-        if forfeits:
-            rows.append(cells(f"Forfeit: {listed(forfeits)}", theme.text))
+        for out in live.outs.values():
+            if out.forfeit and (len(players) == 2 or out.seat == live.seat):
+                rows.append(cells(f"Forfeit: {players[out.seat].name} {out.forfeit}", theme.text))
         if (saved := live.saved) and saved.error:
             rows.append(cells(f"Not saved: {saved.error}", theme.bad))
         elif saved:
-            facts = ["Saved"]
+            facts = ["Saved on the server"]
             facts += [
                 f"rating {old} → {new}" for seat, old, new in saved.ratings if seat == live.seat
             ]
@@ -142,7 +149,7 @@ class ResultScreen(Screen):
         parts = (
             (ordinal(placing.place), theme.good if placing.place == 1 else theme.muted),
             (
-                f"{team_name(player.team)[-1:]} {player.name}".strip(),
+                f"{team_letter(player.team)} {player_label(player)}".strip(),
                 theme.accent if seat == self._live.seat else theme.bold,
             ),
             (str(self._result.wins[seat]), theme.warn),
@@ -157,5 +164,4 @@ class ResultScreen(Screen):
             ),
             ("●" if ready else "", theme.good),
         )
-        sized = [(text, w, style) for (text, style), (_, w) in zip(parts, _COLUMNS, strict=True)]
-        return columns_row(sized, theme.text)
+        return table_row(_COLUMNS, parts, theme)

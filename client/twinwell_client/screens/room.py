@@ -1,7 +1,7 @@
 """A room between rounds: who is here, who is ready, and what has been said."""
 
+import shlex
 from collections.abc import Callable
-from urllib.parse import quote
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import DEFAULT_ROOM
@@ -55,6 +55,8 @@ class RoomScreen(Screen):
         if room is None:
             return
         note = room_summary(room.options) + " · password" * room.locked
+        if self._session.people > sum(not member.bot for member in room.members):
+            note += f" · {self._session.people} people on the server"
         area = draw_page(canvas, theme, f"Room {room.name}", note, self.hints())
         top = [*self._invitation(room, area.width - 1), []]
         mode = paragraph(keyboard_mode(self.shell.console.key_release), theme.muted, area.width - 1)
@@ -66,6 +68,7 @@ class RoomScreen(Screen):
         rows = [self._member_row(room, member) for member in room.members]
         draw_list(canvas, theme, people, rows, self._chosen, bar=False)
         status = what_next(room, self._session.id)
+        status += " Press B for a bot." if len(room.members) == 1 and self._session.is_host else ""
         canvas.text(area.x + 1, people.bottom + 1, status, theme.warn, area.width - 1)
         chat = chat_rows(self._session.chat, theme, area.width - 1, free - people.height)
         canvas.block(area.x + 1, people.bottom + 3, chat)
@@ -83,6 +86,12 @@ class RoomScreen(Screen):
             session.send(m.SetReady(not me.ready))
         elif name == "tab":
             shell.push(ChatBox(shell, session))
+        elif (
+            name == "p"
+            and not session.is_host
+            and not (room.options.teams and room.members[self._chosen] == me)
+        ):
+            shell.notify("only the host can change a player, except for your own team")
         elif name == "p":
             shell.push(MemberMenu(shell, session, room.members[self._chosen]))
         elif name == "l":
@@ -106,13 +115,14 @@ class RoomScreen(Screen):
         lines = (
             [f"{_INVITING}tetris-client {address.server}"] if address else self._visit.invitation
         )
+        if address and address.host in ("localhost", "127.0.0.1", "::1"):
+            lines = []  # no friend could use it
         rows = []
         for line in lines:
             if line.startswith(_INVITING):
                 program, server, *flags = line.removeprefix(_INVITING).split()
                 where = server if room.name == DEFAULT_ROOM else f"{server}/{room.name}"
-                where = where if quote(where, safe=":/") == where else f'"{where}"'
-                command = cells(" ".join([program, where, *flags]), theme.good)
+                command = cells(shlex.join([program, where, *flags]), theme.good)
                 rows += wrap(cells("Friends type: ", theme.text) + command, width)
             else:
                 rows += paragraph(line.removeprefix("note: "), theme.muted, width)

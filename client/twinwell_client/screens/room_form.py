@@ -10,9 +10,9 @@ from twinwell_engine import PRESETS, Rules, RulesError
 from twinwell_engine.rules import OPTIONS
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import MAX_FIRST_TO, MAX_ROOM_NAME_COLUMNS, MAX_SEATS, MIN_SEATS
-from twinwell_protocol.text import columns, cut, tidy
+from twinwell_protocol.text import cut
 
-from ..arguments import password
+from ..checks import password, room_name
 from ..drawing.widgets import Hint
 from ..net.session import Session
 from ..settings.values import SWITCH
@@ -22,7 +22,7 @@ from .shell import Shell
 
 _ROOM_OPTIONS: dict[str, tuple[str, Sequence[Any], str]] = {
     "seats": ("Seats", range(MIN_SEATS, MAX_SEATS + 1), "Others queue for a seat, and watch."),
-    "first_to": ("First to", range(MAX_FIRST_TO + 1), "Rounds to win a match. 0 keeps a tally."),
+    "first_to": ("First to", range(MAX_FIRST_TO + 1), "Rounds to win a match. Off keeps a tally."),
     "teams": ("Teams", SWITCH, "Teammates never hit each other. Off is free-for-all."),
     "winner_stays": (
         "Winner stays on",
@@ -42,15 +42,14 @@ _RULES_OPTIONS = {
     "hold": "",
     "ghost": "",
     "hard_drop": "",
+    "randomizer": "bag deals all seven pieces in turn; uniform, any at any time.",
+    "lock_frames": "How long a piece may rest before it locks.",
+    "lock_resets": "How many moves start that wait again.",
+    "margin_seconds": "When attacks start to grow. 0 is never.",
     "garbage_cap": "The most rows that enter on one piece.",
     "garbage_delay": "Frames before garbage may enter.",
 }
-
-
-def room_name(text: str) -> str:
-    if not 0 < columns(tidy(text)) <= MAX_ROOM_NAME_COLUMNS:
-        raise ValueError(f"a room's name is 1 to {MAX_ROOM_NAME_COLUMNS} columns wide")
-    return tidy(text)
+_STRIDES = {"margin_seconds": 30, "garbage_delay": 5}
 
 
 class RoomForm(Menu):
@@ -80,7 +79,7 @@ class RoomForm(Menu):
             *(
                 Item(
                     label,
-                    shown(getattr(self._options, key)),
+                    shown(getattr(self._options, key) or False),
                     note,
                     done,
                     partial(self._change, key),
@@ -111,7 +110,8 @@ class RoomForm(Menu):
     def _change_rule(self, key: str, direction: int) -> None:
         rules = Rules.from_data(self._options.rules)
         try:
-            rules = rules.changed({key: stepped(OPTIONS[key], getattr(rules, key), direction)})
+            values = OPTIONS[key][:: _STRIDES.get(key, 1)]
+            rules = rules.changed({key: stepped(values, getattr(rules, key), direction)})
         except RulesError as error:
             self.shell.notify(str(error))
         self._options = replace(self._options, rules=rules.to_data())

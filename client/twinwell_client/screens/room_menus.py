@@ -1,14 +1,19 @@
 """What can be done to one member of a room, and adding a bot to it."""
 
+from collections.abc import Sequence
 from functools import partial
+
+from msgspec.structs import replace
 
 from twinwell_engine.rules import STARTING_GARBAGE
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import MAX_TEAMS
 
-from ..drawing.words import BOT_LEVELS, team_name
+from ..drawing.widgets import Hint
+from ..drawing.words import team_name
 from ..net.session import Session
 from ..visit import Visit
+from .bot_levels import BOT_LEVELS
 from .menu import Item, Menu, stepped
 from .shell import Shell
 
@@ -21,46 +26,59 @@ class MemberMenu(Menu):
 
     def __init__(self, shell: Shell, session: Session, member: m.MemberView) -> None:
         super().__init__(shell)
-        self._session, self._id, self.title = session, member.id, member.name
+        self._session, self.title = session, member.name
+        self._before = self._member = member
+
+    def hints(self) -> list[Hint]:
+        return [("↑ ↓", "move"), ("← →", "change"), ("Enter", "apply"), ("Esc", "cancel")]
 
     def items(self) -> list[Item]:
-        session, room = self._session, self._session.room
-        member = (
-            next((each for each in room.members if each.id == self._id), None) if room else None
-        )
-        if not room or not member:
-            return [Item("They have left", enter=self.back)]
-        items, is_me = [], member.id == session.id
-        if room.options.teams and (is_me or session.is_host):
-            change = partial(self._change_team, member)
-            items.append(Item("Team", team_name(member.team), "", self.back, change))
-        if session.is_host:
+        member, is_host = self._member, self._session.is_host
+
+        def value(label: str, shown: str, note: str, field: str, values: Sequence[int]) -> Item:
+            return Item(label, shown, note, self._apply, partial(self._step, field, values))
+
+        items = []
+        if member.team:
+            items.append(value("Team", team_name(member.team), "", "team", _TEAMS))
+        if is_host:
             percent, rows = f"{member.attack_percent}%", f"{member.garbage_rows} rows"
-            stronger, deeper = (partial(self._handicap, member, of) for of in ("attack", "garbage"))
-            items.append(
-                Item("Attack strength", percent, "Of the lines they send.", self.back, stronger)
-            )
-            items.append(
-                Item("Starting garbage", rows, "In their well from the start.", self.back, deeper)
-            )
-        if session.is_host and not is_me:
+            items += [
+                value(
+                    "Attack strength",
+                    percent,
+                    "Of the lines they send.",
+                    "attack_percent",
+                    _PERCENTS,
+                ),
+                value(
+                    "Starting garbage",
+                    rows,
+                    "In their well from the start.",
+                    "garbage_rows",
+                    STARTING_GARBAGE,
+                ),
+            ]
+        if is_host and member.id != self._session.id:
             if not member.bot:
-                items.append(Item("Make host", enter=partial(self._finish, m.HandOver(member.id))))
+                items.append(Item("Make host", enter=partial(self._apply, m.HandOver(member.id))))
             items.append(
-                Item("Remove from the room", enter=partial(self._finish, m.Kick(member.id)))
+                Item("Remove from the room", enter=partial(self._apply, m.Kick(member.id)))
             )
-        return items or [Item("Only the host can change anything here", enter=self.back)]
+        return items
 
-    def _change_team(self, member: m.MemberView, direction: int) -> None:
-        self._session.send(m.SetTeam(member.id, stepped(_TEAMS, member.team, direction)))
+    def _step(self, field: str, values: Sequence[int], direction: int) -> None:
+        value = stepped(values, getattr(self._member, field), direction)
+        self._member = replace(self._member, **{field: value})
 
-    def _handicap(self, member: m.MemberView, of: str, direction: int) -> None:
-        percent = stepped(_PERCENTS, member.attack_percent, direction * (of == "attack"))
-        rows = stepped(STARTING_GARBAGE, member.garbage_rows, direction * (of == "garbage"))
-        self._session.send(m.SetHandicap(member.id, percent, rows))
-
-    def _finish(self, request: m.Message) -> None:
-        self._session.send(request)
+    def _apply(self, and_then: m.Message | None = None) -> None:
+        old, new, send = self._before, self._member, self._session.send
+        if new.team != old.team:
+            send(m.SetTeam(new.id, new.team))
+        if (new.attack_percent, new.garbage_rows) != (old.attack_percent, old.garbage_rows):
+            send(m.SetHandicap(new.id, new.attack_percent, new.garbage_rows))
+        if and_then:
+            send(and_then)
         self.back()
 
 

@@ -25,8 +25,15 @@ from .shell import Shell
 
 _CHAT_SECONDS = 8.0
 _CHAT_ROWS = 11
-_OWN_KNOCK_OUT_SECONDS = 1.5  # before the view moves on to a well that is still in play
+_OWN_KNOCK_OUT_SECONDS = 1.0  # before the view moves on to a well that is still in play
 _CROWD_FRAME_SECONDS = 1 / 20  # many small wells are not worth 60 frames a second
+_NEXT_AIM = {
+    "even": "random",
+    "random": "payback",
+    "payback": "weakest",
+    "weakest": "even",
+    "manual": "even",
+}
 
 
 class RoundScreen(Screen):
@@ -43,12 +50,15 @@ class RoundScreen(Screen):
         super().__init__(shell)
         self._session, self._live, self._leave = session, live, leave
         self._focus = live.seat or 0
-        self._hands = Hands(shell, lambda: live.tracks[live.seat or 0].well, live.act)
+        self._hands = Hands(shell, lambda: live)
         self._effects = [Effects() for _ in live.tracks]
         if live.seat is not None:
             self._effects[live.seat] = self._hands.effects
-        self._aim = m.AIMS[0]
-        self._move_on_at = NEVER
+        self._aim = "even"
+        # True a little past a knock-out, so that the last keys do not steer the view.
+        self._is_player = live.seat is not None
+        self._knocked_out_at = NEVER
+        self._leave_question: Screen | None = None
         self._counting_down = False
         self._last_line = session.chat[-1] if session.chat else None
         self._chat_until = 0.0
@@ -75,6 +85,8 @@ class RoundScreen(Screen):
         self._move_on(now)
         if self._session.chat and self._session.chat[-1] is not self._last_line:
             self._last_line, self._chat_until = self._session.chat[-1], now + _CHAT_SECONDS
+        if self._is_player:
+            due = min(due, self._knocked_out_at + _OWN_KNOCK_OUT_SECONDS)
         next_second = now + (live.countdown(now) % 1 or 1)
         return min(due, next_second, *(effects.age(now) for effects in self._effects))
 
@@ -115,18 +127,15 @@ class RoundScreen(Screen):
     def back(self) -> None:
         if self._is_player:
             text = "You would forfeit this round, which goes on while you decide."
-            self.shell.push(Confirm(self.shell, "Leave the room?", text, "leave", self._leave))
+            self._leave_question = Confirm(
+                self.shell, "Leave the room?", text, "leave", self._leave
+            )
+            self.shell.push(self._leave_question)
         else:
             self._leave()
 
     def lose_keys(self) -> None:
         self._hands.handling.release_all()
-
-    @property
-    def _is_player(self) -> bool:
-        """True a little past a knock-out, so that the last keys do not steer the view."""
-        seat = self._live.seat
-        return seat is not None and self._move_on_at > -NEVER
 
     def _observe(self, seat: int, events: list[Event]) -> None:
         if seat == self._live.seat:
@@ -144,10 +153,11 @@ class RoundScreen(Screen):
 
     def _move_on(self, now: float) -> None:
         live = self._live
-        if self._move_on_at == NEVER and live.seat in live.outs:
-            self._move_on_at = now + _OWN_KNOCK_OUT_SECONDS
-        elif now >= self._move_on_at:
-            self._move_on_at = -NEVER
+        if live.seat in live.outs:
+            self._knocked_out_at = min(self._knocked_out_at, now)
+            self._is_player = now < self._knocked_out_at + _OWN_KNOCK_OUT_SECONDS
+        if live.result and self._leave_question and self._leave_question in self.shell.stack:
+            self.shell.pop(self._leave_question)
         if not self._is_player and not live.result and self._focus in live.outs:
             self._focus = self._next_seat(self._focus, 1)
 
@@ -160,9 +170,9 @@ class RoundScreen(Screen):
         )
 
     def _retarget(self, control: str) -> None:
-        targets, automatic = self._live.targets, m.AIMS[:-1]
+        targets = self._live.targets
         if targets and control == "aim":
-            self._aim = automatic[min(m.AIMS.index(self._aim) + 1, len(automatic)) % len(automatic)]
+            self._aim = _NEXT_AIM[self._aim]
             self._session.send(m.Aim(self._aim))
         elif targets and control == "target":
             self._aim = "manual"
@@ -176,7 +186,8 @@ class RoundScreen(Screen):
         if detailed:
             round_views.add_figures(view, self._session, self._live, seat, now)
         elif seat not in self._live.outs:
-            view.badge = f"{self._session.pings.get(self._live.members[seat], 0)}ms"
+            ping = self._session.pings.get(self._live.members[seat], 0)
+            view.badge = "bot " * self._live.header.players[seat].bot + f"{ping}ms"
         return view
 
     def _aside(self, now: float) -> list[Row]:

@@ -9,7 +9,7 @@ from typing import Any
 from twinwell_engine import Well
 from twinwell_protocol.track import Track
 
-from ..arguments import player_name
+from ..checks import player_name
 from ..drawing.panel import WellView, draw_side_panel, panel_size
 from ..drawing.widgets import Hint, draw_dialog, draw_page, paragraph
 from ..errors import ClientError
@@ -20,7 +20,7 @@ from ..solo.game import SoloGame
 from ..solo.modes import MODES
 from ..terminal.canvas import Canvas, cells
 from ..terminal.keys import Key, Phase, label
-from .dialogs import Prompt
+from .dialogs import Confirm, Prompt
 from .hands import Hands
 from .menu import Item, Menu, shown, stepped
 from .screen import NEVER, Screen
@@ -71,7 +71,7 @@ class SettingsScreen(Menu):
         self._trying = False
         self._game = SoloGame(Track(Well(MODES["zen"].rules(), 1)), perf_counter())
         self._game.pause(perf_counter())
-        self._hands = Hands(shell, lambda: self._game.well, self._game.act)
+        self._hands = Hands(shell, lambda: self._game)
         self._game.on_events = lambda events: self._hands.observe(events, perf_counter())
 
     def hints(self) -> list[Hint]:
@@ -162,7 +162,15 @@ class SettingsScreen(Menu):
     def _step(self, name: str, direction: int) -> None:
         values = _ROWS[name][2] or OPTIONS[name].values
         value = stepped(values, getattr(self.shell.settings, name), direction)
-        self._change(**{name: value}, **({"keys": PRESETS[value]} if name == "preset" else {}))
+        if name != "preset":
+            self._change(**{name: value})
+            return
+        switch = partial(self._change, preset=value, keys=PRESETS[value])
+        if self.shell.settings.keys == PRESETS[self.shell.settings.preset]:
+            switch()
+        else:
+            text = "The keys that you have set yourself would be replaced."
+            self.shell.push(Confirm(self.shell, f"Use the {value} keys?", text, "replace", switch))
 
     def _ask_name(self) -> None:
         def accept(text: str) -> None:

@@ -36,6 +36,7 @@ class Shell:
         self.status = ""  # shown for as long as it is set
         self._notice, self._notice_until = "", 0.0
         self._drawn_alone: Screen | None = None  # the top screen, if it is drawn and uncovered
+        self._quit_question: Screen | None = None
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = NEVER
@@ -159,8 +160,10 @@ class Shell:
 
     def _ask_to_quit(self, top: Screen) -> None:
         warning = " ".join(filter(None, (screen.quit_warning() for screen in self.stack)))
-        if warning and not isinstance(top, Confirm):
-            self.push(Confirm(self, "Quit?", warning, "quit", lambda: self.end(on_purpose=True)))
+        if warning and top is not self._quit_question:
+            question = Confirm(self, "Quit?", warning, "quit", lambda: self.end(on_purpose=True))
+            self._quit_question = question
+            self.push(question)
         else:
             self.end(on_purpose=True)
 

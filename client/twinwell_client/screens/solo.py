@@ -28,6 +28,7 @@ class SoloScreen(PlayingAlone):
         self.about = (
             f"{mode.summary}. A fault is a piece placed with more key presses than it needs."
         )
+        self._base = None if self._rules == mode.rules() else base
         super().__init__(shell)
 
     def new_game(self, starts_at: float) -> SoloGame:
@@ -65,14 +66,14 @@ class SoloScreen(PlayingAlone):
         )
         rows = [[], *self._against_best(finished), [], *(cells(fact, theme.text) for fact in facts)]
         race = f"Race a friend: tetris-client --solo {self._mode.name} --seed {self._header.seed}"
-        rules = "" if self.name == self._mode.name else f" --rules {self.name.split()[1]}"
+        rules = f" --rules {self._base}" if self._base else ""
         rows += paragraph(race + rules, theme.muted, 72)
         if self._rules.shapes != "guideline":
             rows += [[], cells("Play again? (y/n)", theme.warn)]
         lost = "GameOver" if self._rules.shapes == "classic" else "GAME OVER"
         return "FINISHED" if finished else lost, rows
 
-    def close(self, *, on_purpose: bool) -> None:
+    def abandon(self) -> None:
         # A game with no end is over when the player leaves it.
         if self.game.can_undo and self.game.track.stats.pieces:
             self._keep_replay()

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+import trio
+
 from twinwell_engine import FPS
 from twinwell_protocol.replay import Replay, ReplayError
 
 from ..drawing.guide import guide_rows
 from ..drawing.playback import Playback
-from ..drawing.widgets import Hint
+from ..drawing.widgets import Hint, draw_dialog
 from ..errors import ClientError
 from ..replays.timeline import Timeline
 from ..terminal.canvas import Canvas, cells
@@ -21,13 +23,37 @@ _DIRECTIONS = {"left": -1, "right": 1, "down": -1, "up": 1, ",": -1, ".": 1, "b"
 _LONGEST_STEP = 0.25  # seconds; after a suspension the replay goes on from where it was
 
 
-def watch(shell: Shell, load: Callable[[], Replay], seat: int = 0) -> None:
-    try:
-        shell.push(Viewer(shell, Timeline(load()), seat))
-    except ClientError as error:
-        shell.notify(str(error))
-    except ReplayError as error:
-        shell.notify(f"that replay {error}")
+class Loading(Screen):
+    """Plays the round through on a thread, which a large one needs, and then shows it."""
+
+    overlay = True
+
+    def __init__(self, shell: Shell, load: Callable[[], Replay], seat: int = 0) -> None:
+        super().__init__(shell)
+        self._scope = trio.CancelScope()
+        shell.tasks.start_soon(self._load, load, seat)
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        draw_dialog(
+            canvas, self.theme, "Replay", [cells("Loading…", self.theme.text)], self.hints()
+        )
+
+    def close(self, *, on_purpose: bool) -> None:
+        self._scope.cancel()
+
+    async def _load(self, load: Callable[[], Replay], seat: int) -> None:
+        try:
+            with self._scope:
+                timeline = await trio.to_thread.run_sync(
+                    lambda: Timeline(load(), trio.from_thread.check_cancelled)
+                )
+                if self in self.shell.stack:
+                    self.shell.swap(self, Viewer(self.shell, timeline, seat))
+        except (ClientError, ReplayError) as error:
+            self.back()
+            self.shell.notify(
+                f"that replay {error}" if isinstance(error, ReplayError) else str(error)
+            )
 
 
 class Viewer(Screen):
@@ -52,7 +78,7 @@ class Viewer(Screen):
             (", .", "piece"),
             ("B N", "attack"),
             ("Tab", "well"),
-            ("Enter", "take over"),
+            ("Enter", "play on"),
             ("Esc", "back"),
         ]
 
@@ -75,11 +101,7 @@ class Viewer(Screen):
             cells(" " + "█" * done, theme.accent) + cells("░" * (12 - done), theme.frame),
             cells(f" {state} {_SPEEDS[self._speed]:g}x", theme.warn),
             [],
-            *guide_rows(
-                [(key, meaning.replace("take over", "take it")) for key, meaning in self.hints()],
-                theme,
-            ),
-            *guide_rows([("?", "help")], theme),
+            *guide_rows([*self.hints(), ("?", "help")], theme),
         ]
         self._playback.draw(canvas, theme, aside)
 
@@ -97,7 +119,9 @@ class Viewer(Screen):
         elif name in (",", "."):
             self._paused = True
             timeline.step(playback.seat, direction)
-        elif name in ("b", "n") and timeline.jump_to_attack(direction) is None:
+        elif name in ("b", "n") and (attacker := timeline.jump_to_attack(direction)) is not None:
+            playback.seat = attacker if len(timeline.tracks) > 2 else playback.seat
+        elif name in ("b", "n"):
             self.shell.notify(f"no big attack {'after' if direction > 0 else 'before'} this")
         elif name in ("home", "end", *"0123456789"):
             timeline.seek(timeline.frames * int({"home": "0", "end": "10"}.get(name, name)) // 10)

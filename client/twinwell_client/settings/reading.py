@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..arguments import player_name
+from ..checks import player_name
 from .bindings import CONTROLS, PRESETS, Bindings, key_name
 from .values import OPTIONS, Settings, Value
 

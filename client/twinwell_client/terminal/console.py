@@ -24,9 +24,16 @@ from .canvas import Canvas, Region
 from .decoder import Event, Report
 from .keys import Key, Paste
 from .painter import Painter
-from .system import IS_POSIX, Keyboard, open_output, typing_mode
+from .system import (
+    IS_POSIX,
+    Keyboard,
+    on_continue,
+    open_output,
+    typing_mode,
+    window_size,
+    write_now,
+)
 
-_ESCAPE_SECONDS = 0.025
 _MAX_LINE = 1000
 _EDITING_KEYS = {
     **{name: Keys(name) for name in ("left", "right", "home", "end", "delete")},
@@ -73,7 +80,7 @@ class Console:
         self.painter = Painter()
         self.key_release = False  # whether the terminal reports it
         self.line = Buffer(multiline=False)
-        source = create_input()
+        self._source = source = create_input()
         self._keyboard = Keyboard(source)
         self._output = open_output(self._keyboard)
         self._app: Application[None] = Application(
@@ -84,7 +91,7 @@ class Console:
             after_render=self._after_render,
             terminal_size_polling_interval=None if IS_POSIX else 0.5,
         )
-        self.height, self.width = self._output.get_size()
+        self.width, self.height = window_size(self._output)
         self._escape_timer: asyncio.TimerHandle | None = None
         self._on_screen = False
         self._typing = False
@@ -93,6 +100,7 @@ class Console:
     async def run(self) -> None:
         """Until `stop`. An error in any callback restores the terminal, and is raised here."""
         asyncio.get_running_loop().set_exception_handler(self._crash)
+        on_continue(self._take_terminal_back)
         if not self._stopped:
             await self._app.run_async(set_exception_handler=False, handle_sigint=False)
 
@@ -112,18 +120,18 @@ class Console:
 
     def show(self, canvas: Canvas, changed: Region | None = None) -> None:
         if self._on_screen and (frame := self.painter.paint(canvas, changed)):
-            self._write(frame)
+            write_now(self._output, frame)
 
     def bell(self) -> None:
         if self._on_screen:
-            self._write("\a")
+            write_now(self._output, "\a")
 
     def set_typing(self, text: str | None) -> None:
         """Start editing a line that holds `text`, or with None stop."""
         self._typing = text is not None
         self.line.reset(Document(text or ""))
         if self.key_release and self._on_screen:
-            self._write(typing_mode(self._typing))
+            write_now(self._output, typing_mode(self._typing))
 
     def edit(self, event: Key | Paste) -> None:
         if event.text:
@@ -132,15 +140,17 @@ class Console:
             self._app.key_processor.feed(KeyPress(_EDITING_KEYS[event.name]))
             self._app.key_processor.process_keys()
 
-    def _write(self, text: str) -> None:
-        self._output.write_raw(text)
-        self._output.flush()
+    def _take_terminal_back(self) -> None:
+        """After a stop that we did not ask for, the shell has reset the modes and written."""
+        if self._on_screen:
+            self._source.raw_mode().__enter__()  # the application's own exit restores them
+            self._after_render(self._app)
 
     def _after_render(self, app: Application[None]) -> None:
         """prompt_toolkit may have cleared the screen: it has started, resized or resumed."""
         if not self._stopped:
             self._on_screen = True
-            self.height, self.width = self._output.get_size()
+            self.width, self.height = window_size(self._output)
             self.painter.forget()
             self.on_redraw()
 
@@ -152,10 +162,9 @@ class Console:
             self._deliver(self._keyboard.read())
         except EOFError:
             self.on_hang_up()
-        decoder = self._keyboard.decoder
-        if decoder.waiting:
+        if (patience := self._keyboard.patience) is not None:
             self._escape_timer = asyncio.get_running_loop().call_later(
-                _ESCAPE_SECONDS, lambda: self._deliver(decoder.flush())
+                patience, lambda: self._deliver(self._keyboard.flush())
             )
 
     def _deliver(self, events: list[Event]) -> None:
@@ -163,7 +172,7 @@ class Console:
             if event is Report.KEY_RELEASE:
                 self.key_release = True
                 if self._typing:
-                    self._write(typing_mode(True))
+                    write_now(self._output, typing_mode(True))
             elif event is Report.SYNCHRONIZED_OUTPUT:
                 self.painter.synchronized = True
             if not self._stopped:

@@ -10,6 +10,8 @@ from functools import lru_cache
 from .keys import Key, Paste, Phase, base_of, typed
 
 ESCAPE = "\x1b"
+ESCAPE_SECONDS = 0.025
+_UNFINISHED_SECONDS = 1.0
 _SEQUENCE = re.compile(r"\x1b(?:\[([0-?]*)([ -/]*[@-~])|O([@-~]))")
 _UNFINISHED = re.compile(r"\x1b(\[[0-?]*[ -/]*|O)?\Z")
 _PASTE_END = "\x1b[201~"
@@ -49,15 +51,17 @@ class KeyDecoder:
         self._pasted: str | None = None
 
     @property
-    def waiting(self) -> bool:
-        """Whether what is left over is a key after all, unless more follows at once."""
-        return self._pasted is None and self._tail == ESCAPE
+    def patience(self) -> float | None:
+        """How long to wait for the rest of what has begun, before calling `flush`."""
+        if self._tail == ESCAPE and self._pasted is None:
+            return ESCAPE_SECONDS
+        return _UNFINISHED_SECONDS if self._tail or self._pasted is not None else None
 
     def flush(self) -> list[Event]:
-        if not self.waiting:
-            return []
-        self._tail = ""
-        return [Key("escape")]
+        tail, pasted, self._tail, self._pasted = self._tail, self._pasted, "", None
+        if pasted is not None:
+            return [Paste((pasted + tail)[:_MAX_PASTE])]
+        return [Key("escape")] if tail == ESCAPE else []
 
     def feed(self, text: str) -> list[Event]:
         text, self._tail, at = self._tail + text, "", 0

@@ -7,8 +7,6 @@ from contextlib import asynccontextmanager
 import outcome
 import trio
 
-from .system import IS_POSIX
-
 _WIND_DOWN_SECONDS = 5.0
 
 
@@ -36,7 +34,7 @@ async def trio_nursery(on_failure: Callable[[], None]) -> AsyncIterator[trio.Nur
         run_sync_soon_threadsafe=loop.call_soon_threadsafe,
         run_sync_soon_not_threadsafe=loop.call_soon,
         done_callback=done,
-        host_uses_signal_set_wakeup_fd=IS_POSIX,
+        host_uses_signal_set_wakeup_fd=True,
     )
     try:
         yield await opened

@@ -8,6 +8,8 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
@@ -15,10 +17,15 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import Output, create_output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from .decoder import Event, KeyDecoder, Report
+from .decoder import ESCAPE_SECONDS, Event, KeyDecoder, Report
 from .keys import Key, Paste, typed
 
 IS_POSIX = sys.platform != "win32"
+_NEW_PROCESS_GROUP = 0x200
+# For starting a process that Ctrl-Z and Ctrl-C in this terminal do not reach.
+DETACHED: dict[str, Any] = (
+    {"start_new_session": True} if IS_POSIX else {"creationflags": _NEW_PROCESS_GROUP}
+)
 
 _KITTY_FLAGS = 31
 _ASK_IDENTITY = "\x1b[c"
@@ -33,9 +40,10 @@ class Keyboard:
     """Reads events from standard input. On Windows, prompt_toolkit's console input does that."""
 
     def __init__(self, source: Input) -> None:
-        self.decoder = KeyDecoder()
+        self._decoder = KeyDecoder()
         self.unanswered = 0  # questions whose replies would otherwise land in the shell
         self._source = source
+        self._descriptor = source.fileno()
         self._utf8 = codecs.getincrementaldecoder("utf-8")("ignore")
 
     def read(self) -> list[Event]:
@@ -43,22 +51,33 @@ class Keyboard:
         if not IS_POSIX:
             return [from_key_press(press) for press in self._source.read_keys()]
         try:
-            data = os.read(self._source.fileno(), _READ_BYTES)
+            data = os.read(self._descriptor, _READ_BYTES)
         except BlockingIOError:
             return []
         except OSError as error:
             raise EOFError from error
         if not data:
             raise EOFError
-        events = self.decoder.feed(self._utf8.decode(data))
-        self.unanswered -= events.count(Report.ANSWERED)
+        events = self._decoder.feed(self._utf8.decode(data))
+        if self.unanswered:
+            self.unanswered -= events.count(Report.ANSWERED)
         return events
+
+    @property
+    def patience(self) -> float | None:
+        """How long to wait for more before calling `flush`, if at all."""
+        return self._decoder.patience if IS_POSIX else ESCAPE_SECONDS
+
+    def flush(self) -> list[Event]:
+        if IS_POSIX:
+            return self._decoder.flush()
+        return [from_key_press(press) for press in self._source.flush_keys()]
 
     def swallow_replies(self) -> None:
         """Late key releases arrive before the last reply, so they go too."""
         deadline = time.monotonic() + _ANSWER_SECONDS
         while self.unanswered > 0 and (left := deadline - time.monotonic()) > 0:
-            if select.select([self._source.fileno()], [], [], left)[0]:
+            if select.select([self._descriptor], [], [], left)[0]:
                 try:
                     self.read()
                 except EOFError:
@@ -100,6 +119,35 @@ def open_output(keyboard: Keyboard) -> Output:
     return output
 
 
+def window_size(output: Output) -> tuple[int, int]:
+    """Columns and rows. On Windows, prompt_toolkit's own figure is a column short."""
+    size = output.get_size()
+    return (size.columns if IS_POSIX else os.get_terminal_size().columns), size.rows
+
+
+def write_now(output: Output, text: str) -> None:
+    """For frames. One system call, where that does it, spares a key a tenth of its time."""
+    if IS_POSIX:
+        data = text.encode()
+        try:
+            if (written := os.write(1, data)) == len(data):
+                return
+        except OSError:
+            written = 0
+        with suppress(OSError):
+            _write_rest(data[written:])
+    else:
+        output.write_raw(text)
+        output.flush()
+
+
+def _write_rest(data: bytes) -> None:
+    while data:
+        select.select([], [1], [])  # another program may have left the terminal non-blocking
+        with suppress(BlockingIOError):
+            data = data[os.write(1, data) :]
+
+
 def typing_mode(on: bool) -> str:
     """Input methods and dead keys work everywhere only while the keyboard flags are off."""
     return f"\x1b[={0 if on else _KITTY_FLAGS}u"
@@ -109,6 +157,11 @@ def on_stop_signals(handle: Callable[[int], None]) -> None:
     if sys.platform != "win32":
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, handle, number)
+
+
+def on_continue(handle: Callable[[], None]) -> None:
+    if sys.platform != "win32":
+        asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, handle)
 
 
 def from_key_press(press: KeyPress) -> Event:
