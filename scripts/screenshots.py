@@ -71,18 +71,22 @@ def play(folder, levels, pieces):
         ada.send(ENTER)
         wait_for_play(ada, len(levels))
         typist = Typist(ada, header_of_round(server).tracks()[0].well, level=8)
-        for count in range(4 * pieces):
+        during = None
+        for count in range(20 * pieces):
             events = typist.type_next()
             ada.send(FOCUS_OUT)  # lets go of every key
-            time.sleep(0.5)  # a person's pace; the real well gets garbage, so read it back
+            time.sleep(0.45)  # a person's pace
+            if count > pieces and any(getattr(event, "attack", 0) >= 4 for event in events):
+                during = during or bytes(ada.output)
+            if "YOU" in ada.text or (during and len(levels) > 1):
+                break
+            # The real well gets garbage, so it is read back from the screen.
             rows = wells_on(ada, len(levels), lambda cell, _: KINDS.get(cell.bg, "."))[0][:17]
             typist.well.stack = Stack(40, rows)
             typist.well.spawn(typist.well.piece.kind)
-            if count > pieces and any(getattr(event, "attack", 0) >= 4 for event in events):
-                break
-        during = bytes(ada.output)
         if len(levels) == 1:
-            ada.wait_until(lambda: "play again" in ada.text or ada.send(" "))
+            ada.wait_for("Saved", "play again")
+        assert during, "the round ended before a big attack; try again"
         return during, bytes(ada.output)
 
 
@@ -92,6 +96,7 @@ def menus():
         home = bytes(game.output)
         game.send(DOWN * 5, ENTER, DOWN, TAB, "  ")
         game.wait_for("Tab settings")
+        game.wait_until(lambda: KINDS.get(game.cells[20][56].bg), "two pieces")
         return home, bytes(game.output)
 
 
@@ -102,7 +107,7 @@ def main():
             del os.environ[name]
         os.environ |= {"HOME": folder, "XDG_RUNTIME_DIR": folder, "LIBGL_ALWAYS_SOFTWARE": "1"}
         shots = dict(zip(("home", "settings"), menus(), strict=True))
-        shots["duel"], shots["result"] = play(f"{folder}/duel", [6], 35)
+        shots["duel"], shots["result"] = play(f"{folder}/duel", [6], 25)
         shots["crowd"], _ = play(f"{folder}/crowd", [1, 2, 3, 4, 5, 6], 25)
         screen = ["-screen", "0", "1200x800x24", "-nolisten", "tcp", "-noreset"]
         with running("Xvfb", "-displayfd", "1", *screen, stdout=subprocess.PIPE) as display:
