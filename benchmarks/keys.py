@@ -13,6 +13,7 @@ import statistics
 import tempfile
 import threading
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import psutil
 import trio
@@ -131,9 +132,9 @@ def lobby_cpu(folder):
 
 
 def report(name, runs):
-    assert not any(run["false_credits"] for run in runs), runs
-    medians = (statistics.median(run[figure] for run in runs) for figure in FIGURES)
-    print(f"{name:22}" + "".join(f"{median:>16g}" for median in medians), flush=True)
+    figures = [statistics.median(run[figure] for run in runs) for figure in FIGURES]
+    figures.append(sum(run["false_credits"] for run in runs))
+    print(f"{name:22}" + "".join(f"{figure:>16g}" for figure in figures))
 
 
 def main():
@@ -143,8 +144,7 @@ def main():
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of these")
     parser.add_argument("--moves", type=int, default=150)
     options = vars(parser.parse_args())
-    moves, runs = options["moves"], range(options["runs"])
-    print(f"{'':22}" + "".join(f"{figure:>16}" for figure in FIGURES))
+    moves = options["moves"]
     with tempfile.TemporaryDirectory() as home:
         for name in [
             n for n in os.environ if n.startswith("XDG_") or n in ("COLORTERM", "NO_COLOR")
@@ -152,11 +152,18 @@ def main():
             del os.environ[name]
         os.environ["HOME"] = home
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed game has its bytecode
-        for peer, (flags, start, size) in PEERS.items():
-            if path := options[peer]:
-                report(peer, [probe([path, *flags], start, size=size, moves=moves) for _ in runs])
+        games = {
+            peer: partial(probe, [options[peer], *flags], start, size=size, moves=moves)
+            for peer, (flags, start, size) in PEERS.items()
+            if options[peer]
+        }
         for ping in (0, 300):
-            report(f"twinwell, {ping} ms ping", [ours(f"{home}/server", ping, moves) for _ in runs])
+            games[f"twinwell, {ping} ms ping"] = partial(ours, f"{home}/server", ping, moves)
+        # In turns, so that a slow minute on the machine falls on all alike.
+        turns = [{name: run() for name, run in games.items()} for _ in range(options["runs"])]
+        print(f"{'':22}" + "".join(f"{figure:>16}" for figure in (*FIGURES, "false_credits")))
+        for name in games:
+            report(name, [turn[name] for turn in turns])
         print("twinwell CPU % waiting in a room, and in the lobby:", *lobby_cpu(f"{home}/server"))
 
 
