@@ -1,7 +1,9 @@
 import psutil
 import pytest
+import trio
 
 from tests.bot import mock_tbp
+from tests.support.processes import wait_until
 from tests.support.wells import locks, press, well_of
 from twinwell_client.bot.pilot import Pilot
 from twinwell_client.bot.tbp.brain import outside_brain
@@ -19,6 +21,14 @@ def diary(tmp_path):
 def failure(pattern):
     expected = pytest.RaisesExc(ClientError, match=pattern)
     return pytest.RaisesGroup(expected, flatten_subgroups=True, allow_unwrapped=True)
+
+
+def has_ended(process):
+    """An orphan stays a zombie where nothing reaps it, as in some containers."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def suggestion(kind, orientation, x, y, spin="none"):
@@ -83,6 +93,16 @@ async def test_a_faulty_bot_ends_with_a_clear_message_and_is_gone(diary, fault, 
         async with outside_brain(mock_tbp.command(fault, diary), patience) as brain:
             await brain.think(view_of(well_of("", "O")))
     assert not psutil.pid_exists(mock_tbp.read_diary(diary)[0])
+
+
+async def test_a_hung_bot_behind_a_wrapper_script_is_gone_too(diary):
+    wrapped = ["sh", "-c", '"$@"; exit', "wrapper", *mock_tbp.command("hangs", diary)]
+    async with outside_brain(wrapped) as brain, trio.open_nursery() as nursery:
+        nursery.start_soon(brain.think, view_of(well_of("", "O")))
+        await trio.to_thread.run_sync(wait_until, lambda: "suggest" in diary.read_text())
+        bot = psutil.Process(mock_tbp.read_diary(diary)[0])
+        nursery.cancel_scope.cancel()
+    wait_until(lambda: has_ended(bot), "the bot's end")
 
 
 async def test_a_bot_with_no_move_that_survives_is_not_blamed(diary):

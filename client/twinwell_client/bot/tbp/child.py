@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 
+import psutil
 import trio
 
 from twinwell_protocol.text import cut, tidy
@@ -60,10 +61,18 @@ class Child:
         self._stderr_closed.set()
 
     async def end(self) -> None:
+        # The command may be a script that starts the real bot. Once it exits, the link is lost.
+        descendants = []
+        with suppress(psutil.Error):
+            if self._process.returncode is None:  # else its id may be another's by now
+                descendants = psutil.Process(self._process.pid).children(recursive=True)
         with trio.move_on_after(QUIT_SECONDS, shield=True), suppress(trio.BrokenResourceError):
             await self._stdin.send_all(b'{"type":"quit"}\n')
             await self._stdin.aclose()
             await self._process.wait()
+        for descendant in descendants:
+            with suppress(psutil.Error):
+                descendant.kill()
         with trio.CancelScope(shield=True):
             self._process.kill()
             await self._process.wait()
