@@ -85,6 +85,19 @@ def test_a_killed_client_gets_its_well_back_after_a_pause(server):
             assert "ada-2" not in bob.text
 
 
+def test_a_half_typed_line_of_chat_outlasts_the_round_that_interrupts_it(server):
+    with client(server, "ada", "--ready") as ada:
+        ada.wait_for("Tab chat")
+        ada.send(TAB, "as I was")
+        ada.wait_for("> as I was")
+        with client(server, "bob", "--ready") as bob:
+            wait_for_play(bob, 1)
+            top_out(bob, "YOU LOSE")
+            ada.wait_for("play again")
+            ada.send(TAB, " saying", ENTER)
+            bob.wait_for("ada: as I was saying")
+
+
 def test_two_against_two_with_a_late_spectator_who_sees_the_same_wells(server):
     size = {"size": (150, 24)}
     with ExitStack() as stack:

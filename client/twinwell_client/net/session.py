@@ -48,6 +48,7 @@ class Session:
         self.round: LiveRound | None = None  # stays after its result, until the next
         self.pings: dict[int, int] = {}
         self.chat: deque[m.Chat] = deque(maxlen=_CHAT_LINES)
+        self.unsent_chat = ""  # half typed when its box was closed, as by the start of a round
         self.records = Records(self.send)
         self.refusal: m.Refused | m.Removed | None = None  # for the caller to show and clear
         self.outbox: list[m.Message] = []

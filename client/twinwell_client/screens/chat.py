@@ -19,7 +19,7 @@ class ChatBox(Typing):
     """Over a round it stands at the top, where it hides the least of the wells."""
 
     def __init__(self, shell: Shell, session: Session, *, on_top: bool = False) -> None:
-        super().__init__(shell)
+        super().__init__(shell, session.unsent_chat)
         self._session = session
         self._on_top = on_top
         self._scrolled = 0
@@ -33,6 +33,10 @@ class ChatBox(Typing):
         hints = [("Enter", "send"), ("↑ ↓", "scroll"), ("Esc", "close")]
         title = f"Chat, {self._scrolled} newer" if self._scrolled else "Chat"
         draw_dialog(canvas, theme, title, rows, hints, height=0 if self._on_top else 1)
+
+    def close(self, *, on_purpose: bool) -> None:
+        self._session.unsent_chat = self.shell.console.line.text
+        super().close(on_purpose=on_purpose)
 
     def press(self, name: str, now: float) -> None:
         text = tidy(self.shell.console.line.text)
