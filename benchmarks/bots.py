@@ -1,14 +1,17 @@
 """Measure the bots: each level against the one two below it, then level 10 alone.
 
-    python benchmarks/bots.py [--rounds N] [--seed N] [--levels L ...]
+    python -m benchmarks.bots [--rounds N] [--seed N] [--levels L ...]
 
 Rounds run in virtual time and searches have fixed budgets, so only the timings depend on the
-machine. They are CPU time, in one process. The exit status is 1 if a target is missed.
+machine. The rounds are shared among its cores; level 10 alone has one. The exit status is 1 if a
+target is missed.
 """
 
 import argparse
 import sys
 import time
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
 
 from twinwell_client.bot.duel import Side, VirtualPlayer, duel
 from twinwell_client.bot.levels import LEVELS, LevelBrain
@@ -24,19 +27,16 @@ LEAST_PIECES_PER_SECOND = 2.5
 LEAST_ATTACK_PER_PIECE = 0.5
 
 
-def ladder_step(level: int, rounds: int, first_seed: int) -> bool:
+def ladder_step(cores: Executor, level: int, rounds: int, first_seed: int) -> bool:
     speed = EQUAL_SPEED if level >= EQUAL_SPEED_FROM else None
-    started = time.process_time()
-    outcomes = [
-        duel(Side(level, speed), Side(level - 2, speed), seed)
-        for seed in range(first_seed, first_seed + rounds)
-    ]
+    play = partial(duel, Side(level, speed), Side(level - 2, speed))
+    outcomes = list(cores.map(play, range(first_seed, first_seed + rounds)))
     wins = sum(outcome.winner == 0 for outcome in outcomes)
     seconds = sum(outcome.frames for outcome in outcomes) / FPS / rounds
     print(
         f"level {level:2} beat level {level - 2} in {wins}/{rounds} rounds"
         f" at {'equal speed' if speed else 'their own speeds'},"
-        f" {seconds:.0f} s a round, {time.process_time() - started:.0f} s of CPU",
+        f" {seconds:.0f} s a round",
         flush=True,
     )
     return wins >= LEAST_WIN_RATE * rounds
@@ -78,9 +78,11 @@ def main() -> int:
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    met = [ladder_step(level, options.rounds, options.seed) for level in options.levels]
+    started = time.monotonic()
+    with ProcessPoolExecutor() as cores:
+        met = [ladder_step(cores, level, options.rounds, options.seed) for level in options.levels]
     met.append(top_level_alone(options.seed))
-    print(f"{sum(met)} of {len(met)} targets met in {time.process_time():.0f} s of CPU")
+    print(f"{sum(met)} of {len(met)} targets met in {time.monotonic() - started:.0f} s")
     return 0 if all(met) else 1
 
 
