@@ -73,7 +73,9 @@ def open_database(
     path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS
 ) -> sqlite3.Connection:
     """Raises StartupError, leaving the file as it is, if it is not one that we can use."""
-    database = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    database = sqlite3.connect(
+        path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
     try:
         version = check_version(database, path, len(migrations))
         _check_pages(database, path)
