@@ -69,7 +69,7 @@ def measure(players: int, seconds: float, recordings) -> Figures:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--players", type=int, nargs="+", default=[50, 500, 750, 1000])
+    parser.add_argument("--players", type=int, nargs="+", default=[50, 150, 250, 500, 650])
     parser.add_argument("--seconds", type=float, default=15, help="to measure each for")
     options = parser.parse_args()
     recordings = record_duels()
