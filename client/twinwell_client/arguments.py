@@ -6,11 +6,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from twinwell_engine import PRESETS, Rules
+from twinwell_protocol.checks import password, player_name
 from twinwell_protocol.fingerprint import parse_fingerprint
 from twinwell_protocol.limits import PROTOCOL_VERSION
 from twinwell_protocol.text import tidy
-
-from .checks import password, player_name
 
 T = TypeVar("T")
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from twinwell_protocol.checks import password
+
 from ..address import Address
-from ..checks import password
 from ..drawing.lettering import large
 from ..drawing.widgets import Area, Hint, draw_page
 from ..errors import ClientError

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.checks import room_name
 
-from ..checks import room_name
 from ..drawing.widgets import Area, Hint, columns_row, draw_list, draw_page
 from ..drawing.words import listed
 from ..terminal.canvas import Canvas, Row

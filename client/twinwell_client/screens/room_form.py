@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from twinwell_engine import PRESETS, Rules, RulesError
 from twinwell_engine.rules import OPTIONS
 from twinwell_protocol import messages as m
+from twinwell_protocol.checks import password, room_name
 from twinwell_protocol.limits import MAX_FIRST_TO, MAX_ROOM_NAME_COLUMNS, MAX_SEATS, MIN_SEATS
 from twinwell_protocol.text import cut
 
-from ..checks import password, room_name
 from ..drawing.widgets import Hint
 from ..net.session import Session
 from ..settings.values import SWITCH

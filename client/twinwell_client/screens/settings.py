@@ -7,9 +7,9 @@ from time import perf_counter
 from typing import Any
 
 from twinwell_engine import Well
+from twinwell_protocol.checks import player_name
 from twinwell_protocol.track import Track
 
-from ..checks import player_name
 from ..drawing.panel import WellView, draw_side_panel, panel_size
 from ..drawing.widgets import Hint, draw_dialog, draw_page, paragraph
 from ..errors import ClientError

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..checks import player_name
+from twinwell_protocol.checks import player_name
+
 from .bindings import CONTROLS, PRESETS, Bindings, key_name
 from .values import OPTIONS, Settings, Value
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from random import Random, SystemRandom
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.checks import player_name
 from twinwell_protocol.limits import MAX_NAME_COLUMNS, PROTOCOL_VERSION
-from twinwell_protocol.text import columns, cut, name_key, tidy
+from twinwell_protocol.text import cut, name_key, tidy
 
 from .. import limits
 from ..history.keeper import History
 from .lobby import Lobby
-from .member import Link, Member, RefusalError
+from .member import Link, Member, RefusalError, refusing
 from .passwords import Guesses, digest
 from .room import Services
 
@@ -183,9 +184,8 @@ class Hub:
 
     def _admit(self, link: Link, login: m.Login, now: float) -> Member:
         self._guesses.check(login.password, self._password, link.address, now, of="this server")
-        wanted = tidy(login.name)
-        if not 0 < columns(wanted) <= MAX_NAME_COLUMNS:
-            raise RefusalError("name", f"a name is 1 to {MAX_NAME_COLUMNS} columns wide")
+        with refusing("name"):
+            wanted = player_name(login.name)
         owner = digest(login.secret) if login.secret and not login.bot else b""
         name = self._free_name(wanted, owner)
         token = self._random.randbytes(_TOKEN_BYTES)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from twinwell_protocol import messages as m
-from twinwell_protocol.limits import MAX_ROOM_NAME_COLUMNS
-from twinwell_protocol.text import columns, name_key, tidy
+from twinwell_protocol.checks import room_name
+from twinwell_protocol.text import name_key
 
 from .. import limits
-from .member import Member, RefusalError
+from .member import Member, RefusalError, refusing
 from .passwords import Guesses
 from .room import Room, Services
 
@@ -44,9 +44,8 @@ class Lobby:
         self.browse(member)
 
     def join(self, member: Member, request: m.Join, address: str, now: float) -> None:
-        name = tidy(request.room).strip("/ ")  # an address could not say those
-        if not 0 < columns(name) <= MAX_ROOM_NAME_COLUMNS:
-            raise RefusalError("length", f"a room's name is 1 to {MAX_ROOM_NAME_COLUMNS} columns")
+        with refusing("length"):
+            name = room_name(request.room)
         room = self.rooms.get(name_key(name))
         if room is None:
             if len(self.rooms) >= self._max_rooms:

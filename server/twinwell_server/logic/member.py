@@ -1,5 +1,7 @@
 """Someone who has logged in, and the link that reaches them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
@@ -28,6 +30,15 @@ class RefusalError(Exception):
     def __init__(self, code: str, reason: str) -> None:
         super().__init__(reason)
         self.code = code
+
+
+@contextmanager
+def refusing(code: str) -> Iterator[None]:
+    """A value that fails its check is refused, in the check's own words."""
+    try:
+        yield
+    except ValueError as error:
+        raise RefusalError(code, str(error)) from error
 
 
 class Role(StrEnum):

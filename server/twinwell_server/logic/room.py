@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from twinwell_engine import FPS, Handicap, Rules, RulesError
+from twinwell_engine import FPS, Handicap, Rules
+from twinwell_protocol import checks
 from twinwell_protocol import messages as m
-from twinwell_protocol.limits import MAX_CHAT_CHARACTERS, MAX_PASSWORD_CHARACTERS
+from twinwell_protocol.limits import MAX_CHAT_CHARACTERS
 from twinwell_protocol.rounds import Header, Placing, winners
 from twinwell_protocol.text import tidy
 
 from .. import limits
 from ..history.keeper import History
 from .match import Match
-from .member import Member, RefusalError, Role
+from .member import Member, RefusalError, Role, refusing
 from .roster import Roster, can_play, seat_count
 from .round import Round
 
@@ -33,16 +34,14 @@ class Services(NamedTuple):
 
 
 def check_settings(options: m.RoomOptions, password: str) -> Rules:
-    try:
+    with refusing("rules"):
         rules = Rules.from_data(options.rules)
-    except RulesError as error:
-        raise RefusalError("rules", str(error)) from error
     if rules.solo_only:
         raise RefusalError("rules", "goals, dig rows and losing=never are for solo play")
     if options.teams and options.winner_stays:
         raise RefusalError("rules", "winner stays on is one against one, so it cannot have teams")
-    if len(password) > MAX_PASSWORD_CHARACTERS:
-        raise RefusalError("length", f"a password is at most {MAX_PASSWORD_CHARACTERS} characters")
+    with refusing("length"):
+        checks.password(password)
     return rules
 
 
@@ -179,10 +178,8 @@ class Room:
             self.roster.send_to_back(member, Role.WATCHING if watch else Role.QUEUED)
 
     def _set_handicap(self, request: m.SetHandicap) -> None:
-        try:
+        with refusing("rules"):
             handicap = Handicap(request.attack_percent, request.garbage_rows)
-        except RulesError as error:
-            raise RefusalError("rules", str(error)) from error
         self.roster.find(request.member).handicap = handicap
 
     def _configure(self, request: m.Configure) -> None:

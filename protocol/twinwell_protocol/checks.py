@@ -1,11 +1,11 @@
-"""Checks on what a player types, wherever they type it. Each raises ValueError, saying why."""
+"""Checks on what a player types, made at both ends. Each raises ValueError, saying why."""
 
-from twinwell_protocol.limits import (
+from .limits import (
     MAX_NAME_COLUMNS,
     MAX_PASSWORD_CHARACTERS,
     MAX_ROOM_NAME_COLUMNS,
 )
-from twinwell_protocol.text import columns, tidy
+from .text import columns, tidy
 
 
 def player_name(text: str) -> str:
