@@ -55,6 +55,7 @@ class ResultScreen(Screen):
         for chart, track in zip(self._charts, live.tracks, strict=True):
             for frame, lines in track.attacks:
                 chart[min(frame * _CHART_COLUMNS // self._frames, _CHART_COLUMNS - 1)] += lines
+        self._peak = max(map(max, self._charts))
 
     def hints(self) -> list[Hint]:
         me = self._session.me
@@ -159,7 +160,7 @@ class ResultScreen(Screen):
             (f"{stats.vs_score(frames):.1f}", theme.text),
             ("", theme.text),
             (
-                bars(self._charts[seat][:lasted], 0, max(map(max, self._charts))),
+                bars(self._charts[seat][:lasted], 0, self._peak),
                 theme.pieces["LI"[self._order.index(seat) % 2]],
             ),
             ("●" if ready else "", theme.good),

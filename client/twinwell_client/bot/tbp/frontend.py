@@ -90,6 +90,7 @@ class Frontend:
         before = self._view
         if before is None or view.placed != before.placed + 1 or not view.can_hold:
             return []
+        reachable = _places(before)
         for placement, move in self._offered.items():
             held, queue = before.held, _queue(before)[1:]
             if placement.kind != before.piece.kind:
@@ -97,7 +98,7 @@ class Frontend:
             if (
                 view.held == held
                 and _queue(view).startswith(queue)
-                and placement[:2] in {place[:2] for place in before.placements()}
+                and placement[:2] in reachable
                 and view.rows == before.after(placement)
             ):
                 news = [{"type": "new_piece", "piece": kind} for kind in _queue(view)[len(queue) :]]
@@ -148,4 +149,9 @@ def _assumed_places(view: View) -> set[tuple[object, ...]]:
     """Where the bot has a right to think that it can put a piece."""
     piece = spawned(_ASSUMED_RULES, from_rows(view.rows), view.piece.kind) or view.piece
     assumed = replace(view, rules=_ASSUMED_RULES, piece=piece, can_hold=True)
-    return {place[:2] for place in assumed.placements()}
+    return _places(assumed)
+
+
+def _places(view: View) -> set[tuple[object, ...]]:
+    """Its placements, whatever their spin."""
+    return {place[:2] for place in view.placements()}
