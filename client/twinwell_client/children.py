@@ -12,30 +12,23 @@ import trio
 
 from .address import Address
 from .errors import ClientError
+from .last_words import LastWords
 from .terminal.system import DETACHED
 
 _EXIT_SECONDS = 3.0
-_KEPT_ERROR_BYTES = 2000
 
 
 class Child:
     def __init__(self, process: trio.Process) -> None:
         self.process = process
-        self._errors = b""
-        self._errors_ended = trio.Event()
-
-    async def read_errors(self) -> None:
-        assert self.process.stderr
-        async for data in self.process.stderr:
-            self._errors = (self._errors + data)[-_KEPT_ERROR_BYTES:]
-        self._errors_ended.set()
+        self.errors = LastWords(process)
 
     async def last_words(self) -> str:
         """Waits for it to end. Empty if it ended well."""
         status = await self.process.wait()
-        await self._errors_ended.wait()
-        lines = self._errors.decode(errors="replace").splitlines() or [f"it ended with {status}"]
-        return lines[-1].removeprefix("tetris-server: ").removeprefix("error: ") if status else ""
+        await self.errors.ended.wait()
+        line = self.errors.line or f"it ended with {status}"
+        return line.removeprefix("tetris-server: ").removeprefix("error: ") if status else ""
 
 
 @asynccontextmanager
@@ -57,7 +50,7 @@ async def child(
     assert process.stdin
     started = Child(process)
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(started.read_errors)
+        nursery.start_soon(started.errors.read)
         try:
             yield started
         finally:

@@ -15,11 +15,16 @@ class ClientError(Exception):
         self.code = code  # the server's word for it, when the server refused
 
 
-def first_error(raised: Exception) -> ClientError:
-    """Unwrap what nurseries have put in groups. Anything but a ClientError is raised again."""
-    error = raised
-    while isinstance(error, ExceptionGroup):
+def innermost(error: BaseException) -> BaseException:
+    """Unwrap what nurseries have put in groups."""
+    while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
+    return error
+
+
+def first_error(raised: Exception) -> ClientError:
+    """Anything but a ClientError is raised again."""
+    error = innermost(raised)
     if not isinstance(error, ClientError):
         raise raised
     return error

@@ -31,6 +31,8 @@ _MAX_STREAM_BYTES = 256 * 1024  # half an hour at over 100 actions a second
 MAX_ROUND_BYTES = 8 * 1024 * 1024
 FORFEIT_BYTES = 4  # the server's own entry may follow a stream that is full
 
+LATEST_DATE = 2**34  # the year 2514: every platform's calendar reaches it
+
 
 def max_stream_bytes(players: int) -> int:
     return min(_MAX_STREAM_BYTES, MAX_ROUND_BYTES // players)

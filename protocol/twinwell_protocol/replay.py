@@ -13,6 +13,7 @@ from twinwell_engine import Attacked, Garbage, IllegalInputError, Input, Rules, 
 from . import codec
 from .limits import (
     FORFEIT_BYTES,
+    LATEST_DATE,
     MAX_NAME_COLUMNS,
     MAX_ROUND_BYTES,
     MAX_ROUND_FRAMES,
@@ -30,7 +31,6 @@ MAX_FILE_BYTES = MAX_ROUND_BYTES + 1024 * 1024  # before or after inflating
 _PREAMBLE_BYTES = len(MAGIC) + 1 + 4
 # Thrice what 99 players need. Unpacked, a byte of msgpack can take 70 of memory.
 _MAX_SUMMARY_BYTES = 128 * 1024
-_LATEST_DATE = 2**34  # the year 2514: every platform's calendar reaches it
 
 
 class ReplayError(Exception):
@@ -133,7 +133,7 @@ def _check_length(replay: Replay) -> None:
     endless = replay.frames > MAX_ROUND_FRAMES or Rules.from_data(replay.header.rules).solo_only
     if too_many_bytes or (players > 1 and endless):
         raise ReplayError("is longer than any round can be")
-    if replay.played_at > _LATEST_DATE:
+    if replay.played_at > LATEST_DATE:
         raise ReplayError("is damaged: its date is not a real one")
 
 

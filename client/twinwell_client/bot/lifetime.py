@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 
 import trio
 
+from ..errors import innermost
 from ..net.driver import stay_connected
 from ..net.session import Session
 from ..net.trust import Trust
@@ -25,9 +26,7 @@ def live(options: Options, brain: Brain) -> None:
         trio.run(_live, options, thinker)
     except BaseExceptionGroup as group:
         # The author of a bot should see their own exception, not our nurseries around it.
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = innermost(group)
         raise error from error.__cause__
 
 

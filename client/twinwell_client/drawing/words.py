@@ -4,11 +4,11 @@ import datetime
 from collections.abc import Sequence
 
 from twinwell_engine import FPS, Rules
+from twinwell_protocol.limits import LATEST_DATE
 from twinwell_protocol.messages import RoomOptions, RoomView
 from twinwell_protocol.rounds import Player
 
 _BARS = "▁▂▃▄▅▆▇█"
-_LAST_DATE = 2**34  # the year 2514; Windows knows no dates much later
 
 
 def clock(frames: int, decimals: int = 0) -> str:
@@ -18,7 +18,7 @@ def clock(frames: int, decimals: int = 0) -> str:
 
 
 def when(seconds: int, form: str = "%Y-%m-%d %H:%M", zone: datetime.tzinfo | None = None) -> str:
-    return datetime.datetime.fromtimestamp(min(seconds, _LAST_DATE), zone).strftime(form)
+    return datetime.datetime.fromtimestamp(min(seconds, LATEST_DATE), zone).strftime(form)
 
 
 def ordinal(number: int) -> str:

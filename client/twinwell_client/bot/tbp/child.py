@@ -11,12 +11,12 @@ import trio
 from twinwell_protocol.text import cut, tidy
 
 from ...errors import ClientError
+from ...last_words import LastWords
 from .frontend import Message
 
 LONGEST_LINE = 1024 * 1024
 QUIT_SECONDS = 0.5  # from being told to quit to being killed
 _QUOTED_COLUMNS = 100
-_KEPT_STDERR_BYTES = 1024
 
 
 class Child:
@@ -25,8 +25,7 @@ class Child:
         assert process.stdout
         self._process, self._stdin, self._stdout = process, process.stdin, process.stdout
         self._unread = b""
-        self._last_words = b""
-        self._stderr_closed = trio.Event()
+        self.errors = LastWords(process)
 
     async def send(self, *messages: Message) -> None:
         lines = "".join(json.dumps(message, separators=(",", ":")) + "\n" for message in messages)
@@ -52,13 +51,6 @@ class Child:
                 )
             if message["type"] in types:
                 return message
-
-    async def keep_last_words(self) -> None:
-        """Read standard error, so that the bot neither blocks on it nor writes to the screen."""
-        assert self._process.stderr
-        async for data in self._process.stderr:
-            self._last_words = (self._last_words + data)[-_KEPT_STDERR_BYTES:]
-        self._stderr_closed.set()
 
     async def end(self) -> None:
         # The command may be a script that starts the real bot. Once it exits, the link is lost.
@@ -91,10 +83,10 @@ class Child:
     async def _death(self) -> ClientError:
         with trio.move_on_after(QUIT_SECONDS):
             await self._process.wait()
-            await self._stderr_closed.wait()
+            await self.errors.ended.wait()
         status = self._process.returncode
         what = "closed its input or output" if status is None else f"exited with status {status}"
-        said = self._last_words.decode(errors="replace").strip().rpartition("\n")[2]
+        said = self.errors.line
         return ClientError(f"the TBP bot {what}" + (f", saying {quoted(said)}" if said else ""))
 
 
@@ -111,7 +103,7 @@ async def running(command: Sequence[str]) -> AsyncIterator[Child]:
     child = Child(process)
     try:
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(child.keep_last_words)
+            nursery.start_soon(child.errors.read)
             yield child
             nursery.cancel_scope.cancel()
     finally:
