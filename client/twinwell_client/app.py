@@ -81,7 +81,7 @@ async def _run(
         console.on_hang_up = lambda: stop(_SIGHUP)
         shell.push(first(shell))
         if warnings:
-            shell.notify(warnings[0])
+            shell.notify(f"warning: {warnings[0]}")
         gc.freeze()  # or each full collection would walk every module, for a pause of 30 ms
         gc.enable()
         try:

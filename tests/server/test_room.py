@@ -124,7 +124,7 @@ def test_a_kicked_player_is_told_and_forfeits_their_round(world):
     ann.send(m.Kick(bob.session.id))
     assert (bob.session.room, bob.session.refusal) == (
         None,
-        m.Removed("main", "ann removed you from main"),
+        m.Removed("main", "you were removed from main by ann"),
     )
     assert ann.round.outs[1].forfeit == "was removed by the host"
     assert [placing.place for placing in ann.round.result.placings] == [1, 2]

@@ -84,6 +84,7 @@ class Shell:
             self.pop(self.stack[0], on_purpose=on_purpose)
 
     def notify(self, text: str) -> None:
+        """The first letter is made a capital, so do not start with a name or a path."""
         self._notice = text[:1].upper() + text[1:]
         self._notice_until = perf_counter() + _NOTICE_SECONDS
         self.invalidate()

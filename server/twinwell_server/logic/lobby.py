@@ -76,7 +76,7 @@ class Lobby:
             kicked = room.roster.find(request.member)
             if kicked is member:
                 raise RefusalError("member", "you cannot remove yourself; leave the room instead")
-            kicked.send(m.Removed(room.name, f"{member.name} removed you from {room.name}"))
+            kicked.send(m.Removed(room.name, f"you were removed from {room.name} by {member.name}"))
             self.leave(kicked, "was removed by the host", now)
         else:
             with self.guarding(room):
