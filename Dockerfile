@@ -5,6 +5,9 @@ FROM ${BASE_IMAGE} AS build
 COPY . /source
 RUN python3 -m venv /opt/twinwell \
     && /opt/twinwell/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+# So that the container needs no network and no place to write. If this fails, it serves terminals.
+RUN mkdir /opt/twinwell/web \
+    && { /opt/twinwell/bin/tetris-server --fetch-web-files /opt/twinwell/web || true; }
 
 FROM ${BASE_IMAGE}
 RUN useradd --uid 10420 --user-group --no-create-home --shell /usr/sbin/nologin twinwell \
@@ -13,6 +16,7 @@ COPY --from=build /opt/twinwell /opt/twinwell
 # Not every runtime leaves a sign that this is a container, whose own addresses are no use to friends.
 ENV PATH=/opt/twinwell/bin:/usr/local/bin:/usr/bin:/bin \
     TWINWELL_DATA_DIR=/data \
+    TWINWELL_WEB_FILES=/opt/twinwell/web \
     container=oci
 USER 10420:10420
 VOLUME /data

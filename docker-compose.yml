@@ -11,6 +11,9 @@ services:
     environment:
       TWINWELL_PORT: ${TWINWELL_PORT:-10420}
       TWINWELL_PASSWORD: ${TWINWELL_PASSWORD:-}
+      TWINWELL_WEB: ${TWINWELL_WEB:-1}
+      TWINWELL_PUBLIC_URL: ${TWINWELL_PUBLIC_URL:-}
+      TWINWELL_TRUSTED_PROXY: ${TWINWELL_TRUSTED_PROXY:-}
     volumes:
       - data:/data
     healthcheck:

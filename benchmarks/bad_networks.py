@@ -1,37 +1,59 @@
-"""Rounds in virtual time with delay, jitter, stalls and cuts.
+"""Rounds and tournaments in virtual time, with delay, jitter, stalls, cuts and server restarts.
 
-    python -m benchmarks.bad_networks [--rounds N] [--first-seed N]
+    python -m benchmarks.bad_networks [--rounds N] [--first-seed N] [--jobs N]
 
-The real server logic and client sessions play. The exit status is 1 if any round diverges,
-drops an honest player or takes a well back.
+The real server logic and client sessions play, over TCP's stream and over WebSockets. Each seed is
+one round, or one tournament. The exit status is 1 if any round diverges, drops an honest player,
+takes a well back, or is lost once it has finished.
 """
 
 import argparse
+import gc
+import logging
+import multiprocessing
 import sys
 import tempfile
+import time
 import traceback
 from collections import Counter
 from pathlib import Path
 
-from tests.support.bad_networks import play_a_bad_round
+from tests.support.bad_networks import play_a_bad_round, play_a_bad_tournament
+
+_TOURNAMENT_EVERY = 9  # seeds; odd, so that every format has its turn
+_REPORT_EVERY = 100
+
+
+def play(seed: int) -> Counter:
+    chosen = play_a_bad_round if seed % _TOURNAMENT_EVERY else play_a_bad_tournament
+    logging.getLogger("twinwell_server").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            return chosen(Path(folder), seed)
+        except Exception:
+            print(f"{chosen.__name__}({seed}):", traceback.format_exc(limit=-2), flush=True)
+            return Counter(rounds=1, failures=1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=1000)
+    parser.add_argument("--rounds", type=int, default=10_000, help="counting those of tournaments")
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, help="processes; by default, one a core")
     options = parser.parse_args()
-    totals, failed = Counter(), []
-    for seed in range(options.first_seed, options.first_seed + options.rounds):
-        with tempfile.TemporaryDirectory() as folder:
-            try:
-                totals += play_a_bad_round(Path(folder), seed)
-            except Exception:
-                failed.append(seed)
-                print(f"seed {seed}:", traceback.format_exc(limit=-2), flush=True)
-    print(", ".join(f"{count} {what}" for what, count in sorted(totals.items())))
-    print(f"{len(failed)} of {options.rounds} rounds failed", *failed)
-    sys.exit(bool(failed))
+    totals, started = Counter(failures=0), time.monotonic()
+    seeds = range(options.first_seed, options.first_seed + options.rounds)
+    with multiprocessing.Pool(options.jobs, gc.freeze) as pool:
+        for done, counts in enumerate(pool.imap(play, seeds), 1):
+            totals.update(counts)
+            finished = totals["rounds"] >= options.rounds
+            if finished or done % _REPORT_EVERY == 0:
+                found = ", ".join(f"{count} {what}" for what, count in sorted(totals.items()))
+                minutes = (time.monotonic() - started) / 60
+                print(f"to seed {seeds[done - 1]}, in {minutes:.1f} minutes: {found}", flush=True)
+            if finished:
+                break
+    sys.exit(totals["failures"] > 0)
 
 
 if __name__ == "__main__":

@@ -11,16 +11,14 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from time import perf_counter as now
 
 import trio
 
 from benchmarks.gauge import Gauge
 from tests.support.players import Player
 from tests.support.processes import Server
-from twinwell_client.address import Address
-from twinwell_client.net.driver import now, stay_connected
-from twinwell_client.net.session import Session
-from twinwell_client.net.trust import Trust
+from tests.support.sockets import Guest
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import MAX_SEATS
 
@@ -34,13 +32,13 @@ async def until(condition) -> None:
 
 
 async def crowd(server: Server, players: int, seconds: float) -> float:
-    address, gauge = Address.parse(server.address), Gauge(server)
+    gauge = Gauge(server)
     join = m.Join("crowd", options=m.RoomOptions(seats=players))
-    sessions = [Session(f"player{number}", join=join) for number in range(players)]
+    sessions = [
+        (await Guest(server.port, f"player{number}", join=join).seated()).session
+        for number in range(players)
+    ]
     async with trio.open_nursery() as nursery:
-        for session in sessions:
-            nursery.start_soon(stay_connected, session, address, Trust(address))
-            await until(lambda session=session: session.room)
         for session in sessions:
             nursery.start_soon(Player(gives_up_at=seconds).play, session)
             session.send(m.SetReady(True))

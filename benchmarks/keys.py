@@ -5,9 +5,11 @@
 vitetris is a Debian package. The other two are on PyPI, and each needs a virtual environment of
 its own, since one of them also installs a `tetris-server`. A peer that is not named is left out.
 Ours plays a real round over TLS, against a second real client that presses no keys.
+`--release` measures the last release too, from git history, on today's server.
 """
 
 import argparse
+import itertools
 import os
 import statistics
 import tempfile
@@ -19,6 +21,7 @@ import psutil
 import trio
 
 from benchmarks.probe import Terminal, probe
+from tests.support import release
 from tests.support.processes import Server, command
 
 PEERS = {
@@ -97,7 +100,7 @@ def idle_rival(address):
         rival.close()
 
 
-def ours(folder, ping_ms, moves):
+def ours(program, folder, ping_ms, moves):
     with (
         Server(folder) as server,
         idle_rival(server.address),
@@ -105,7 +108,7 @@ def ours(folder, ping_ms, moves):
     ):
         address = f"127.0.0.1:{late_port}" if ping_ms else server.address
         client = [
-            command("tetris-client"),
+            program,
             address,
             "--ready",
             f"--fingerprint={server.fingerprint}",
@@ -141,10 +144,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     for peer in PEERS:
         parser.add_argument(f"--{peer}", metavar="PATH", dest=peer)
+    parser.add_argument("--release", action="store_true")
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of these")
     parser.add_argument("--moves", type=int, default=150)
     options = vars(parser.parse_args())
     moves = options["moves"]
+    programs = {"twinwell": command("tetris-client")}
+    if options["release"]:
+        programs["release"] = str(release.bin_folder() / "tetris-client")
     with tempfile.TemporaryDirectory() as home:
         for name in [
             n for n in os.environ if n.startswith("XDG_") or n in ("COLORTERM", "NO_COLOR")
@@ -157,8 +164,8 @@ def main():
             for peer, (flags, start, size) in PEERS.items()
             if options[peer]
         }
-        for ping in (0, 300):
-            games[f"twinwell, {ping} ms ping"] = partial(ours, f"{home}/server", ping, moves)
+        for ping, (name, program) in itertools.product((0, 300), programs.items()):
+            games[f"{name}, {ping} ms ping"] = partial(ours, program, f"{home}/server", ping, moves)
         # In turns, so that a slow minute on the machine falls on all alike.
         turns = [{name: run() for name, run in games.items()} for _ in range(options["runs"])]
         print(f"{'':22}" + "".join(f"{figure:>16}" for figure in (*FIGURES, "false_credits")))

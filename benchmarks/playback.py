@@ -1,4 +1,4 @@
-"""Hundreds of players in one thread, each sending a recorded stream on time over TLS."""
+"""Hundreds of players in one thread, each sending a recorded stream on time."""
 
 import heapq
 import itertools
@@ -14,8 +14,9 @@ from time import perf_counter as now
 from time import sleep
 
 from msgspec.structs import replace
+from wsproto import ConnectionType, WSConnection, events
 
-from benchmarks.recording import Cue
+from benchmarks.recording import Cue, Recordings
 from twinwell_protocol import messages as m
 from twinwell_protocol.clock import RoundClock
 from twinwell_protocol.codec import encode, server_decoder
@@ -24,14 +25,38 @@ from twinwell_protocol.limits import PROTOCOL_VERSION
 _NAP_SECONDS = 0.0003
 
 
+class _WebSocket:
+    """Stands in for a socket. Its messages are plain, as a tab's are behind a tunnel."""
+
+    def __init__(self, sock: socket.socket) -> None:
+        self._socket, self._frames = sock, WSConnection(ConnectionType.CLIENT)
+        self.fileno, self.close, self.setblocking = sock.fileno, sock.close, sock.setblocking
+        sock.sendall(self._frames.send(events.Request("127.0.0.1", "/")))
+        self._frames.receive_data(sock.recv(4096))
+        assert isinstance(next(self._frames.events()), events.AcceptConnection)
+
+    def sendall(self, data: bytes) -> None:
+        self._socket.sendall(self._frames.send(events.BytesMessage(data)))
+
+    def recv(self, size: int) -> bytes:
+        data = self._socket.recv(size)
+        self._frames.receive_data(data)
+        news = [each for each in self._frames.events() if isinstance(each, events.BytesMessage)]
+        if data and not news:
+            raise BlockingIOError
+        return b"".join(each.data for each in news)
+
+
 class Stage:
-    def __init__(self, port: int, recordings: dict[int, list[list[Cue]]]) -> None:
+    def __init__(self, port: int, recordings: Recordings, websockets: bool = False) -> None:
         self.recordings = recordings
         self.random = Random(0)
         self.delays: list[float] = []  # from a batch's sending to its arrival at the rival
+        self.saves: list[float] = []  # from a result to the news that it is saved
         self.counts: Counter[str] = Counter()
         self.dropped = 0
-        self._port = port
+        self.asked_for_fewer_batches = False
+        self._port, self._websockets = port, websockets
         self._context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         self._context.check_hostname, self._context.verify_mode = False, ssl.CERT_NONE
         self._selector = selectors.DefaultSelector()
@@ -75,14 +100,14 @@ class Stage:
         for actor in self._actors:
             actor.socket.close()
 
-    def _connect(self) -> ssl.SSLSocket:
+    def _connect(self):
         plain = socket.create_connection(("127.0.0.1", self._port), 30)
         plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return self._context.wrap_socket(plain)
+        return _WebSocket(plain) if self._websockets else self._context.wrap_socket(plain)
 
 
 class Actor:
-    def __init__(self, stage: Stage, sock: ssl.SSLSocket, name: str, room: str) -> None:
+    def __init__(self, stage: Stage, sock, name: str, room: str) -> None:
         self.socket = sock
         self.rival = self
         self.unrelayed: deque[tuple[tuple[int, int], float]] = deque()
@@ -93,6 +118,7 @@ class Actor:
         self._clock = RoundClock(0, 0)
         self._seat = self._round = self._lease = self._garbage = 0
         self._asleep = False
+        self._result_at = 0.0
         greeting = m.Hello(m.APP, PROTOCOL_VERSION), m.Login(name, name.encode()), m.Join(room)
         for message in greeting:
             self._send(message)
@@ -102,7 +128,7 @@ class Actor:
     def read(self) -> None:
         try:
             data = self.socket.recv(65536)
-        except ssl.SSLWantReadError:
+        except (ssl.SSLWantReadError, BlockingIOError):
             return
         except OSError:
             data = b""
@@ -120,6 +146,8 @@ class Actor:
                     self._time_relay(part)
             case m.Welcome() | m.Pong():
                 self._offset = max(self._offset, message.time / 1000 - now())
+                if isinstance(message, m.Pong):
+                    self._stage.asked_for_fewer_batches = message.batch_frames > 0
             case m.Incoming():
                 self._garbage = message.number
                 self._stage.counts["attacks"] += 1
@@ -130,11 +158,14 @@ class Actor:
             case m.Resume():
                 self._clock = RoundClock(message.frame, message.starts_at / 1000)
             case m.Result():
+                self._result_at = now()
                 self._cues.clear()
                 self.unrelayed.clear()
                 self.ready_after(2)
             case m.Saved():
                 self._stage.counts["saved"] += message.replay > 0
+                if not message.error:
+                    self._stage.saves.append(now() - self._result_at)
             case m.Refused():
                 raise ConnectionError(message.reason)
 

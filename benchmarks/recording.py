@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from twinwell_engine import WIDTH
 from twinwell_protocol import messages as m
-from twinwell_server import command
+from twinwell_server.cli import command
 from twinwell_server.logic import hub
 
 SEEDS = range(1_000_003, 11_000_000, 1_000_003)
@@ -33,19 +33,22 @@ class LoadedDice(Random):
         return 3 if (start, stop) == (WIDTH, None) else self.choice(self._seeds)
 
 
-def record_duels() -> dict[int, list[list[Cue]]]:
-    """For each seed, what each seat sends."""
-    return {seed: _record(seed, _SECONDS_STEP * n) for n, seed in enumerate(SEEDS, 1)}
+Recordings = dict[int, list[list[Cue]]]  # for each seed, what each seat sends
 
 
-def _record(seed: int, seconds: float) -> list[list[Cue]]:
+def record_duels(busy: bool = False) -> Recordings:
+    """A `busy` server asks for fewer batches."""
+    return {seed: _record(seed, _SECONDS_STEP * n, busy) for n, seed in enumerate(SEEDS, 1)}
+
+
+def _record(seed: int, seconds: float, busy: bool) -> list[list[Cue]]:
     # Imported late, so that the server's memory holds none of it.
     from tests.support.players import Player
     from tests.support.simulation import World, start_round
 
     with tempfile.TemporaryDirectory() as folder:
         world = World(Path(folder), seed)
-        world.hub = hub.Hub(world.history, random=LoadedDice([seed]))
+        world.start_server(random=LoadedDice([seed]), busy_from=0 if busy else 3)
         clients = [world.client(name, delay=0.03) for name in "ab"]
         cues = [_tap(client) for client in clients]
         start_round(world, clients)

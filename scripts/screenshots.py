@@ -1,33 +1,110 @@
-"""Regenerate docs/images from the real client.
+"""Regenerate docs/images.
 
     .venv/bin/python -m scripts.screenshots
 
-The client plays real rounds on a pty; what it wrote is then shown by kitty under Xvfb, and
-photographed. Needs kitty, Xvfb, xdotool and ImageMagick.
+Whole clients play real rounds on the real server, in virtual time and with bots at their keys, so
+the pictures are the same every time. kitty shows each screen under Xvfb, and is photographed.
+Needs kitty, Xvfb, xdotool and ImageMagick.
 """
 
 import os
 import subprocess
 import tempfile
-import time
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support.processes import Server, command, wait_until
-from tests.support.terminal import DOWN, ENTER, TAB, Terminal
-from tests.support.typist import Typist, header_of_round, wait_for_play, wells_on
-from twinwell_client.drawing.theme import Theme
-from twinwell_engine import Stack
+from tests.support.processes import wait_until
+from tests.support.rooms import world_in
+from tests.support.terminal import DOWN, ENTER, TAB
+from tests.support.whole_client import WholeClient
+from twinwell_client.bot.levels import LEVELS, LevelBrain
+from twinwell_client.bot.pilot import Pilot
+from twinwell_client.cells.painter import Painter
+from twinwell_engine import FPS
+from twinwell_protocol import messages as m
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-FOCUS_OUT = "\x1b[O"
-TRUECOLOR = {"COLORTERM": "truecolor"}
-KINDS = {
-    bytes(
-        map(int, Theme("night", "truecolor").block(kind, 1)[0][1].background.split(";")[2:])
-    ).hex(): kind
-    for kind in "IOTSZJLG"
-}
+SMALL, MEDIUM = (80, 24), (120, 35)
+NAMES = ("ada", "bob", "cyd", "dee", "eli", "fay", "gus", "hal")
+ANIMATION_SECONDS, ANIMATION_RATE, ANIMATION_BYTES = 12, 10, 1_000_000
+# It shows each file that it is told of, and says when kitty has read all of it.
+PROJECTOR = r"""stty -echo raw; while read -r frame <"$0"; do
+    cat "$frame"; printf '\033[c'; read -rd c; sleep 0.15; touch "$frame.shown"; done"""
+
+
+def seat_bot(client, level):
+    pilot, brain = Pilot(LEVELS[level].pieces_per_second), LevelBrain(LEVELS[level], level)
+
+    def play():
+        live, now = client.session.round, client.now
+        if live and live.playing and not live.standing_still(now):
+            live.advance(now)
+            if view := pilot.question(live.well):
+                pilot.answer(live.well, view, brain(view))
+            for action in pilot.actions(live.well):
+                live.act(action, now)
+        client.world.at(client.world.now + 1 / FPS, play)
+
+    play()
+
+
+def whole_client(world, folder, *arguments, size):
+    client = WholeClient(world, folder, *arguments, "--name=ada", size=size, depth="truecolor")
+    client.window.held_keys = True
+    client.wait(0.5)
+    return client
+
+
+def screen_of(client):
+    client.shell.refresh()
+    canvas = client.window.canvas
+    return (canvas.width, canvas.height), Painter().paint(canvas)
+
+
+def round_of(folder, levels, size):
+    """Yields the first player's client through a round, ten times a second, and at its result."""
+    with world_in(folder / "server", seed=3) as world:
+        ada = whole_client(world, folder / "ada", "server", size=size)
+        rivals = [world.client(name, delay=0.01) for name in NAMES[1 : len(levels)]]
+        for client, level in zip([ada, *rivals], levels, strict=True):
+            seat_bot(client, level)
+            client.session.send(m.SetReady(True))
+        ada.wait_until(lambda: ada.session.round and ada.session.round.own)
+        ada.session.chat.clear()  # it holds only the players' arrivals
+        while not ada.session.round.result:
+            ada.wait(1 / ANIMATION_RATE)
+            yield ada
+        rivals[0].session.send(m.Say("gg, one more?"))
+        ada.wait(4)
+        yield ada
+
+
+def just_attacked(client, lines, after_seconds):
+    track = client.session.round.own.track
+    frame, sent = track.attacks[-1] if track.attacks else (0, 0)
+    return sent >= lines and frame > after_seconds * FPS and track.well.frame - frame > FPS / 5
+
+
+def scenes(folder):
+    """The stills by name, and the frames of the animation."""
+    stills = {}
+    for ada in round_of(folder / "duel", [9, 8], SMALL):
+        if "duel" not in stills and just_attacked(ada, 4, after_seconds=15):
+            stills["duel"] = screen_of(ada)
+        stills["result"] = screen_of(ada)
+    *frames, _ = map(screen_of, round_of(folder / "animation", [9, 8], MEDIUM))
+    for ada in round_of(folder / "crowd", [9, 8, 7, 6, 5, 6, 4, 3], MEDIUM):
+        if just_attacked(ada, 4, after_seconds=20):
+            stills["crowd"] = screen_of(ada)
+            break
+    with world_in(folder / "menus") as world:
+        ada = whole_client(world, folder / "home", size=SMALL)
+        ada.wait(8)
+        stills["home"] = screen_of(ada)
+        ada.send(DOWN * 5, ENTER, DOWN, TAB, " ")
+        ada.wait(1)
+        stills["settings"] = screen_of(ada)
+    return stills, frames[-ANIMATION_SECONDS * ANIMATION_RATE :]
 
 
 @contextmanager
@@ -39,81 +116,46 @@ def running(*arguments, **options):
             process.terminate()
 
 
-def photograph(name, output, folder):
-    recording, shown = Path(folder, f"{name}.output"), Path(folder, f"{name}.shown")
-    recording.write_bytes(output)
-    size = ["initial_window_width=80c", "initial_window_height=24c", "remember_window_size=no"]
-    look = [
-        "font_size=13",
-        "window_padding_width=8",
-        "background=#14161f",
-        "update_check_interval=0",
-    ]
-    script = 'stty -echo; cat "$0"; sleep 1; touch "$1"; sleep 30'
-    options = [f"--override={option}" for option in size + look]
-    with running("kitty", "--config=NONE", *options, "sh", "-c", script, recording, shown):
-        wait_until(shown.exists, "kitty")
-        window = subprocess.check_output(["xdotool", "search", "--onlyvisible", "--class", "kitty"])
-        picture = IMAGES / f"{name}.png"
-        subprocess.run(["import", "-window", window.split()[-1], "-strip", picture], check=True)
+def photograph(screens, pictures, font_size=13):
+    """Screens of one size."""
+    columns, rows = screens[0][0]
+    size = [f"initial_window_width={columns}c", f"initial_window_height={rows}c"]
+    look = [f"font_size={font_size}", "window_padding_width=8", "background=#14161f"]
+    fixed = ["remember_window_size=no", "update_check_interval=0"]
+    options = [f"--override={option}" for option in size + look + fixed]
+    with tempfile.TemporaryDirectory() as folder:
+        os.mkfifo(queue := Path(folder, "queue"))
+        with running("kitty", "--config=NONE", *options, "bash", "-c", PROJECTOR, queue):
+            # The first is shown twice, as kitty is slow to draw at first.
+            shots = zip([screens[0], *screens], [pictures[0], *pictures], strict=True)
+            for number, ((_, text), picture) in enumerate(shots):
+                (frame := Path(folder, str(number))).write_text(f"\x1b[?25l\x1b[?7l{text}")
+                queue.write_text(f"{frame}\n")
+                wait_until(frame.with_suffix(".shown").exists, "kitty")
+                search = ["xdotool", "search", "--sync", "--onlyvisible", "--class", "kitty"]
+                window = subprocess.check_output(search).split()[-1]
+                subprocess.run(["import", "-window", window, "-strip", picture], check=True)
 
 
-def play(folder, levels, pieces):
-    """Returns what the screen showed in the round, and after it."""
-    with ExitStack() as stack:
-        server = stack.enter_context(Server(folder))
-        ada = stack.enter_context(Terminal(server.address, "--name=ada", env=TRUECOLOR, kitty=True))
-        ada.wait_for("Tab chat")
-        for level in levels:
-            stack.enter_context(running(command("tetris-bot"), server.address, f"--level={level}"))
-            ada.wait_for(f"Bot {level} joined")
-        ada.wait_until(lambda: ada.text.count("● ready") == len(levels))
-        ada.send(ENTER)
-        wait_for_play(ada, len(levels))
-        typist = Typist(ada, header_of_round(server).tracks()[0].well, level=8)
-        during = None
-        for count in range(20 * pieces):
-            events = typist.type_next()
-            ada.send(FOCUS_OUT)  # lets go of every key
-            time.sleep(0.45)  # a person's pace
-            if count > pieces and any(getattr(event, "attack", 0) >= 4 for event in events):
-                during = during or bytes(ada.output)
-            if "YOU" in ada.text or (during and len(levels) > 1):
-                break
-            # The real well gets garbage, so it is read back from the screen.
-            rows = wells_on(ada, len(levels), lambda cell, _: KINDS.get(cell.bg, "."))[0][:17]
-            typist.well.stack = Stack(40, rows)
-            typist.well.spawn(typist.well.piece.kind)
-        if len(levels) == 1:
-            ada.wait_for("Saved", "play again")
-        assert during, "the round ended before a big attack; try again"
-        return during, bytes(ada.output)
-
-
-def menus():
-    with Terminal("--name=ada", env=TRUECOLOR, kitty=True) as game:
-        game.wait_for("Host a game", "? help")
-        home = bytes(game.output)
-        game.send(DOWN * 5, ENTER, DOWN, TAB, "  ")
-        game.wait_for("Tab settings")
-        game.wait_until(lambda: KINDS.get(game.cells[20][56].bg), "two pieces")
-        return home, bytes(game.output)
+def animate(frames, folder):
+    pictures = [folder / f"frame-{number:03}.png" for number in range(len(frames))]
+    photograph(frames, pictures, font_size=9)
+    animation = IMAGES / "round.gif"
+    timing = ["-delay", str(100 // ANIMATION_RATE), *pictures[:-1], "-delay", "200", pictures[-1]]
+    subprocess.run(["convert", *timing, "+dither", "-layers", "Optimize", animation], check=True)
+    assert animation.stat().st_size < ANIMATION_BYTES, "shorten the animation"
 
 
 def main():
-    IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
-        for name in [name for name in os.environ if name.startswith("XDG_")]:
-            del os.environ[name]
-        os.environ |= {"HOME": folder, "XDG_RUNTIME_DIR": folder, "LIBGL_ALWAYS_SOFTWARE": "1"}
-        shots = dict(zip(("home", "settings"), menus(), strict=True))
-        shots["duel"], shots["result"] = play(f"{folder}/duel", [6], 25)
-        shots["crowd"], _ = play(f"{folder}/crowd", [1, 2, 3, 4, 5, 6], 25)
-        screen = ["-screen", "0", "1200x800x24", "-nolisten", "tcp", "-noreset"]
+        stills, frames = scenes(Path(folder))
+        screen = ["-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"]
         with running("Xvfb", "-displayfd", "1", *screen, stdout=subprocess.PIPE) as display:
+            os.environ |= {"HOME": folder, "XDG_RUNTIME_DIR": folder, "LIBGL_ALWAYS_SOFTWARE": "1"}
             os.environ |= {"DISPLAY": f":{int(display.stdout.readline())}", "LANG": "C.UTF-8"}
-            for name, output in shots.items():
-                photograph(name, output, folder)
+            for name, still in stills.items():
+                photograph([still], [IMAGES / f"{name}.png"])
+            animate(frames, Path(folder))
 
 
 if __name__ == "__main__":

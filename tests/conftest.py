@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.nginx import nginx  # noqa: F401 - a fixture
 from tests.support.processes import Server
 
 # TWINWELL_EXAMPLES=20000 turns every property test into a long run with fresh seeds.
@@ -23,9 +24,13 @@ def home(tmp_path_factory, monkeypatch):
     """Every test, and every process that it starts, has an empty home folder of its own."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("XDG_", "TWINWELL_")) and name != "TWINWELL_VECTORS":
+        if (
+            name.startswith(("XDG_", "TWINWELL_", "SSH_", "DISPLAY", "WAYLAND_"))
+            and name != "TWINWELL_VECTORS"
+        ):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(folder))
+    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(folder))
     return folder
 
 

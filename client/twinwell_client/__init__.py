@@ -1,6 +1,8 @@
-"""The client, the bot and the replay tool.
+"""The client, the bot and the replay tool. Imports run down this list.
 
-Three packages know no terminal: `net` (a session with a server), `solo` and `replays`.
-`terminal` turns bytes into keys and cells into bytes, `drawing` turns state into cells, and
-`screens` joins the two; `controls` turns keys into moves. `bot` is a client with no screen.
+cli                     entry points: they build the surroundings and start the shell
+screens, ui, drawing    screens; the shell and what screens are built from; state as cells
+bot, replays, solo, play        ways to play, with no screen
+hosting, net, profile   child processes; a session with a server; what is stored
+terminal, cells         bytes to and from a terminal; keys and the canvas
 """

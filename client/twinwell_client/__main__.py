@@ -1,3 +1,3 @@
-from .command import main
+from .cli.client import main
 
 main()

@@ -5,7 +5,7 @@ Below it, `stack`, `pieces`, `kicks` and `spins` know nothing of time, and `atta
 and `score` are the tables of the rulebook. `Rules` says which of them apply.
 """
 
-from .events import Attacked, Ended, Ending, Event, GarbageRose, Held, Locked, Turned
+from .events import Attacked, Emptied, Ended, Ending, Event, GarbageRose, Held, Locked, Turned
 from .inputs import Action, Forfeit, Garbage, IllegalInputError, Input, Skip
 from .pieces import Piece
 from .rules import PRESETS, Handicap, Rules, RulesError
@@ -21,6 +21,7 @@ __all__ = [
     "WIDTH",
     "Action",
     "Attacked",
+    "Emptied",
     "Ended",
     "Ending",
     "Event",

@@ -10,7 +10,7 @@ from .pieces import Piece
 class Ending(StrEnum):
     TOPPED_OUT = "topped_out"
     FORFEITED = "forfeited"
-    FINISHED = "finished"  # the goal of a solo mode was reached
+    FINISHED = "finished"  # the goal of a solo mode was reached, or a brawl's time is up
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +54,16 @@ class GarbageRose:
 
 
 @dataclass(frozen=True, slots=True)
+class Emptied:
+    """A top-out in a brawl: the well plays on."""
+
+    frame: int
+
+
+@dataclass(frozen=True, slots=True)
 class Ended:
     frame: int
     how: Ending
 
 
-Event = Turned | Held | Locked | Attacked | GarbageRose | Ended
+Event = Turned | Held | Locked | Attacked | GarbageRose | Emptied | Ended

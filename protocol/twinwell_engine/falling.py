@@ -54,12 +54,14 @@ class Falling:
 
     def shift(self, dx: int, to_wall: bool) -> None:
         """A slide to the wall uses up one reset, however far it goes."""
-        if self._stack.fits(self.piece, dx):
-            self._count_move()
-            self._arrive(self.piece.moved(dx, 0), None)
-        # Only `touch` locking catches a piece on its way across.
-        while to_wall and self._stack.fits(self.piece, dx) and not self._touched:
-            self._arrive(self.piece.moved(dx, 0), None)
+        piece, fits, reach = self.piece, self._stack.fits, dx
+        if not fits(piece, dx):
+            return
+        catches = self._rules.locking == "touch"  # on anything that it passes over
+        while to_wall and fits(piece, reach + dx) and (not catches or fits(piece, reach, -1)):
+            reach += dx
+        self._count_move()
+        self._arrive(piece.moved(reach, 0), None)
 
     def turn(self, quarters: int) -> bool:
         turned = turn(self._stack, self.piece, quarters, self._rules.rotation)

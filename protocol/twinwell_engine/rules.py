@@ -5,7 +5,7 @@ of a value may ever change: new behaviour is a new value.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 Value = bool | int | str
 
@@ -31,8 +31,10 @@ OPTIONS: Mapping[str, Sequence[Value]] = {
     "margin_seconds": range(1801),
     "losing": ("block_out", "centre", "never"),
     "dig_rows": range(19),
-    "goal_lines": range(1001),
+    "dig_more": range(10_001),
+    "goal_lines": range(10_001),
     "goal_seconds": range(3601),
+    "brawl_seconds": range(1201),
 }
 
 
@@ -72,8 +74,10 @@ class Rules:
     margin_seconds: int = 180
     losing: str = "block_out"
     dig_rows: int = 0
+    dig_more: int = 0
     goal_lines: int = 0
     goal_seconds: int = 0
+    brawl_seconds: int = 0
 
     def __post_init__(self) -> None:
         for option, values in OPTIONS.items():
@@ -85,11 +89,7 @@ class Rules:
 
     def to_data(self) -> dict[str, Value]:
         """The options that differ from the defaults."""
-        return {
-            field.name: getattr(self, field.name)
-            for field in fields(self)
-            if getattr(self, field.name) != field.default
-        }
+        return self.differences(PRESETS["modern"])
 
     @staticmethod
     def from_data(data: Mapping[str, Value]) -> "Rules":
@@ -116,7 +116,8 @@ class Rules:
     @property
     def solo_only(self) -> bool:
         """Whether these rules end a game by a goal, or never."""
-        return bool(self.dig_rows or self.goal_lines or self.goal_seconds or self.losing == "never")
+        goals = (self.dig_rows, self.dig_more, self.goal_lines, self.goal_seconds)
+        return any(goals) or self.losing == "never"
 
     def differences(self, base: "Rules") -> dict[str, Value]:
         return {o: getattr(self, o) for o in OPTIONS if getattr(self, o) != getattr(base, o)}
@@ -124,7 +125,8 @@ class Rules:
     @property
     def preset(self) -> str:
         """The name of the preset these rules are nearest to."""
-        return min(PRESETS, key=lambda name: len(self.differences(PRESETS[name])))
+        alike = (n for n, p in PRESETS.items() if bool(p.brawl_seconds) == bool(self.brawl_seconds))
+        return min(alike, key=lambda name: len(self.differences(PRESETS[name])))
 
     def __str__(self) -> str:
         """The form that `parse` reads."""
@@ -167,6 +169,7 @@ PRESETS: Mapping[str, Rules] = {
         clearing="pause",
         losing="centre",
     ),
+    "brawl": Rules(gravity="steady", brawl_seconds=120),
 }
 
 ATTACK_PERCENTS = range(10, 401)

@@ -7,7 +7,7 @@ from .stack import Stack
 
 # Clockwise from the top left, so that corners n and n + 1 flank the point of a T facing n.
 _CORNERS = ((-1, 1), (1, 1), (1, -1), (-1, -1))
-_ALWAYS_FULL_KICK = 4
+ALWAYS_FULL_KICK = 4  # the last kick makes a full T-spin, whichever corners are filled
 
 
 class Spin(StrEnum):
@@ -25,7 +25,7 @@ def spin_of(stack: Stack, piece: Piece, kick: int, rule: str) -> Spin:
         if sum(corners) >= 3:
             facing = piece.shape.orientation
             front = corners[facing] and corners[(facing + 1) % 4]
-            return Spin.FULL if front or kick == _ALWAYS_FULL_KICK else Spin.MINI
+            return Spin.FULL if front or kick == ALWAYS_FULL_KICK else Spin.MINI
     if rule == "all_mini" and not any(
         stack.fits(piece, dx, dy) for dx, dy in ((0, 1), (0, -1), (1, 0), (-1, 0))
     ):

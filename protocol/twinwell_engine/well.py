@@ -4,7 +4,7 @@ import copy
 import zlib
 
 from . import attack, gravity
-from .events import Attacked, Ended, Ending, Event, GarbageRose, Held, Locked, Turned
+from .events import Attacked, Emptied, Ended, Ending, Event, GarbageRose, Held, Locked, Turned
 from .falling import Falling
 from .garbage import GarbageQueue
 from .inputs import (
@@ -59,7 +59,10 @@ class Well:
         self._attack_hundredths = 0  # what a handicap's rounding has left over
         self._actions = 0  # in this frame
         self._events: list[Event] = []
-        for hole in scattered_holes(seed, max(rules.dig_rows, handicap.garbage_rows)):
+        rows = max(rules.dig_rows, handicap.garbage_rows)
+        holes = scattered_holes(seed, rows + (rules.dig_more if rules.dig_rows else 0))
+        self._holes_to_dig = bytes(holes[rows:])
+        for hole in holes[:rows]:
             self.stack.push_garbage(hole)
         self.spawn(self.queue.take())
 
@@ -146,7 +149,7 @@ class Well:
     def _move_clock(self, frames: int) -> None:
         self.frame += frames
         self._actions = 0
-        if 0 < self.rules.goal_seconds * FPS <= self.frame:
+        if 0 < (self.rules.goal_seconds or self.rules.brawl_seconds) * FPS <= self.frame:
             self._end(Ending.FINISHED)
 
     def _apply(self, given: Input) -> None:
@@ -261,12 +264,22 @@ class Well:
         if FULL in self.stack.rows:
             self._remove_row(self.stack.rows.index(FULL))
             self._delay = ROW_BY_ROW_FRAMES
-        elif self._goal_reached():
+            return
+        if self._holes_to_dig:
+            self._refill()
+        if self._goal_reached():
             self._end(Ending.FINISHED)
-        elif self.rules.losing == "centre" and self.stack.filled(*self.geometry.spawn):
-            self._top_out()
         else:
-            self.spawn(self.queue.take())
+            if self.rules.losing == "centre" and self.stack.filled(*self.geometry.spawn):
+                self._top_out()
+            if not self.ended:
+                self.spawn(self.queue.take())
+
+    def _refill(self) -> None:
+        dug = max(0, self.rules.dig_rows - sum(GARBAGE in row for row in self.stack.kinds))
+        for hole in self._holes_to_dig[:dug]:
+            self.stack.push_garbage(hole)
+        self._holes_to_dig = self._holes_to_dig[dug:]
 
     def _goal_reached(self) -> bool:
         if self.rules.dig_rows and not any(GARBAGE in row for row in self.stack.kinds):
@@ -276,6 +289,10 @@ class Well:
     def _top_out(self) -> None:
         if self.rules.losing == "never":
             self.stack = Stack(self.geometry.height)
+        elif self.rules.brawl_seconds:
+            self.stack, self.chain = Stack(self.geometry.height), attack.Chain()
+            self.garbage.pending.clear()  # or one attack could be worth several knock-outs
+            self._events.append(Emptied(self.frame))
         else:
             self._end(Ending.TOPPED_OUT)
 

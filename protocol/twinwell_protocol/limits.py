@@ -14,14 +14,22 @@ MAX_NESTING = 8
 
 MAX_NAME_COLUMNS = 16
 MAX_ROOM_NAME_COLUMNS = 24
+CHARACTERS_PER_COLUMN = 4  # over a whole name, so that the list of rooms fits one message
 MAX_CHAT_CHARACTERS = 200
 MAX_PASSWORD_CHARACTERS = 200
 MIN_SEATS = 2
 MAX_SEATS = 99
 MAX_TEAMS = 4
 MAX_FIRST_TO = 99
+MAX_ENTRANTS = 64
+MAX_MATCHES = MAX_ENTRANTS * (MAX_ENTRANTS - 1) // 2  # a round robin
+MAX_POINTS_ROUNDS = 99
+MIN_CALL_SECONDS = 10
+MAX_CALL_SECONDS = 3600
+MAX_SAVED_OPTIONS = 20  # for each player
 
 BATCH_FRAMES = 6  # a client confirms its stream at least this often
+MAX_BATCH_FRAMES = 12  # unless a busy server asks for less, down to this
 CHECKSUM_FRAMES = FPS
 LEASE_FRAMES = FPS  # covers a round trip of most of a second without a freeze
 MAX_ROUND_FRAMES = 30 * 60 * FPS  # no stack survives the gravity and margin of half an hour

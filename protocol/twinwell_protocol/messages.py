@@ -4,19 +4,38 @@ Receivers ignore kinds and fields they do not know, so a new field needs a defau
 """
 
 import re
+from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, field
+from msgspec.structs import replace
 
-from .limits import MAX_BATCH_BYTES, MAX_FIRST_TO, MAX_SEATS, MIN_SEATS
+from .limits import (
+    MAX_BATCH_BYTES,
+    MAX_CALL_SECONDS,
+    MAX_ENTRANTS,
+    MAX_FIRST_TO,
+    MAX_POINTS_ROUNDS,
+    MAX_SEATS,
+    MIN_CALL_SECONDS,
+    MIN_SEATS,
+)
 from .rounds import Count, Frame, Header, Name, Placing, Record, RulesData, Seat, Team
+from .tournaments import TOURNAMENTS, Award, Entrant, EntrantIndex, Format, Match, PastTournament
 
 Milliseconds = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 Token = Annotated[bytes, Meta(max_length=64)]
 Sentence = Annotated[str, Meta(max_length=2000)]
 
 APP = "twinwell"
+PLAYER_KEYS = "player_keys"  # a feature
+GLIMPSES = "glimpses"  # likewise
+PAGE = "page"  # a feature: its address also opens in a browser
 AIMS = ("even", "random", "payback", "weakest", "manual")
+# In `Welcome.features`: tournaments, lasting rooms, bans, mutes and saved options. A server without
+# it ignores their requests and fields, so that `Kick.ban` only removes.
+EVENINGS = "evenings"
+BOTS = "bots"  # the server grants `AddBot`
 
 
 def _kind(class_name: str) -> str:
@@ -43,6 +62,20 @@ class RoomOptions(Record, frozen=True):
     winner_stays: bool = False
     auto_handicap: bool = False
     unlisted: bool = False
+    # A tournament seats MAX_ENTRANTS whatever `seats` says, and takes a `first_to` of 0 as 1.
+    # It cannot have `teams`. While one is under way, only `call_seconds` of these can change.
+    tournament: Name = ""  # one of TOURNAMENTS, or none; `format` reads it with `winner_stays`
+    rounds: Annotated[int, Meta(ge=1, le=MAX_POINTS_ROUNDS)] = 5  # of `points`
+    seeding: Name = "rating"  # a `Seeding`
+    call_seconds: Annotated[int, Meta(ge=MIN_CALL_SECONDS, le=MAX_CALL_SECONDS)] = 120
+
+    @property
+    def format(self) -> str:
+        return self.tournament or (Format.WINNER_STAYS if self.winner_stays else Format.OPEN).value
+
+    def with_format(self, format: str) -> "RoomOptions":
+        tournament = str(format) if format in TOURNAMENTS else ""
+        return replace(self, tournament=tournament, winner_stays=format == Format.WINNER_STAYS)
 
 
 # From a client.
@@ -56,6 +89,8 @@ class Login(Message, frozen=True):
     bot: bool = False
     round: Count = 0  # the round that `have` speaks of
     have: list[Count] = field(default_factory=list)  # bytes held of each stream
+    player_key: Sentence = ""  # makes this secret that player's, from now on
+    brackets: bool = False  # is sent each `Tournament`, and of others' matches only what it asks
 
 
 class Ping(Message, frozen=True):
@@ -82,6 +117,7 @@ class Quit(Message, frozen=True):
 
 class SetReady(Message, frozen=True):
     ready: bool
+    terms: Count | None = None  # of the `RoomView` that was on show
 
 
 class SetWatching(Message, frozen=True):
@@ -109,11 +145,94 @@ class Start(Message, frozen=True):
 
 
 class Kick(Message, frozen=True):
+    """Like `Mute` and `Bench`, it works at any time, but not for a stand-in against the owner."""
+
+    member: Count  # may be one of `RoomView.absent`
+    ban: bool = False  # keep them out, under any name
+    address: bool = False  # with `ban`: and every newcomer from their address
+
+
+class Mute(Message, frozen=True):
     member: Count
+    muted: bool = True
+
+
+class Bench(Message, frozen=True):
+    """Move them to the spectators. They forfeit their round, and are withdrawn."""
+
+    member: Count
+
+
+class AskBans(Message, frozen=True):
+    """For the host. `Bans` answers it, and also each ban and `Unban`."""
+
+
+class Unban(Message, frozen=True):
+    id: Count  # of a `Ban`
+
+
+class Watch(Message, frozen=True):
+    """Follow the rounds of this match, in place of any other. With None, follow nothing.
+
+    Your own round always takes its place.
+    """
+
+    match: Count | None = None
+
+
+# The host's corrections to a tournament. One that changes who plays a later match clears that
+# match's result too, and a round in play in any match that it touches is called off.
+
+
+class AddEntrant(Message, frozen=True):
+    """Enter a late arrival (in a knockout, in place of a bye), or take back one who withdrew."""
+
+    member: Count
+
+
+class Withdraw(Message, frozen=True):
+    """They lose every match that they have left. Anyone may withdraw themselves."""
+
+    entrant: EntrantIndex
+
+
+class AwardMatch(Message, frozen=True):
+    """Not in `points`."""
+
+    match: Count
+    entrant: EntrantIndex
+
+
+class ReplayMatch(Message, frozen=True):
+    """Play it again from 0-0."""
+
+    match: Count
+
+
+class UndoResult(Message, frozen=True):
+    """Take back the last thing that happened in a match: a round, an award or a no-show."""
+
+    match: Count
+
+
+class ExtendCall(Message, frozen=True):
+    match: Count | None = None  # None for all that are called, as for a break
+    seconds: Annotated[int, Meta(ge=1, le=MAX_CALL_SECONDS)] = 120
+
+
+class EndTournament(Message, frozen=True):
+    """Finish now, with the places as they stand."""
 
 
 class HandOver(Message, frozen=True):
     member: Count
+
+
+class AddBot(Message, frozen=True):
+    """Have the server start a bot, which stays for as long as the asker is in the room."""
+
+    level: Annotated[int, Meta(ge=1, le=10)]
+    team: Team = 0
 
 
 class Say(Message, frozen=True):
@@ -141,11 +260,52 @@ class AskLadder(Message, frozen=True):
 
 class AskReplays(Message, frozen=True):
     before: Count = 0  # only those with a smaller id; 0 for the newest
+    tournament: Count = 0  # only the rounds of this one, past or under way
 
 
 class AskReplay(Message, frozen=True):
     id: Count
     offset: Count = 0
+
+
+class AskTournaments(Message, frozen=True):
+    """`Tournaments` answers it."""
+
+    skip: Count = 0  # this many of the newest
+
+
+class AskStandings(Message, frozen=True):
+    """`Standings` answers it."""
+
+    id: Count  # of a `PastTournament`
+
+
+class SaveOptions(Message, frozen=True):
+    """Keep these for the asker, for any room. To use them, or the defaults, send `Configure`."""
+
+    name: str  # as for a room's name
+    options: RoomOptions | None = None  # None forgets them
+
+
+class AskSavedOptions(Message, frozen=True):
+    """`SavedOptions` answers it, and also `SaveOptions`."""
+
+
+class AskGlimpse(Message, frozen=True):
+    room: Name
+
+
+class AskPlayerKey(Message, frozen=True):
+    """Makes one if there is none. The server keeps only its hash, so it can but confirm `known`."""
+
+    known: Sentence = ""
+    replace: bool = False  # and sign every other device out
+
+
+class UsePlayerKey(Message, frozen=True):
+    """Answered with `PlayerKey` and a goodbye: log in again, to be that player."""
+
+    key: Sentence
 
 
 # From the server.
@@ -157,6 +317,12 @@ class Welcome(Message, frozen=True):
     resume: Token
     time: Milliseconds
     room: Name = ""  # where a resumed seat is
+    features: list[Name] = field(default_factory=list)  # what it offers beyond the first release
+    held: Name = ""  # the name that was asked for, if it is another player's
+
+
+class PlayerKey(Message, frozen=True):
+    key: Name
 
 
 class Goodbye(Message, frozen=True):
@@ -176,6 +342,7 @@ class Pong(Message, frozen=True):
     sent: Milliseconds
     time: Milliseconds
     people: Count = 0  # on the whole server, not counting bots
+    batch_frames: Count = 0  # from a busy server: send a batch only this often
 
 
 class Listing(Record, frozen=True):
@@ -187,16 +354,37 @@ class Listing(Record, frozen=True):
     watching: Count = 0
     playing: bool = False
     locked: bool = False
+    tournament: Name = ""  # as in the room's options
+
+
+class GlimpsedWell(Record, frozen=True):
+    name: Name
+    cells: Annotated[
+        str, Meta(max_length=200, pattern="^[.GIOTSZJL]*\\Z")
+    ]  # by row, from the floor
+
+
+class Glimpse(Message, frozen=True):
+    """The first few wells in play in a room that is listed and not locked."""
+
+    room: Name
+    wells: list[GlimpsedWell] = field(default_factory=list)
 
 
 class Lobby(Message, frozen=True):
     rooms: list[Listing]
 
 
+class Role(StrEnum):
+    SEATED = "seated"
+    QUEUED = "queued"  # for a seat
+    WATCHING = "watching"  # by choice
+
+
 class MemberView(Record, frozen=True):
     id: Count
     name: Name
-    role: Name = "seated"  # or `queued` for a seat, or `watching` by choice
+    role: Name = "seated"  # a `Role`, or one that a later server has added
     ready: bool = False
     bot: bool = False
     away: bool = False
@@ -204,15 +392,51 @@ class MemberView(Record, frozen=True):
     wins: Count = 0
     attack_percent: Count = 100
     garbage_rows: Count = 0
+    muted: bool = False
 
 
 class RoomView(Message, frozen=True):
+    """While a tournament is under way, those whose match is open are seated and the rest queued."""
+
     name: Name
     options: RoomOptions
     host: Count
     members: list[MemberView]  # those who are queued stand in the queue's order
-    playing: bool = False
+    playing: bool = False  # false for one who is called, whatever others are playing
     locked: bool = False
+    terms: Count = 0  # rises whenever the options, a handicap or a team change
+    owner: Name = ""  # the host, unless a stand-in is; empty in a room that only bots have used
+    absent: list[MemberView] = field(default_factory=list)  # the last few to leave, newest first
+    tournament: Count = 0  # the id of the room's `Tournament`, if it has one
+
+
+class Tournament(Message, frozen=True):
+    """The room's tournament, from when all who are seated are ready until the next one starts.
+
+    Once it is `finished`, the podium is the entrants of `place` 1 to 3.
+    """
+
+    id: Count
+    room: Name
+    format: Name
+    entrants: Annotated[list[Entrant], Meta(max_length=MAX_ENTRANTS)]
+    matches: list[Match]  # in the order of their ids
+    first_to: Count = 1
+    finished: bool = False
+    awards: list[Award] = field(default_factory=list)  # once it is finished
+    latest: Count | None = None  # the match with the newest result, which an undo would offer
+    can_add: bool = False  # whether there is room for a late arrival
+    partial: bool = False  # `matches` has only those that changed
+
+
+class Ban(Record, frozen=True):
+    id: Count
+    name: Name  # that they had at the time
+    address: bool = False
+
+
+class Bans(Message, frozen=True):
+    bans: list[Ban]
 
 
 class Removed(Message, frozen=True):
@@ -239,6 +463,7 @@ class RoundStart(Message, frozen=True):
     frame: Frame
     starts_at: Milliseconds
     seat: Seat | None = None
+    match: Count | None = None  # in a tournament
 
 
 class Part(Record, frozen=True, array_like=True):
@@ -302,6 +527,7 @@ class Result(Message, frozen=True):
     placings: list[Placing]
     wins: list[Count]  # by seat: the match standing
     match_over: bool = False
+    called_off: bool = False  # by the host: it counts for nothing, and no `Saved` follows
 
 
 class Saved(Message, frozen=True):
@@ -339,11 +565,13 @@ class PastRound(Record, frozen=True):
     names: list[Name]  # the first few, by place
     players: Count
     has_replay: bool = True
+    match: Count | None = None  # in a tournament
 
 
 class Replays(Message, frozen=True):
     rounds: list[PastRound]
     before: Count = 0
+    tournament: Count = 0
 
 
 class ReplayChunk(Message, frozen=True):
@@ -353,16 +581,42 @@ class ReplayChunk(Message, frozen=True):
     data: bytes
 
 
-RoomRequest = (
-    SetReady | SetWatching | SetTeam | SetHandicap | Configure | Start | Kick | HandOver | Say | Aim
+class Tournaments(Message, frozen=True):
+    tournaments: list[PastTournament]  # a page of those that are finished, newest first
+    skip: Count = 0
+    more: bool = False
+
+
+class Standings(Message, frozen=True):
+    tournament: Tournament  # as it ended
+
+
+class SavedOptions(Message, frozen=True):
+    saved: list[tuple[Name, RoomOptions]]  # in the order of their names
+
+
+Ruling = AddEntrant | Withdraw | AwardMatch | ReplayMatch | UndoResult | ExtendCall | EndTournament
+HostRequest = SetHandicap | Configure | Start | Kick | HandOver | Mute | Bench | AskBans | Unban
+RoomRequest = SetReady | SetWatching | SetTeam | Say | Aim | Watch | HostRequest | Ruling
+HistoryRequest = (
+    AskLadder
+    | AskReplays
+    | AskReplay
+    | AskTournaments
+    | AskStandings
+    | SaveOptions
+    | AskSavedOptions
 )
-HistoryRequest = AskLadder | AskReplays | AskReplay
-FromClient = Hello | Login | Ping | Join | Leave | Quit | Batch | RoomRequest | HistoryRequest
+KeyRequest = AskPlayerKey | UsePlayerKey
+Request = AddBot | AskGlimpse | KeyRequest | RoomRequest | HistoryRequest
+FromClient = Hello | Login | Ping | Join | Leave | Quit | Batch | Request
 
 RoundNews = Update | Live | Incoming | Out | Paused | Resume | Result | Saved
-RoomNews = Lobby | RoomView | Removed | Chat | Pings | RoundStart
-HistoryNews = Ladder | Replays | ReplayChunk
-FromServer = Hello | Welcome | Goodbye | Refused | Pong | RoomNews | RoundNews | HistoryNews
+RoomNews = Lobby | Glimpse | RoomView | Removed | Chat | Pings | RoundStart | Tournament | Bans
+HistoryNews = Ladder | Replays | ReplayChunk | Tournaments | Standings | SavedOptions
+FromServer = (
+    Hello | Welcome | PlayerKey | Goodbye | Refused | Pong | RoomNews | RoundNews | HistoryNews
+)
 
 
 def kind_of(message: Message) -> str:

@@ -31,6 +31,8 @@ MAX_FILE_BYTES = MAX_ROUND_BYTES + 1024 * 1024  # before or after inflating
 _PREAMBLE_BYTES = len(MAGIC) + 1 + 4
 # Thrice what 99 players need. Unpacked, a byte of msgpack can take 70 of memory.
 _MAX_SUMMARY_BYTES = 128 * 1024
+# Playing takes time by the byte. This is 99 quick players who all last a quarter of an hour.
+_MAX_INPUT_MEGABYTES = 2
 
 
 class ReplayError(Exception):
@@ -133,6 +135,8 @@ def _check_length(replay: Replay) -> None:
     endless = replay.frames > MAX_ROUND_FRAMES or Rules.from_data(replay.header.rules).solo_only
     if too_many_bytes or (players > 1 and endless):
         raise ReplayError("is longer than any round can be")
+    if sum(map(len, replay.streams)) > _MAX_INPUT_MEGABYTES * 2**20:
+        raise ReplayError(f"has more than {_MAX_INPUT_MEGABYTES} MB of inputs, too many to play")
     if replay.played_at > LATEST_DATE:
         raise ReplayError("is damaged: its date is not a real one")
 

@@ -76,11 +76,12 @@ class Placing(Record, frozen=True):
 
 
 def lasted(header: Header, tracks: Sequence[Track]) -> dict[int, float]:
-    """For each side, the frame at which its last well ended: infinity while one is in play."""
+    """For each side, the frame at which its last well went out: infinity if one has not."""
     frames: dict[int, float] = {}
     for seat, track in enumerate(tracks):
         ended, side = track.well.ended, header.side(seat)
-        frames[side] = max(frames.get(side, 0), ended.frame if ended else math.inf)
+        out_at = ended.frame if ended and ended.how is not Ending.FINISHED else math.inf
+        frames[side] = max(frames.get(side, 0), out_at)
     return frames
 
 
@@ -89,13 +90,35 @@ def knocked_out_by(track: Track) -> int | None:
     return track.last_attacker if ended and ended.how is Ending.TOPPED_OUT else None
 
 
+def knockouts_of(tracks: Sequence[Track]) -> list[int]:
+    """By seat. In a brawl of two, every top-out is the rival's, so none is a free fresh start."""
+    credited = Counter(knocked_out_by(track) for track in tracks)
+    for seat, track in enumerate(tracks):
+        credited.update(1 - seat if len(tracks) == 2 else by for by in track.emptied_by)
+    return [credited[seat] for seat in range(len(tracks))]
+
+
+def places_of(header: Header, tracks: Sequence[Track]) -> list[int]:
+    """By the frame of each top-out, never by when the news of it arrived.
+
+    Sides that see a brawl out go by their knock-outs, and then by their attack.
+    """
+    merits = {side: [frame, 0, 0] for side, frame in lasted(header, tracks).items()}
+    if tracks[0].well.rules.brawl_seconds:
+        for seat, count in enumerate(knockouts_of(tracks)):
+            merits[header.side(seat)][1] += count
+            merits[header.side(seat)][2] += tracks[seat].stats.attack
+    return [
+        1 + sum(merit > merits[header.side(seat)] for merit in merits.values())
+        for seat in range(len(tracks))
+    ]
+
+
 def placings(header: Header, tracks: Sequence[Track]) -> list[Placing]:
-    """Rank by the frame of each top-out, never by when the news of it arrived."""
-    sides = lasted(header, tracks)
-    knockouts = Counter(knocked_out_by(track) for track in tracks)
+    places, knockouts = places_of(header, tracks), knockouts_of(tracks)
     return [
         Placing(
-            place=1 + sum(frame > sides[header.side(seat)] for frame in sides.values()),
+            place=places[seat],
             frames=track.well.frame,
             size=len(track.data),
             ending=track.well.ended.how if track.well.ended else None,

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable
 
 from twinwell_engine import (
+    Emptied,
     Event,
     Garbage,
     GarbageRose,
@@ -30,7 +31,9 @@ class Track:
         self.through = 0  # no entry that is still to come has an earlier frame
         self.stats = Stats()
         self.attacks: list[tuple[int, int]] = []  # frame and lines
+        self.longest_combo = 0
         self.last_attacker: int | None = None  # whose garbage last entered the well
+        self.emptied_by: list[int | None] = []  # in a brawl: the `last_attacker` at each top-out
         self._position = 0
         self._previous_frame = 0
 
@@ -38,12 +41,18 @@ class Track:
         twin = copy.copy(self)
         twin.well, twin.stats = self.well.copy(), copy.copy(self.stats)
         twin.data, twin.attacks = self.data[:], self.attacks[:]
+        twin.emptied_by = self.emptied_by[:]
         return twin
 
     @property
     def played_out(self) -> bool:
         """Whether every byte received has been run."""
         return self._position == len(self.data)
+
+    @property
+    def last_entry_frame(self) -> int:
+        """Of those that have been run. The next entry's frame counts from it."""
+        return self._previous_frame
 
     def write(self, frame: int, given: Input | None = None) -> list[Event]:
         """Advance the well and record the input, unless the well ends first."""
@@ -98,10 +107,15 @@ class Track:
         if events:
             self.stats.add(events, self.well.rules.scoring)
             for event in events:
-                if isinstance(event, Locked) and event.attack:
-                    self.attacks.append((event.frame, event.attack))
+                if isinstance(event, Locked):
+                    self.longest_combo = max(self.longest_combo, event.chain.combo)
+                    if event.attack:
+                        self.attacks.append((event.frame, event.attack))
                 elif isinstance(event, GarbageRose):
                     self.last_attacker = event.sender
+                elif isinstance(event, Emptied):
+                    self.emptied_by.append(self.last_attacker)
+                    self.last_attacker = None
         return events
 
 

@@ -5,10 +5,16 @@ from twinwell_engine import FPS
 TICK_SECONDS = 0.1
 STALL_SECONDS = 0.75  # a gap between ticks that uses up most of a lease
 
+# A busy server trades a little of rivals' freshness for much less work.
+BUSY_CONNECTIONS = 200
+BUSY_BATCH_FRAMES = 10  # leases ride on relays, and must come before they are stale
+BUSY_POLL_SECONDS = 0.004
+
 # Defaults of flags.
 MAX_CONNECTIONS = 1000
 MAX_PER_ADDRESS = 250  # an office behind one router, with its bots
 MAX_ROOMS = 500
+MAX_BOTS = 8  # each is a process
 REPLAY_MEGABYTES = 500
 
 # Connections.
@@ -16,38 +22,80 @@ SPARE_CONNECTIONS = 16  # beyond the limits, kept just long enough to be told wh
 REFILL_SECONDS = 10.0  # an address may open its limit of connections twice over, then this often
 LOGIN_SECONDS = 10.0  # for TLS and the greeting together
 IDLE_SECONDS = 20.0  # clients ping every second or two
-AWAY_SECONDS = 15.0  # a dropped member's place is kept this long outside a round
+AWAY_SECONDS = 15.0  # a dropped person's place is kept this long outside a round
 MAX_UNSENT_BYTES = 1024 * 1024
 
 # Rates, as (a second, in a burst).
 MESSAGE_RATE = (100.0, 600)  # a player sends about 12 a second
 BYTE_RATE = (16.0 * 1024, 256 * 1024)  # and under 1 KB
-REQUEST_RATE = (10.0, 60)  # everything but batches and pings
+REQUEST_RATE = (10.0, 60)  # everything but batches, pings and chunks of replays
+CHUNK_RATE = (10.0, 600)  # the burst covers the largest replay
+INPUT_RATE = (256.0, 8 * 1024)  # bytes of one stream that the engine runs; more wait their turn
 CHAT_RATE = (1.0, 5)
 GUESS_RATE = (0.2, 5)  # wrong passwords from one address
 
+# HTTP. A first visit to the page is about 6 connections, 15 requests and 7 MB.
+HTTP_HEAD_BYTES = 16 * 1024
+HTTP_REQUEST_SECONDS = 10.0  # to send a whole request, from the end of the last response
+HTTP_PIECE_BYTES = 32 * 1024
+HTTP_PIECE_SECONDS = 30.0
+HTTP_CONNECTIONS = 600
+HTTP_PER_ADDRESS = 150
+HTTP_REQUEST_RATE = (20.0, 1000)  # from one address, as is the next
+HTTP_BYTE_RATE = (1e6, 300 * 10**6)
+
+# Reaching the server from outside.
+SHARE_LEASE_SECONDS = 3600  # how long a mapping outlives a server that was killed
+SHARE_RENEW_SECONDS = 300.0
+SHARE_RETRY_SECONDS = 60.0
+TUNNEL_RESTART_SECONDS = (1.0, 60.0)  # doubling from the one to the other
+
 # Rooms.
 MAX_ROOM_MEMBERS = 200
+BOTS_PER_ROOM = 4  # of those that the server starts
 MAX_LISTED_ROOMS = 200  # so that the list fits one message, whatever the names
-SMALL_ROOM = 8  # larger rooms hear of changes once a tick, not once a change
+SMALL_ROOM = 8  # larger rooms hear of changes together, not one by one
+VIEWS_PER_SECOND = 400  # to all the people of a larger room
+MATCHES_SHOWN_PER_SECOND = 4000  # so the largest tournament is worked out twice a second
+MAX_BANS = 200
+MAX_ABSENT = 200  # standings kept for those who have left
+SHOWN_ABSENT = 10
+RESULT_HOLD_SECONDS = 0.5
 HOST_PATIENCE_SECONDS = 60.0
 INTERMISSION_SECONDS = 1.5  # so that nobody misses a result
 LOBBY_SECONDS = 0.5
 PINGS_SECONDS = 2.0
+
+# Rooms that last.
+MAX_EMPTY_ROOMS = 500
+EMPTY_ROOM_SECONDS = 14 * 24 * 3600.0  # past the next weekly evening, and the one after
+EMPTY_DEFAULT_ROOM_SECONDS = 1800.0
+ROOM_HEARTBEAT_SECONDS = 300.0  # a room in use is written at least this often
+REGATHER_SECONDS = 5.0  # after a restart; clients try again every second
+RETURN_SECONDS = 90.0  # and give up before this
 
 # Rounds.
 COUNTDOWN_SECONDS = 3.0
 MAX_PAUSING_PLAYERS = 4
 SILENCE_FRAMES = 2 * FPS
 GRACE_FRAMES = 15 * FPS
+RETURN_FRAMES = 3 * FPS  # beyond the grace, for one who has logged in and is yet to be heard
 ALLOWANCE_SECONDS = 60.0  # of pauses and skips, for each player in each round
 EARLY_FRAMES = 4  # clocks are never exactly in step
 MAX_HELD_BATCHES = 120
+TURN_BYTES = 64  # of one stream that the engine runs in one tick: a millisecond or two at worst
 DIRECT_RELAY_VIEWERS = 4  # a larger audience gets one bundle a tick
 CATCH_UP_BYTES = 48 * 1024  # of history, for one viewer in one tick
 
 # History.
 MAX_QUEUED_JOBS = 2000
+MAX_STORED_ROUNDS = 1_000_000
+MAX_STORED_TOURNAMENTS = 1000
+TOURNAMENTS_PER_PAGE = 50
+MAX_GUESTS = 1000  # digests of those who may see a locked room's replays; up to two for each
+MAX_STORED_OPTIONS = 20_000
 LADDER_RUNGS = 100
 REPLAYS_PER_PAGE = 100
-REPLAY_CHUNK_BYTES = 200 * 1024
+MAX_PLAYER_KEYS = 20_000
+MAX_DEVICES = 20  # for one key: each browser, and each name of a tunnel, is a device
+REPLAY_CHUNK_BYTES = 16 * 1024  # half a second at 256 kbit/s, so that pongs get through

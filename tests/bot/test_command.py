@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
+from time import perf_counter as now
 
 import psutil
 import pytest
@@ -15,10 +16,7 @@ import trio
 
 from tests.bot import mock_tbp
 from tests.support.processes import PATIENCE, command, run
-from twinwell_client.address import Address
-from twinwell_client.net.driver import now, stay_connected
-from twinwell_client.net.session import Session
-from twinwell_client.net.trust import Trust
+from tests.support.sockets import Guest
 from twinwell_protocol import messages as m
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "bots.md"
@@ -43,13 +41,10 @@ def start():
 
 @asynccontextmanager
 async def person_in_room(server):
-    session = Session("ada", join=m.Join("main"))
-    address = Address.parse(server.address)
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(stay_connected, session, address, Trust(address))
-        await until(lambda: session.room)
-        yield session
-        session.quit()
+    person = await Guest(server.port).seated()
+    yield person.session
+    person.session.quit()
+    await until(lambda: person.done)
 
 
 async def until(condition):
@@ -95,7 +90,7 @@ async def test_a_level_an_outside_bot_and_the_manuals_example_play_a_round(serve
         assert (await ending(outside))[::2] == (0, "")
         person.send(m.Kick(live.members[seats["Bot 7"]]))
         assert (await ending(built_in))[0] == 1
-        person.leave()
+        person.request(m.Leave())
         status, output, errors = await ending(own)
 
     result = json.loads(output)
@@ -113,16 +108,16 @@ async def test_it_readies_after_a_rules_change_and_after_a_round(server, start):
         bot = start(server.address, "--rounds", 2, "--rules", "retro")
         [member] = await until(lambda: bots(person))
         assert member.name == "Bot 5"
-        person.configure(m.RoomOptions(rules={"previews": 2}), None)
+        person.request(m.Configure(m.RoomOptions(rules={"previews": 2}), None))
         await until(lambda: person.room.options.rules and bots(person))
         person.send(m.SetReady(True))
         live = await until(lambda: person.round)
-        person.leave()
-        person.join(m.Join("main"))
+        person.request(m.Leave())
+        person.request(m.Join("main"))
         await until(lambda: person.room and not person.room.playing and bots(person))
         person.send(m.SetReady(True))
         await until(lambda: person.round not in (None, live))
-        person.leave()
+        person.request(m.Leave())
         status, output, errors = await ending(bot)
     assert (status, errors) == (0, "--rules is ignored: the room already plays modern\n")
     assert re.findall(r"round (\d): place 1 of 2", output) == ["1", "2"]
@@ -165,7 +160,7 @@ async def test_a_brain_that_fails_forfeits_at_once_and_says_why(server, start, t
 
 async def test_it_enters_a_locked_room_only_with_the_password(server, start, monkeypatch):
     async with person_in_room(server) as person:
-        person.configure(m.RoomOptions(teams=True), "sesame")
+        person.request(m.Configure(m.RoomOptions(teams=True), "sesame"))
         await until(lambda: person.room.locked)
         status, _, errors = await ending(start(server.address))
         assert (status, "--room-password" in errors) == (1, True)
@@ -184,9 +179,9 @@ def test_bad_usage_is_one_line_that_names_the_flag(flags):
     assert flags[0] in done.stderr
 
 
-def test_the_command_loads_without_trio_and_the_bot_without_a_terminal_library():
+def test_the_command_loads_without_asyncio_and_the_bot_without_a_terminal_library():
     script = (
-        "import sys, twinwell_client.bot.command; assert 'trio' not in sys.modules;"
-        "import twinwell_client.bot.lifetime; assert 'prompt_toolkit' not in sys.modules"
+        "import sys, twinwell_client.cli.bot; assert 'asyncio' not in sys.modules;"
+        "import twinwell_client.cli.bot_process; assert 'prompt_toolkit' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -1,6 +1,8 @@
+import asyncio
+from functools import wraps
+
 import psutil
 import pytest
-import trio
 
 from tests.bot import mock_tbp
 from tests.support.processes import wait_until
@@ -19,8 +21,11 @@ def diary(tmp_path):
 
 
 def failure(pattern):
-    expected = pytest.RaisesExc(ClientError, match=pattern)
-    return pytest.RaisesGroup(expected, flatten_subgroups=True, allow_unwrapped=True)
+    return pytest.raises(ClientError, match=pattern)
+
+
+def on_asyncio(test):
+    return wraps(test)(lambda **fixtures: asyncio.run(test(**fixtures)))
 
 
 def has_ended(process):
@@ -48,6 +53,7 @@ async def play_piece(brain, well):
     return locks(events)[0]
 
 
+@on_asyncio
 async def test_the_bot_is_restarted_when_garbage_rises_and_only_then(diary):
     well = Well(Rules(), 7654321)
     async with outside_brain(mock_tbp.command("none", diary)) as brain:
@@ -67,6 +73,7 @@ async def test_the_bot_is_restarted_when_garbage_rises_and_only_then(diary):
 @pytest.mark.parametrize(
     ("fault", "questions"), [("empty_at_first", 3), ("first_unreachable", 1), ("chatty", 1)]
 )
+@on_asyncio
 async def test_a_bot_with_a_harmless_quirk_gets_its_move_played(diary, fault, questions):
     async with outside_brain(mock_tbp.command(fault, diary)) as brain:
         lock = await play_piece(brain, well_of("X..XXXXXX.", "O"))
@@ -87,6 +94,7 @@ async def test_a_bot_with_a_harmless_quirk_gets_its_move_played(diary, fault, qu
         ("refuses", "refused the room's rules.*unsupported_rules"),
     ],
 )
+@on_asyncio
 async def test_a_faulty_bot_ends_with_a_clear_message_and_is_gone(diary, fault, message):
     patience = 0.3 if "within" in message else 30
     with failure(message):
@@ -95,29 +103,33 @@ async def test_a_faulty_bot_ends_with_a_clear_message_and_is_gone(diary, fault, 
     assert not psutil.pid_exists(mock_tbp.read_diary(diary)[0])
 
 
+@on_asyncio
 async def test_a_hung_bot_behind_a_wrapper_script_is_gone_too(diary):
     wrapped = ["sh", "-c", '"$@"; exit', "wrapper", *mock_tbp.command("hangs", diary)]
-    async with outside_brain(wrapped) as brain, trio.open_nursery() as nursery:
-        nursery.start_soon(brain.think, view_of(well_of("", "O")))
-        await trio.to_thread.run_sync(wait_until, lambda: "suggest" in diary.read_text())
+    async with outside_brain(wrapped) as brain:
+        thinking = asyncio.create_task(brain.think(view_of(well_of("", "O"))))
+        await asyncio.to_thread(wait_until, lambda: "suggest" in diary.read_text())
         bot = psutil.Process(mock_tbp.read_diary(diary)[0])
-        nursery.cancel_scope.cancel()
+        thinking.cancel()
     wait_until(lambda: has_ended(bot), "the bot's end")
 
 
+@on_asyncio
 async def test_a_bot_with_no_move_that_survives_is_not_blamed(diary):
     async with outside_brain(mock_tbp.command("always_empty", diary)) as brain:
         lock = await play_piece(brain, well_of(["XXXXXXXXX."] * 18, "I"))
     assert lock.clear.lines == 4
 
 
+@on_asyncio
 async def test_a_missing_program_is_named(tmp_path):
     with failure("cannot start the TBP bot"):
         async with outside_brain([str(tmp_path / "absent")]):
             pass
 
 
-@pytest.mark.parametrize("rules", ["retro", "classic", "modern,hold=false"])
+@pytest.mark.parametrize("rules", ["retro", "classic", "modern,hold=false", "modern,previews=0"])
+@on_asyncio
 async def test_rules_that_the_protocol_cannot_express_are_refused(diary, rules):
     with failure("needs SRS and hold"):
         async with outside_brain(mock_tbp.command("none", diary)) as brain:

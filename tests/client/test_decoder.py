@@ -1,12 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from prompt_toolkit.key_binding import KeyPress
-from prompt_toolkit.keys import Keys
 
+from twinwell_client.cells.keys import Key, Paste, Phase
 from twinwell_client.terminal.decoder import KeyDecoder, Report
-from twinwell_client.terminal.keys import Key, Paste, Phase
-from twinwell_client.terminal.system import from_key_press
 
 REPEAT, RELEASE = Phase.REPEAT, Phase.RELEASE
 CASES = {
@@ -17,7 +14,34 @@ CASES = {
     "\x1b[1;129:3D": Key("left", phase=RELEASE),  # Num Lock
     "\x1b[1;2C": Key("right", "shift+"),
     "\x1b[d": Key("left", "shift+"),
-    "\x1b[57417;129u": Key("left"),  # the keypad
+    "\x1b[57417;129u": Key("left", place="keypad_4"),
+    "\x1b[57403;129;52u": Key("left", text="4", place="keypad_4"),  # with Num Lock
+    "\x1bOt": Key("left", text="4", place="keypad_4"),
+    "\x1b[[C": Key("f3"),  # the Linux console
+    "\x1b[3$": Key("delete", "shift+"),  # rxvt
+    "\x1bOd": Key("left", "ctrl+"),
+    "\x1bO2P": Key("f1", "shift+"),
+    "\x1b[M": None,  # F1 on some BSD consoles, and not Enter
+    "\x1b\r": Key("enter", "alt+"),
+    "\x8d": Key("enter", "alt+"),
+    "\x1b[27;3;13~": Key("enter", "alt+"),
+    "\x1b1": Key("1", "alt+"),
+    "\x1b[": Key("[", "alt+"),
+    "\x1bO": Key("o", "alt+"),
+    "\x1b\x03": Key("c", "ctrl+alt+"),
+    "\x1b\x1b[D": Key("left", "alt+"),
+    "\x1b[99;9u": Key("c", "super+"),
+    "\x00": Key("space", "ctrl+"),
+    "\x1b[39::119;;39u": Key("w", text="'"),  # Hebrew
+    "\x1b[59::113;;59u": Key("q", text=";"),  # Greek
+    "\x1b[44::119;;44u": Key(",", text=","),  # Dvorak
+    "\x1b[305::105;65;73u": Key("ı", text="I"),  # Turkish, with Caps Lock
+    "ผ": Key("z", text="ผ"),
+    "ｚ": Key("z", text="ｚ"),
+    "٥": Key("5", text="٥"),
+    "\x1b[2;3R": Report.WIDE_SYMBOLS,
+    "\x1b[2;2R": None,
+    "\x1b[1;2R": Key("f3", "shift+"),
     "\x1b[6~": Key("pagedown"),
     "\x1b[Z": Key("tab", "shift+"),
     "z": Key("z", text="z"),
@@ -30,7 +54,7 @@ CASES = {
     "\x1b[122;65:3u": Key("z", text="Z", phase=RELEASE),
     "\x1b[1103::122;u": Key("z", text="я"),
     "\x1b[1103;1:1;1103u": Key("z", text="я"),
-    "\x1b[3612::122u": Key("z", text="ผ"),  # a layout that only the terminal knows
+    "\x1b[1386::122u": Key("z", text="ժ"),  # a layout that only the terminal knows
     "\x1b[121::122;;121u": Key("y", text="y"),  # German: a Latin letter is itself
     "\x1b[47:63;2;63u": Key("/", text="?"),
     "\x1b[32;;32u": Key("space", text=" "),
@@ -41,7 +65,8 @@ CASES = {
     "\x03": Key("c", "ctrl+"),
     "\x1b[99;5u": Key("c", "ctrl+"),
     "\x1b[1089::99;5u": Key("c", "ctrl+"),
-    "\x1b[57441;2:3u": Key("shift", phase=RELEASE),
+    "\x1b[57441;2:3u": Key("shift", phase=RELEASE, place="left_shift"),
+    "\x1b[57448;5u": Key("ctrl", place="right_ctrl"),
     "\x1b[57358u": None,  # Caps Lock itself
     "\x1b[O": Report.FOCUS_LOST,
     "\x1b[I": None,
@@ -68,7 +93,26 @@ def test_escape_is_a_key_only_once_nothing_follows_it():
     decoder = KeyDecoder()
     assert (decoder.feed("\x1b"), decoder.patience) == ([], 0.025)
     assert decoder.flush() == [Key("escape")]
-    assert decoder.feed("\x1b\x1b[Dx") == [Key("escape"), Key("left"), Key("x", text="x")]
+    assert decoder.feed("\x1b[Dx") == [Key("left"), Key("x", text="x")]
+
+
+KEYS = [
+    sent
+    for sent, event in CASES.items()
+    if isinstance(event, Key) and sent[1:2] in "[O" and sent[2:]
+]
+
+
+@given(st.characters() | st.sampled_from([*map(chr, range(128)), *KEYS]), st.booleans())
+def test_a_chord_is_one_key_with_alt_and_is_never_read_as_escape(key, whole):
+    [chord] = decoded(["\x1b" + key] if whole else "\x1b" + key)
+    assert "alt+" in chord.modifiers
+    assert not chord.text
+
+
+def test_the_linux_console_sends_shift_tab_as_others_send_alt_tab():
+    keys = [KeyDecoder(term).feed("\x1b\t") for term in ("linux", "xterm")]
+    assert keys == [[Key("tab", "shift+")], [Key("tab", "alt+")]]
 
 
 def test_a_paste_whose_end_never_comes_does_not_swallow_the_keys_after_it():
@@ -94,18 +138,3 @@ fragments = st.sampled_from([*CASES, "\x1b", "\x1b[", ";", ":", "u", "~", "9" * 
 def test_any_input_decodes_the_same_however_it_is_cut(parts, size):
     text = "".join(parts)
     assert decoded([text]) == decoded([text[at : at + size] for at in range(0, len(text), size)])
-
-
-def test_the_windows_consoles_key_presses_get_the_same_names():
-    presses = [
-        KeyPress(Keys.ShiftLeft),
-        KeyPress(Keys.ControlC),
-        KeyPress(Keys.Enter),
-        KeyPress("Z"),
-    ]
-    assert [from_key_press(press).name for press in presses] == [
-        "shift+left",
-        "ctrl+c",
-        "enter",
-        "z",
-    ]

@@ -6,37 +6,24 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.arenas import arena, view_of
 from tests.support.replays import golden
 from tests.support.wells import press, well_of
-from twinwell_client.drawing.arena import draw_arena, lay_out
-from twinwell_client.drawing.effects import Effects
-from twinwell_client.drawing.panel import ASIDE_WIDTH, WellView, versus_figures
+from twinwell_client.cells.canvas import Canvas, Style, cells, wrap
+from twinwell_client.cells.colors import DEPTHS
+from twinwell_client.cells.painter import Painter
+from twinwell_client.drawing.layout import lay_out
+from twinwell_client.drawing.panel import ASIDE_WIDTH, versus_figures
 from twinwell_client.drawing.playback import Playback
 from twinwell_client.drawing.theme import Theme
 from twinwell_client.replays.timeline import Timeline
-from twinwell_client.terminal.canvas import Canvas, Style, cells, wrap
-from twinwell_client.terminal.colors import DEPTHS, detect_depth, locale_is_utf8
-from twinwell_client.terminal.painter import Painter
 from twinwell_engine import Garbage
-from twinwell_protocol.track import Track
-
-PLAIN = Theme("night", "none")
 
 
 def shown(*frames, size=(80, 24)):
     screen = pyte.Screen(*size)
     pyte.Stream(screen).feed("\x1b[?7l" + "".join(frames))
     return [[screen.buffer[y][x] for x in range(size[0])] for y in range(size[1])]
-
-
-def view_of(well, name="ada", **marks):
-    return WellView(Track(well), Effects(), name, **marks)
-
-
-def arena(main, others=(), theme=PLAIN, size=(80, 24)):
-    canvas = Canvas(*size, theme.text)
-    draw_arena(canvas, theme, main, others, [])
-    return canvas
 
 
 @pytest.mark.parametrize("depth", DEPTHS)
@@ -52,7 +39,7 @@ def test_painting_only_the_changes_gives_the_same_screen_as_painting_it_all(dept
     assert painter.paint(canvas) == ""
 
 
-@pytest.mark.parametrize("size", [(80, 24), (120, 50)])
+@pytest.mark.parametrize("size", [(80, 24), (120, 35), (120, 50)])
 def test_redrawing_just_the_piece_gives_the_same_screen_in_few_bytes(size):
     theme, painter = Theme("night", "256"), Painter()
     view = view_of(well_of("GGG...GGGG", "T"))
@@ -96,51 +83,10 @@ def test_every_theme_tells_pieces_garbage_and_the_empty_well_apart(name, depth):
     theme = Theme(name, depth)
     patterned = name == "colorblind" or depth == "none"
     looks = [
-        [c[0] if patterned else c[1].background for c in theme.block(code, 1)]
+        [c[0] if patterned else (c[0] == ":", c[1].background) for c in theme.block(code, 1)]
         for code in "IOTSZJLG."
     ]
     assert len(set(map(tuple, looks))) == 9
-
-
-def test_the_terminals_depth_and_locale_are_read_from_the_environment():
-    settings = [
-        {"NO_COLOR": "1", "COLORTERM": "truecolor"},
-        {"COLORTERM": "24bit"},
-        {"TERM": "linux"},
-        {},
-    ]
-    assert list(map(detect_depth, settings)) == ["none", "truecolor", "16", "256"]
-    locales = [
-        {"LANG": "ja_JP.utf8"},
-        {},
-        {"LC_ALL": "de_DE.ISO-8859-1"},
-        {"LANG": "C", "LC_CTYPE": "C.UTF-8"},
-    ]
-    assert list(map(locale_is_utf8, locales)) == [True, True, False, False]
-
-
-@pytest.mark.parametrize(
-    ("size", "others", "expected"),
-    [
-        ((80, 24), 1, (1, 1, 1)),
-        ((80, 23), 7, (1, 0, 6)),
-        ((80, 24), 3, (1, 0, 3)),
-        ((80, 24), 98, (1, 0, 6)),
-        ((140, 46), 1, (2, 2, 1)),
-        ((200, 50), 3, (2, 1, 3)),
-        ((200, 50), 7, (1, 1, 7)),
-        ((200, 50), 98, (2, 0, 44)),
-    ],
-)
-def test_wells_are_as_large_as_the_window_allows(size, others, expected):
-    layout = lay_out(*size, others, True)
-    assert (layout.scale, layout.other_scale, len(layout.places)) == expected
-
-
-def test_the_target_and_attackers_are_shown_first_when_not_all_fit():
-    rivals = [view_of(well_of(), f"r{n}", target=n == 20, attacker=n == 15) for n in range(30)]
-    top = str(arena(view_of(well_of()), rivals)).splitlines()[0]
-    assert top.split()[1:] == ["+24", "more", "►r20", "!r15", "r0"]
 
 
 def test_the_meter_is_as_high_as_the_garbage_on_its_way():
@@ -149,21 +95,10 @@ def test_the_meter_is_as_high_as_the_garbage_on_its_way():
     assert str(arena(view_of(well))).count("▌") == 3
 
 
-def test_a_spin_is_called_out_for_two_seconds():
-    view = view_of(well_of("GG........ G...GGGGGG GG.GGGGGGG", "T"))
-    view.effects.add(press(view.track.well, "TLL_T!"), now=0)
-    view.effects.age(1.9)
-    assert all(words in str(arena(view)) for words in ("T-SPIN", "DOUBLE", "► 4"))
-    view.effects.age(2)
-    assert "SPIN" not in str(arena(view))
-
-
-def test_the_ghost_and_effects_can_be_turned_off():
+def test_the_ghost_can_be_turned_off():
     view = view_of(well_of(pieces="OO"))
-    view.effects.add(press(view.track.well, "!"), now=0)
     assert str(arena(view)).count("░░") == 4
-    quiet = str(arena(view, theme=Theme("night", "none", ghost=False, effects=False)))
-    assert (quiet.count("░░"), quiet.count("[]") - str(arena(view)).count("[]")) == (0, 4)
+    assert "░" not in str(arena(view, theme=Theme("night", "none", ghost=False)))
 
 
 def test_retro_shows_a_dark_red_stack_and_a_full_row_in_bright_red():
@@ -175,7 +110,7 @@ def test_retro_shows_a_dark_red_stack_and_a_full_row_in_bright_red():
     view.track.well.advance(30)
     view.figures = versus_figures(view.track)
     canvas = arena(view, theme=theme)
-    x = lay_out(80, 24, 0, True).x + ASIDE_WIDTH + 1
+    x = lay_out(80, 24, 0, ()).x + ASIDE_WIDTH + 1
     assert [canvas.rows[y][x][1].background for y in (21, 22)] == [
         "48;2;255;42;42",
         "48;2;139;21;21",

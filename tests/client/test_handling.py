@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from tests.support.wells import well_of
-from twinwell_client.controls.handling import Handling
-from twinwell_client.settings.bindings import PRESETS
-from twinwell_client.settings.values import Settings
+import pytest
+
+from tests.support.wells import press, well_of
+from twinwell_client.cells.keys import Key, Phase
+from twinwell_client.play.handling import Handling
+from twinwell_client.profile.controls import PRESETS
+from twinwell_client.profile.settings import Settings
 from twinwell_client.solo.game import SoloGame
-from twinwell_client.terminal.keys import Key, Phase
 from twinwell_protocol.track import Track
 
 
@@ -15,7 +17,6 @@ class Player:
     def __init__(self, rules="modern", releases=True, **settings):
         self.game = SoloGame(Track(well_of(pieces="TTTT", rules=rules)), 0)
         self.handling = Handling(replace(Settings(), **settings), lambda: self.game)
-        self.game.on_events = self.handling.observe
         self.ms, self.releases = 0, releases
 
     def key(self, name, phase=Phase.PRESS, modifiers=""):
@@ -153,4 +154,70 @@ def test_shift_bound_to_hold_does_not_turn_arrows_into_slides():
 
 
 def test_controls_that_are_not_moves_go_back_to_the_caller():
-    assert [Player().key(name) for name in ("p", "left", "9")] == ["pause", None, None]
+    assert [Player().key(name) for name in ("p", "left", "9")] == [False, True, False]
+    assert [Player().handling.control_of(Key(name)) for name in "p9"] == ["pause", None]
+
+
+def test_das_cut_pauses_repeats_after_a_turn_and_after_a_new_piece():
+    for key in ("x", "space", "c"):
+        player = Player(das_ms=100, arr_ms=0, das_cut_ms=50)
+        player.key("left")
+        player.wait(150)
+        player.key(key)
+        before = player.wait(0).x
+        assert player.wait(49).x == before > player.wait(2).x
+
+
+def test_a_reversal_keeps_the_charge_only_if_told_to():
+    for resets, x in ((True, 2), (False, 8)):
+        player = Player(das_ms=100, arr_ms=0, direction_resets_das=resets)
+        player.key("left")
+        player.wait(150)
+        player.key("right")
+        assert player.wait(1).x == x
+
+
+def test_soft_drop_first_falls_into_the_gap_that_a_slide_would_pass_over():
+    for first, in_gap in ((False, False), (True, True)):
+        player = Player(das_ms=50, arr_ms=0, soft_drop_factor=0, soft_drop_first=first)
+        player.game = SoloGame(Track(well_of("G...GGGGGG " * 3, "T")), 0)
+        player.key("right")
+        player.release("right")
+        player.key("down")
+        player.key("left")
+        assert (player.wait(60).y == 0) == in_gap
+
+
+@pytest.mark.parametrize("initial", [False, True])
+def test_keys_held_through_the_countdown_act_once_as_the_piece_appears(initial):
+    player = Player(initial_turn=initial, initial_hold=initial)
+    player.game = SoloGame(Track(well_of(pieces="JTL")), 0.5)
+    for key in ("z", "x", "c"):
+        player.key(key)
+    player.release("z")
+    player.wait(600)
+    expected = well_of(pieces="JTL")
+    press(expected, "HT" * initial)
+    assert (player.game.well.held, player.wait(0).shape) == (expected.held, expected.piece.shape)
+    player.key("space")
+    assert player.wait(100).shape == player.game.well.geometry.shapes["TL"[initial]]
+
+
+@pytest.mark.parametrize(("initial", "let_go"), [(True, False), (True, True), (False, False)])
+def test_a_turn_held_through_an_entry_delay_acts_as_the_piece_appears(initial, let_go):
+    player = Player(initial_turn=initial)
+    player.game = SoloGame(Track(well_of("GGG...GGGG", "TT", rules="modern,clearing=pause")), 0)
+    player.key("space")
+    player.key("x")
+    assert player.wait(50) is None
+    if let_go:
+        player.release("x")
+    upright = player.wait(100).shape == player.game.well.geometry.shapes["T"]
+    assert upright == (let_go or not initial)
+
+
+def test_with_taps_presses_that_were_typed_ahead_all_drop():
+    player = Player(releases=False)
+    for _ in range(3):
+        player.key("space")
+    assert player.pieces == 3

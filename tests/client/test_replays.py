@@ -8,8 +8,9 @@ from py_fumen_py import Mino, decode
 
 from tests.support.processes import run
 from tests.support.replays import GOLDEN, golden
-from twinwell_client.replays import library
+from twinwell_client.profile import library
 from twinwell_client.replays.timeline import Timeline
+from twinwell_client.solo.attacks import recorded
 from twinwell_client.solo.game import SoloGame
 from twinwell_protocol.replay import encode_replay
 from twinwell_protocol.rounds import Player
@@ -57,7 +58,7 @@ def test_a_taken_over_well_gets_the_recorded_garbage_at_the_recorded_frames():
     first = arrivals[0][0]
     timeline.seek(first - 30)
     taken, to_come = timeline.take_over(seat)
-    game = SoloGame(taken, 0, to_come)
+    game = SoloGame(taken, 0, recorded(to_come))
     counts = []
     for frames in (29, 30):
         game.advance(frames / 60)
@@ -67,14 +68,15 @@ def test_a_taken_over_well_gets_the_recorded_garbage_at_the_recorded_frames():
     assert checksums(timeline.tracks) == checksums(played_to(replay, replay.frames))
 
 
-def test_the_oldest_replays_go_first_and_renamed_ones_stay():
+def test_the_oldest_replays_go_first_and_renamed_ones_stay(tmp_path):
     replay = golden("modern")
     cap = 2 * len(encode_replay(replay)) + 100
-    library.folder().mkdir(parents=True)
-    (library.folder() / "2020-01-01_000000_versus_1 my best.twr").write_bytes(encode_replay(replay))
+    (tmp_path / "2020-01-01_000000_versus_1 my best.twr").write_bytes(encode_replay(replay))
     for hours in (1, 2, 3):
-        library.keep(replace(replay, played_at=replay.played_at + 3600 * hours), cap)
-    kept = [library.read(path).played_at - replay.played_at for path in library.newest_first()]
+        library.keep(tmp_path, replace(replay, played_at=replay.played_at + 3600 * hours), cap)
+    kept = [
+        library.read(path).played_at - replay.played_at for path in library.newest_first(tmp_path)
+    ]
     assert sorted(kept) == [0, 7200, 10800]
 
 

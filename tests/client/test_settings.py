@@ -4,10 +4,11 @@ from dataclasses import replace
 import pytest
 
 from tests.support.processes import run
+from twinwell_client.cli.folders import login_name
 from twinwell_client.errors import ClientError
-from twinwell_client.settings import file
-from twinwell_client.settings.bindings import CONTROLS, PRESETS, rebound
-from twinwell_client.settings.values import Settings, login_name
+from twinwell_client.profile import settings_file as file
+from twinwell_client.profile.controls import CONTROLS, PRESETS, key_name, rebound
+from twinwell_client.profile.settings import Settings
 
 CLEAN = (
     '# mine\nname = "Zoë"\n\n[handling]\ndas_ms = 120 # quick\n\n[keys]\nhold = ["shift", "c"]\n'
@@ -23,7 +24,7 @@ def path(tmp_path):
 @pytest.mark.parametrize(
     "data",
     [
-        *(CLEAN.encode(way) for way in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        *(CLEAN.encode(way) for way in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("\n", "\r").replace(" =", "\xa0=").encode(),
         CLEAN.upper().replace("ZOË", "Zoe\u0308").encode(),
@@ -40,6 +41,22 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one_and_can_be_saved_again(
 
 
 @pytest.mark.parametrize(
+    ("name", "encoding"), [("Zoë", "cp1252"), ("Иван", "cp1251"), ("ゆき", "cp932")]
+)
+def test_a_file_that_is_not_unicode_opens_with_a_warning_and_is_never_saved_over(
+    path, name, encoding
+):
+    path.write_bytes(data := CLEAN.replace("Zoë", name).encode(encoding))
+    settings, [warning] = file.load(path)
+    assert replace(settings, name="Zoë") == MEANT
+    assert (settings.name == name) == (encoding == "cp1252")
+    assert "is not Unicode" in warning
+    with pytest.raises(ClientError, match="save it as UTF-8"):
+        file.save(path, settings, replace(settings, das_ms=90))
+    assert path.read_bytes() == data
+
+
+@pytest.mark.parametrize(
     ("text", "words"),
     [
         (
@@ -50,7 +67,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one_and_can_be_saved_again(
         ("[handling]\narr_ms = nan", "handling.arr_ms: nan is not allowed"),
         ('[display]\ntheme = "pink"', "display.theme: 'pink' is not allowed; use night, day"),
         ("[display]\nghost = 3", "display.ghost: 3 is not allowed; use false, true"),
-        ('[keys]\nhold = "ctrl"', "keys.hold: 'ctrl' is not a key; use a character"),
+        ('[keys]\nhold = "menu"', "keys.hold: 'menu' is not a key; use a character"),
         ('[keys]\nhold = "Enter"', "keys.hold: 'Enter' is kept for menus"),
         ('[keys]\nhold = "q"\nleft = "Q"', "keys.hold: 'q' is also the key of keys.left"),
         ('[keys]\nhold = "z"', "keys.hold: 'z' is also the key of keys.counter_clockwise"),
@@ -86,6 +103,7 @@ def test_taking_one_of_a_presets_two_keys_only_warns(path):
     assert "keys.clockwise" in warning
 
 
+@pytest.mark.posix
 def test_saving_keeps_comments_line_endings_links_and_what_another_client_changed(path, tmp_path):
     real = tmp_path / "dotfiles.toml"
     real.write_bytes(CLEAN.replace("120", "75").replace("\n", "\r\n").encode())
@@ -119,8 +137,48 @@ def test_show_config_prints_the_settings_in_force_as_a_file_that_reads_back(path
     assert file.load(path) == (replace(MEANT, name="Ann"), [])
 
 
+@pytest.mark.posix
 def test_there_is_a_name_even_with_no_login_name(monkeypatch):
     for variable in ("LOGNAME", "USER", "LNAME", "USERNAME"):
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setattr("os.getuid", lambda: 2**31 - 7)
     assert login_name() == "player"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'das_ms = "6f"',
+        'das_ms = "6 Frames"',
+        'das_ms = "100 ms"',
+        "das_frames = 6",
+        "DAS-frames=6.0",
+    ],
+)
+def test_a_time_is_read_in_frames_or_milliseconds_and_saved_once(path, line):
+    path.write_text(f"[handling]\n{line}\n")
+    assert file.load(path) == (Settings(das_ms=100), [])
+    file.save(path, Settings(das_ms=100), after := Settings(das_ms=107))
+    assert file.load(path) == (after, [])
+
+
+def test_a_time_set_both_ways_is_refused(path):
+    path.write_text("[handling]\narr_ms = 0\narr_frames = 0")
+    with pytest.raises(ClientError, match=r"arr_frames: handling\.arr_ms sets it too"):
+        file.load(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        ("left_shift", "left_shift|Left Shift|LShift|left-shift"),
+        ("ctrl", "Ctrl|control"),
+        ("keypad_4", "keypad_4|Numpad 4|kp4|Num4"),
+        ("keypad_minus", "keypad_minus|Num-"),
+        ("shift+left", "Shift-Left|shift + ←"),
+        ("pageup", "page_up|Page Up"),
+        ("_", "_"),
+    ],
+)
+def test_a_key_has_one_name_however_it_is_spelt(name, spellings):
+    assert set(map(key_name, spellings.split("|"))) == {name}

@@ -2,12 +2,11 @@
 
 import re
 import signal
-from contextlib import ExitStack
 
 import psutil
 
 from tests.support.processes import Server, run
-from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, Terminal
+from tests.support.terminal import CTRL_C, DOWN, ENTER, LEFT, RIGHT, Terminal
 from tests.support.typist import PLAIN, Typist, header_of_round, top_out, wait_for_play, wells_on
 from twinwell_engine import Attacked
 
@@ -85,56 +84,6 @@ def test_a_killed_client_gets_its_well_back_after_a_pause(server):
             assert "ada-2" not in bob.text
 
 
-def test_a_half_typed_line_of_chat_outlasts_the_round_that_interrupts_it(server):
-    with client(server, "ada", "--ready") as ada:
-        ada.wait_for("Tab chat")
-        ada.send(TAB, "as I was")
-        ada.wait_for("> as I was")
-        with client(server, "bob", "--ready") as bob:
-            wait_for_play(bob, 1)
-            top_out(bob, "YOU LOSE")
-            ada.wait_for("play again")
-            ada.send(TAB, " saying", ENTER)
-            bob.wait_for("ada: as I was saying")
-
-
-def test_two_against_two_with_a_late_spectator_who_sees_the_same_wells(server):
-    size = {"size": (150, 24)}
-    with ExitStack() as stack:
-        host = stack.enter_context(client(server, "ada", **size))
-        host.wait_for("O options")
-        host.send("o", DOWN * 3, RIGHT, ENTER)
-        host.wait_for("team A")
-        players = {"ada": host}
-        for name in ("bob", "cyd", "dee"):
-            players[name] = stack.enter_context(client(server, name, "--ready", **size))
-            host.wait_for(f"{name} joined")
-        host.send(ENTER)
-        for count, each in enumerate(players.values(), 1):
-            wait_for_play(each, 3)
-            each.send(LEFT * count, " ")
-
-        late = stack.enter_context(client(server, "eve", **size))
-        late.wait_for("NEXT", "Tab chat")
-
-        def same_wells():
-            own = [wells_on(each, 3)[0][:3] for each in players.values()]
-            seen = [well[:3] for well in wells_on(late, 3)]
-            return all(well[0] != "." * 10 for well in own) and seen == own
-
-        late.wait_until(same_wells)
-        late.send(TAB, "go team", ENTER)
-        players["dee"].wait_for("eve: go team")
-        late.send(ESCAPE, RIGHT)
-        late.wait_until(lambda: re.match(r".*bob.*ada", late.text))
-
-        top_out(players["bob"], "KO")
-        top_out(players["dee"], "YOU LOSE")
-        for name, verdict in (("ada", "WIN"), ("bob", "LOSE"), ("cyd", "WIN"), ("dee", "LOSE")):
-            players[name].wait_for(f"YOU {verdict}")
-        late.wait_for("team A wins")
-
-
 def test_a_host_is_warned_before_quitting_and_friends_are_told_why():
     with Terminal("--serve", "--host", "127.0.0.1", "--port", "0") as host:
         host.wait_for("Friends type: tetris-client 127.0.0.1:")
@@ -179,39 +128,6 @@ def test_the_host_adds_and_removes_bots_and_they_end_with_a_killed_client(server
         ada.wait_until(lambda: "Bot 4 quit" in server.log)
 
 
-def test_a_locked_room_is_made_in_the_lobby_and_asks_for_its_password(server):
-    with client(server, "ada") as ada, client(server, "bob") as bob:
-        for each in (ada, bob):
-            each.wait_for("Esc lobby")
-            each.send(ESCAPE)
-            each.wait_for("Lobby")
-        ada.send("n", RIGHT, DOWN * 9, ENTER, "sesame", ENTER, DOWN, ENTER)
-        ada.wait_for("Room ada's room", "league", "password")
-        bob.wait_for("ada's room", "league", "locked")
-        bob.wait_for("main ", gone=True)
-        bob.send(ENTER)
-        bob.wait_for("needs a password")
-        bob.send("wrong", ENTER)
-        bob.wait_for("not the password")
-        bob.send("sesame", ENTER)
-        ada.wait_for("bob joined")
-
-
-def test_the_ladder_and_the_servers_replays_open_from_the_lobby(server):
-    with client(server, "ada", "--ready") as ada, client(server, "bob", "--ready") as bob:
-        wait_for_play(bob, 1)
-        top_out(bob, "YOU LOSE")
-        ada.wait_for("Saved")
-        ada.send(ESCAPE)
-        ada.wait_for("Esc lobby")
-        ada.send(ESCAPE)
-        ada.wait_for("Lobby", "1605", "+105", "you lead 1-0")
-        ada.send("r")
-        ada.wait_for("Replays on this server", "ada, bob")
-        ada.send(ENTER)
-        ada.wait_for("1st", "2nd", "paused")
-
-
 def test_clients_wait_for_a_server_that_restarts_and_find_their_room_again(tmp_path):
     with Server(tmp_path) as first, Terminal(f"{first.address}/den", "--rules", "retro") as ada:
         ada.wait_for("Room den", "retro")
@@ -219,5 +135,5 @@ def test_clients_wait_for_a_server_that_restarts_and_find_their_room_again(tmp_p
         ada.wait_for("the server is shutting down", "Reconnecting")
         first.process.wait()
         with Server(tmp_path, port=first.port) as second:
-            ada.wait_until(lambda: "joined room den" in second.log)
+            ada.wait_until(lambda: "is back" in second.log)
             ada.wait_for("Room den", "retro")

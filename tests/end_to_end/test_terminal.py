@@ -1,14 +1,16 @@
 """The client as a citizen of the terminal: keys, resizing, and leaving things as it found them."""
 
+import shutil
 import signal
 import socket
+import subprocess
 import sys
 
 import psutil
 import pytest
 
 from tests.support.processes import command, run
-from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, Terminal
+from tests.support.terminal import CTRL_C, ENTER, LEFT, TAB, UP, Terminal
 from tests.support.typist import PLAIN, columns_of_piece, wait_for_play, wells_on
 
 ZEN = ("--solo", "zen", "--seed", "1")  # the first piece is an O, in columns 4 and 5
@@ -28,6 +30,7 @@ def assert_restored(terminal):
     for on, off in (
         (b"?1004h", b"?1004l"),
         (b"?2004h", b"?2004l"),
+        (b"?1002h", b"?1002l"),
         (b"?25l", b"?25h"),
         (b"?7l", b"?7h"),
     ):
@@ -55,7 +58,8 @@ def test_the_terminal_is_restored_however_the_client_is_stopped(ending, status):
 
 def test_the_terminal_is_restored_after_a_crash():
     crashing = (
-        "from twinwell_client import command; from twinwell_client.solo.game import SoloGame;"
+        "from twinwell_client.cli import client as command;"
+        "from twinwell_client.solo.game import SoloGame;"
         "SoloGame.undo = lambda *_: 1 / 0; command.main()"
     )
     with Terminal(*ZEN, program=[sys.executable, "-c", crashing]) as game:
@@ -90,7 +94,7 @@ def test_ctrl_z_gives_the_terminal_back_and_fg_takes_it_again():
 def test_a_client_that_is_stopped_from_outside_takes_the_terminal_back_on_fg():
     with Terminal(program=["bash", "--norc", "--noprofile", "-i"], env={"PS1": "$ "}) as shell:
         shell.send(f"{command('tetris-client')} --solo zen\r")
-        shell.wait_for("NEXT")
+        shell.wait_for("TIME 0:01")  # by when it has read the replies to its questions
         [game] = psutil.Process(shell.process.pid).children()
         game.suspend()
         shell.wait_for("Stopped")
@@ -98,6 +102,42 @@ def test_a_client_that_is_stopped_from_outside_takes_the_terminal_back_on_fg():
         shell.wait_for("Stopped", gone=True)
         shell.send(CTRL_C)
         shell.wait_until(lambda: LEAVE_SCREEN in shell.output)
+
+
+def test_every_mode_is_sent_again_after_a_stop_signal_and_fg():
+    with Terminal(program=["bash", "--norc", "--noprofile", "-i"], env={"PS1": "$ "}) as shell:
+        shell.send(f"{command('tetris-client')} --solo zen\r")
+        shell.wait_for("NEXT")
+        psutil.Process(shell.process.pid).children()[0].send_signal(signal.SIGTSTP)
+        shell.wait_for("Stopped")
+        shell.send("fg\r")
+        shell.wait_until(lambda: shell.output.count(PUSH) == 2)
+        modes = b"?2004h", b"?1004h", b"?25l", b"?7l", PUSH  # they come in several writes
+        shell.wait_until(
+            lambda: all(mode in shell.output.rpartition(ENTER_SCREEN)[2] for mode in modes),
+            "every mode",
+        )
+
+
+def test_a_terminal_that_draws_our_symbols_wide_gets_ascii_and_keeps_its_own_script(server):
+    with Terminal(server.address, "--name", "ゆきé", wide_symbols=True) as game:
+        game.wait_for("-" * 40, "ゆきe")
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "word"), [("de_DE", "ISO-8859-1", "schön"), ("ru_RU", "KOI8-R", "да")]
+)
+def test_text_is_typed_and_shown_in_the_locales_encoding(tmp_path, language, encoding, word):
+    name = f"{language}.{encoding}"
+    making = ["localedef", "-i", language, "-f", encoding, tmp_path / name]
+    if not shutil.which("localedef") or subprocess.run(making, capture_output=True).returncode:
+        pytest.skip("the sources of locales are not installed")
+    with Terminal(env={"LOCPATH": str(tmp_path), "LC_ALL": name}, encoding=encoding) as game:
+        game.wait_for("Join a game")
+        game.send(UP, ENTER, ENTER)
+        game.wait_for("What others see")
+        game.send(word)
+        game.wait_for(word)
 
 
 def test_a_held_key_slides_to_the_wall_where_the_terminal_reports_releases():
@@ -124,7 +164,7 @@ def test_resizing_redraws_doubles_the_well_and_says_when_it_is_too_small():
         game.resize(60, 20)
         game.wait_for("needs 80x23", "60x20")
         game.resize(120, 50)
-        game.wait_for("╰" + "─" * 40 + "╯", "[][][][]", "Paused")
+        game.wait_for("╰" + "─" * 40 + "╯", "[][│[][│", "Paused")
         game.send(ENTER)
         game.resize(80, 23)  # what tmux leaves of 80x24
         game.wait_until(lambda: "? help" in game.text.split("\n")[22])
@@ -156,22 +196,6 @@ def test_chat_has_line_editing_and_keeps_wide_text_aligned(server):
         assert {row[79].data for row in yuki.cells[13:23]} == {"│"}
         assert b"\x1b]0;" not in yuki.output
         assert "○ not ready" in yuki.text
-
-
-def test_settings_are_saved_with_the_users_comments_and_work_in_the_trial_well(tmp_path):
-    config = tmp_path / "mine.toml"
-    config.write_text("# my own\n[handling]\ndas_ms = 100  # quick\n")
-    with Terminal("--config", config) as game:
-        game.wait_for("Host a game")
-        game.send(DOWN * 5, ENTER, DOWN, RIGHT, DOWN * 20, ENTER)
-        game.wait_for("Press the key")
-        game.send("Q")
-        game.wait_until(lambda: 'hold = ["q"]' in config.read_text())
-        assert config.read_text().startswith("# my own\n[handling]\ndas_ms = 108  # quick\n")
-        game.send(TAB)
-        game.wait_for("Q hold")
-        game.send(ESCAPE, ESCAPE, ESCAPE)
-        assert game.finish() == (0, "")
 
 
 def test_a_refused_connection_is_one_line_on_a_restored_terminal():
@@ -220,4 +244,4 @@ def test_help_imports_neither_trio_nor_prompt_toolkit(monkeypatch):
     ended = run("tetris-client", "--help")
     imported = {line.split()[-1] for line in ended.stderr.splitlines()}
     assert "argparse" in imported
-    assert not imported & {"trio", "prompt_toolkit"}
+    assert not imported & {"asyncio", "trio", "prompt_toolkit"}

@@ -158,3 +158,13 @@ def test_digging_ends_when_the_last_garbage_goes():
     press(well, ">!")
     assert well.ended is None
     assert press(well, ">!")[-1] == Ended(0, Ending.FINISHED)
+
+
+def test_more_rows_to_dig_come_up_one_for_each_cleared_until_none_are_left():
+    well = well_of("GGGGGG.... GGGGGG....", "IIII", "dig_rows=2,dig_more=1")
+    twin, heights = well.copy(), []
+    for _ in range(2):
+        press(well, ">!")
+        heights.append(well.stack.top)
+    press(twin, ">!")
+    assert (heights, twin.stack.top, well.ended) == ([2, 1], 2, None)

@@ -69,7 +69,8 @@ def test_the_defaults_which_saved_files_leave_out_never_change():
     assert Rules().to_data() == {}
     assert [getattr(Rules(), option) for option in OPTIONS] == [
         *("guideline", "srs+", "bag", 5, True, True, True, "versus", "delay", 30, 15),
-        *("instant", "t_spin", "guideline", "guideline", 20, 8, 180, "block_out", 0, 0, 0),
+        *("instant", "t_spin", "guideline", "guideline", 20, 8, 180, "block_out"),
+        *(0, 0, 0, 0, 0),
     ]
 
 

@@ -10,10 +10,14 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.support.replays import bot_duel, fingerprints, made_up, owners_of
+from twinwell_protocol.messages import RoomOptions
 from twinwell_protocol.replay import encode_replay
 from twinwell_protocol.rounds import Player
 from twinwell_server.history.database import FILE_NAME, MIGRATIONS
 from twinwell_server.history.store import Store
+from twinwell_server.logic.formats import tournament_of
+from twinwell_server.logic.formats.ledger import Entry, Ledger, Showing
+from twinwell_server.logic.stored import Identity, StoredBan, StoredRoom, StoredStanding
 
 FOLDER = Path(__file__).parent
 DUELS = {
@@ -21,16 +25,31 @@ DUELS = {
     "league": "league",
     "retro": "retro",
     "classic": "classic",
+    "brawl": "brawl",
     "options": "modern,attack=multiplier,rotation=srs,gravity=marathon,margin_seconds=10",
 }
 LEAST_FRAMES = 3900  # past the minute at which gravity starts to rise
 
 
 def make_replay(path, rules):
-    duels = (bot_duel(rules, seed, (8, 8), (2.0, 1.8)) for seed in range(200))
+    speeds = (2.5, 1.0) if rules == "brawl" else (2.0, 1.8)  # a brawl needs knock-outs
+    duels = (bot_duel(rules, seed, (8, 8), speeds) for seed in range(200))
     replay = next(duel for duel in duels if duel.frames >= LEAST_FRAMES)
     path.write_bytes(encode_replay(replay))
     path.with_suffix(".json").write_text(json.dumps(fingerprints(replay)) + "\n")
+
+
+def make_room():
+    """A locked room whose double knockout of three has had a draw, two rounds and an award."""
+    names = ("ann", "bob", "ゆき")
+    people = [StoredStanding(n, name, Identity(name.encode())) for n, name in enumerate(names)]
+    tournament = tournament_of(Ledger(7, "double-knockout", [*map(Entry, range(3), names)], 2))
+    for places in ((1, 1), (2, 1), (2, 1)):
+        tournament.record(1, tuple(map(Showing, (1, 2), places, (0, 1), (10, 20))))
+    tournament.award(2, 2)
+    options = RoomOptions({"hold": False}, first_to=2, tournament="double-knockout")
+    bans = [StoredBan(1, "troll", Identity(b"troll"), "192.0.2.1")]
+    return StoredRoom(5, "den", options, people, b"hashed", bans, 0, tournament=tournament.ledger)
 
 
 def make_database(path):
@@ -48,6 +67,7 @@ def make_database(path):
             for replay in rounds:
                 store.record(replay, owners_of(replay))
             store.release("dee")
+            store.keep_room(make_room(), 1_700_000_000)
         shutil.copyfile(Path(folder, FILE_NAME), path)
 
 

@@ -13,6 +13,8 @@ from twinwell_engine import PRESETS, Rules, Spin
 from twinwell_protocol.replay import verify
 from twinwell_server.history.database import FILE_NAME, MIGRATIONS, open_database
 from twinwell_server.history.store import Store
+from twinwell_server.logic.formats import tournament_of
+from twinwell_server.logic.formats.view import view_of
 
 
 @pytest.mark.parametrize("name", GOLDEN_NAMES)
@@ -68,3 +70,19 @@ def test_a_released_migration_has_not_been_edited(version, tmp_path):
         closing(open_database(tmp_path / "new", MIGRATIONS[:version])) as new,
     ):
         assert new.execute(schema).fetchall() == old.execute(schema).fetchall()
+
+
+@pytest.mark.parametrize("version", range(3, len(MIGRATIONS) + 1))
+def test_a_stored_tournament_goes_on_from_where_it_was(version, tmp_path):
+    shutil.copyfile(GOLDEN / f"history-{version}.sqlite", tmp_path / FILE_NAME)
+    with closing(Store(tmp_path, 0)) as store:
+        [(room, _)] = store.rooms.read()
+    assert (room.options.rules, room.owner, room.bans[0].origin) == (
+        {"hold": False},
+        0,
+        "192.0.2.1",
+    )
+    view = view_of(tournament_of(room.tournament), room.name)
+    figures = [(each.name, each.wins, each.losses, each.attack) for each in view.entrants]
+    assert figures == [("ann", 0, 1, 0), ("bob", 0, 1, 30), ("ゆき", 2, 0, 60)]
+    assert [each.players for each in view.matches if each.state == "called"] == [[0, 1]]

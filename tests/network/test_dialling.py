@@ -1,5 +1,6 @@
 """Each way that reaching a server can fail, and servers that misbehave once reached."""
 
+import asyncio
 import errno
 import socket
 
@@ -8,11 +9,9 @@ import trio
 
 from tests.support.duels import seated
 from tests.support.probes import HELLO
-from tests.support.sockets import LOOPBACK, Guest, listen, mock_server, until
+from tests.support.sockets import LOOPBACK, Guest, client_runtime, listen, mock_server, until
 from twinwell_client.address import Address
-from twinwell_client.errors import ClientError
-from twinwell_client.net import dial, driver, session
-from twinwell_client.net.trust import Trust
+from twinwell_client.net import driver, session, tcp
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError, encode
 from twinwell_protocol.rounds import Header, Player
@@ -42,13 +41,12 @@ ROUND = ROOM + round_start() + encode(m.Live(1))
         ("2001:DB8::1", ("2001:db8::1", 10420, "")),
         ("[fe80::1%eth0]:5", ("fe80::1%eth0", 5, "")),
         ("tcp://my-laptop.local:5", ("my-laptop.local", 5, "")),
-        ("tetris-client example.org:5", ("example.org", 5, "")),
         ("ｅｘａｍｐｌｅ.org：５", ("example.org", 5, "")),
     ],
 )
 def test_addresses_work_as_people_type_them(typed, meant):
-    assert Address.parse(typed) == meant
-    assert Address.parse(str(Address.parse(typed))) == meant
+    assert Address.parse(typed) == Address(*meant)
+    assert Address.parse(str(Address.parse(typed))) == Address(*meant)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +61,7 @@ def test_a_malformed_address_says_what_is_wrong(typed):
 async def test_a_refused_connection_asks_whether_the_server_runs(nursery):
     with socket.socket() as not_listening:
         not_listening.bind((LOOPBACK, 0))
-        error = await Guest(nursery, not_listening.getsockname()[1]).failure()
+        error = await Guest(not_listening.getsockname()[1]).failure()
     assert "refused the connection; is tetris-server running" in error
 
 
@@ -71,19 +69,20 @@ async def test_a_refused_connection_asks_whether_the_server_runs(nursery):
     ("trouble", "sentence"),
     [
         (socket.gaierror(socket.EAI_NONAME, "unknown"), "cannot find the host nowhere.test"),
-        (OSError(errno.ENETUNREACH, "No network"), "cannot reach nowhere.test:10420: No network"),
+        (
+            OSError(errno.ENETUNREACH, "No network"),
+            "cannot reach nowhere.test:10420: Network is unreachable",
+        ),
         (None, "does not answer; check the host's firewall"),
     ],
 )
-async def test_a_host_that_cannot_be_reached_is_named(autojump_clock, trouble, sentence):
-    class Resolver:
-        async def getaddrinfo(self, *arguments):
-            raise trouble or await trio.sleep_forever()
+async def test_a_host_that_cannot_be_reached_is_named(monkeypatch, trouble, sentence):
+    async def getaddrinfo(*arguments, **options):
+        raise trouble or await asyncio.Event().wait()
 
-    trio.socket.set_custom_hostname_resolver(Resolver())
-    address = Address("nowhere.test")
-    with pytest.raises(ClientError, match=sentence):
-        await dial.dial(address, Trust(address))
+    monkeypatch.setattr(client_runtime().loop, "getaddrinfo", getaddrinfo)
+    monkeypatch.setattr(tcp, "_CONNECT_SECONDS", 0.2 if trouble is None else 5)
+    assert sentence in await Guest(Address("nowhere.test")).failure()
 
 
 @pytest.mark.parametrize("banner", [b"SSH-2.0-something\r\n", b"", None])
@@ -94,8 +93,8 @@ async def test_something_that_does_not_speak_tls_is_not_our_server(nursery, monk
         await stream.send_all(banner)
 
     if banner is None:
-        monkeypatch.setattr(dial, "_DIAL_SECONDS", 0.2)
-    assert "does not answer" in await Guest(nursery, await listen(nursery, answer)).failure()
+        monkeypatch.setattr(driver, "_DIAL_SECONDS", 0.2)
+    assert "does not answer" in await Guest(await listen(nursery, answer)).failure()
 
 
 @pytest.mark.parametrize(
@@ -110,7 +109,7 @@ async def test_something_that_does_not_speak_tls_is_not_our_server(nursery, monk
 async def test_a_wrong_greeting_gets_no_login(nursery, tmp_path, greeting, sentence):
     heard = []
     port = await mock_server(nursery, tmp_path, greeting, heard=heard)
-    assert sentence in await Guest(nursery, port).failure()
+    assert sentence in await Guest(port).failure()
     assert heard == [encode(HELLO)]
 
 
@@ -132,7 +131,7 @@ MISBEHAVIOUR = {
 async def test_a_server_that_misbehaves_ends_the_client_in_one_line(nursery, tmp_path, how):
     data, sentence = MISBEHAVIOUR[how]
     port = await mock_server(nursery, tmp_path, encode(HELLO), data)
-    assert sentence in await Guest(nursery, port).failure()
+    assert sentence in await Guest(port).failure()
 
 
 async def test_a_server_that_chatters_but_never_welcomes_is_given_up(
@@ -140,7 +139,7 @@ async def test_a_server_that_chatters_but_never_welcomes_is_given_up(
 ):
     monkeypatch.setattr(session, "DEAD_LINK_SECONDS", 0.2)
     port = await mock_server(nursery, tmp_path, encode(HELLO), encode(m.Chat("hello")))
-    assert "stopped answering" in await Guest(nursery, port).failure()
+    assert "stopped answering" in await Guest(port).failure()
 
 
 def test_an_impossible_stream_fails_the_session_and_not_the_screen_that_follows_it(world):
@@ -167,7 +166,7 @@ async def test_a_server_that_goes_away_for_good_is_given_up(nursery, tmp_path, m
     monkeypatch.setattr(driver, "PATIENCE_SECONDS", 0)
     async with trio.open_nursery() as serving:
         port = await mock_server(serving, tmp_path, encode(HELLO), ROOM)
-        guest = await Guest(nursery, port).seated()
+        guest = await Guest(port).seated()
         serving.cancel_scope.cancel()
     assert "did not come back" in await guest.failure()
 
@@ -175,7 +174,7 @@ async def test_a_server_that_goes_away_for_good_is_given_up(nursery, tmp_path, m
 async def test_quitting_while_the_server_is_away_returns(nursery, tmp_path):
     async with trio.open_nursery() as serving:
         port = await mock_server(serving, tmp_path, encode(HELLO), ROOM)
-        guest = await Guest(nursery, port).seated()
+        guest = await Guest(port).seated()
         serving.cancel_scope.cancel()
     await until(lambda: guest.session.trouble)
     guest.session.quit()

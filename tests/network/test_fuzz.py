@@ -1,5 +1,6 @@
 """Arbitrary bytes and messages. TWINWELL_EXAMPLES=20000 makes a long run."""
 
+import re
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -50,6 +51,8 @@ def arbitrary(shape, random):
             return tuple(arbitrary(item, random) for item in shape.item_types)
         case inspect.EnumType():
             return random.choice(list(shape.cls))
+        case inspect.StrType(pattern=str(pattern)):
+            return random.choice([word for word in (*WORDS, "..GG") if re.search(pattern, word)])
         case inspect.BytesType():
             return random.randbytes(random.choice((0, 1, 2, 40)))
     choices = {
@@ -129,7 +132,7 @@ def test_arbitrary_requests_break_nothing_and_disturb_no_other_room(seed):
         join = m.Join("private", "password", options=options)
         a, b = honest = [world.client(name, room=None) for name in "ab"]
         for client in honest:
-            client.session.join(join)
+            client.session.request(join)
         start_round(world, honest)
         probes, tokens = [], [b""]
         for _ in range(80):
@@ -161,7 +164,7 @@ def test_arbitrary_requests_break_nothing_and_disturb_no_other_room(seed):
         assert_agreement(world, honest, "private")
         for client in honest:
             client.session.quit()
-        world.run_until(lambda: not world.hub.members, 90)
+        world.run_until(lambda: not world.hub.people.by_token, 90)
         assert not world.hub.lobby.rooms
         world.history.close()
 

@@ -6,8 +6,7 @@ from tests.support.duels import running, seated
 from tests.support.probes import HELLO, Probe, fill_lobby
 from twinwell_protocol import messages as m
 from twinwell_server import limits
-from twinwell_server.logic.bucket import Bucket, Buckets
-from twinwell_server.logic.hub import Hub
+from twinwell_server.bucket import Bucket, Buckets
 
 
 def guess(world, password, address="127.0.0.1"):
@@ -17,7 +16,7 @@ def guess(world, password, address="127.0.0.1"):
 
 @pytest.fixture
 def locked(world):
-    world.hub = Hub(world.history, password="sesame")
+    world.start_server(password="sesame")
     return world
 
 
@@ -28,7 +27,7 @@ def locked(world):
 def test_a_connection_must_open_with_one_hello_and_one_login(world, opening):
     probe = Probe(world, *opening)
     assert (probe.closed, probe.last(m.Goodbye).code) == (True, "protocol")
-    assert not world.hub.members
+    assert not world.hub.people.by_token
 
 
 def test_another_version_is_told_ours(world):
@@ -64,7 +63,7 @@ def test_a_player_in_a_round_gets_back_while_their_address_is_slowed(locked):
 
 
 def test_a_password_that_is_not_valid_unicode_still_works(world):
-    world.hub = Hub(world.history, password="caf\udce9")
+    world.start_server(password="caf\udce9")
     assert world.client("ada", password="caf\udce9").session.online
 
 
@@ -93,7 +92,7 @@ def test_time_that_the_server_stood_still_times_nobody_out(world):
     world.server_stalled_until = world.now + 60
     world.run(62)
     assert not any(probe.closed for probe in probes)
-    assert len(world.hub.members) == 2
+    assert len(world.hub.people.by_token) == 2
 
 
 def test_requests_past_the_rate_are_refused_and_the_connection_stays(world):
@@ -104,7 +103,7 @@ def test_requests_past_the_rate_are_refused_and_the_connection_stays(world):
 
 
 def test_rooms_past_the_limit_are_refused(world):
-    world.hub = Hub(world.history, max_rooms=2)
+    world.start_server(max_rooms=2)
     probes = [Probe(world, HELLO, m.Login("ada"), m.Join(room)) for room in "abca"]
     assert [bool(probe.last(m.RoomView)) for probe in probes] == [True, True, False, True]
     assert "limit of 2 rooms" in probes[2].last(m.Refused).reason
@@ -119,12 +118,12 @@ def test_the_heaviest_list_of_rooms_fits_in_a_message(world):
 def test_a_fault_in_one_room_closes_that_room_only(world):
     a, b = seated(world)
     c, d = (world.client(name, "other", ready=True) for name in "cd")
-    world.hub.lobby.rooms["other"].round.receive = lambda *arguments: 1 / 0
+    world.hub.lobby.rooms["other"].receive = lambda *arguments: 1 / 0
     with pytest.raises(AssertionError, match="the server had a fault"):
         world.run(5)
     world.expects_internal_errors = True
     world.run(1)
-    assert "internal error" in c.session.refusal.reason
+    assert "internal error" in c.refusal.reason
     assert d.session.online
     assert running(a, b)
 

@@ -9,10 +9,11 @@ import trio
 
 from tests.support.probes import HELLO, fill_lobby
 from tests.support.sockets import LOOPBACK, Guest, Host, Raw, until
-from twinwell_client.net.dial import LinkError
+from twinwell_client.net.link import LinkError
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode
-from twinwell_server import limits, listener
+from twinwell_server import limits
+from twinwell_server.transport import gateway, origins
 
 
 def framed(value):
@@ -39,7 +40,7 @@ async def test_a_client_past_a_limit_is_told_why_and_dropped_alone(host, excess)
     with pytest.raises(LinkError):
         await offender.receive()
     assert await bystander.is_answered()
-    assert [member.name for member in host.hub.members.values()] == ["ada"]
+    assert [member.name for member in host.hub.people.by_token.values()] == ["ada"]
 
 
 async def test_a_message_of_exactly_the_largest_size_is_accepted(host):
@@ -55,7 +56,7 @@ async def test_a_handshake_that_never_finishes_is_closed(host, monkeypatch):
     async with await trio.open_tcp_stream(LOOPBACK, host.port) as stream:
         await until(lambda: host.hub.refusals["timeout"])
         assert await stream.receive_some() == b""
-    await until(lambda: not host.listener.connections)
+    await until(lambda: not host.gateway.connections)
 
 
 @pytest.mark.parametrize(
@@ -67,17 +68,17 @@ async def test_a_connection_too_many_is_told_why_until_someone_leaves(
 ):
     host = Host(nursery, tmp_path, **limit)
     first, second = await Raw.open(host.port, "a"), await Raw.open(host.port, "b")
-    assert reason in await Guest(nursery, host.port).failure()
+    assert reason in await Guest(host.port).failure()
     assert await first.is_answered()
     second.close()
-    await until(lambda: host.listener.connections == 1)
-    await Guest(nursery, host.port).seated()
+    await until(lambda: host.gateway.connections == 1)
+    await Guest(host.port).seated()
 
 
 async def test_an_address_that_connects_over_and_over_gets_no_more_handshakes(
     nursery, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(listener, "REFILL_SECONDS", 10**6)
+    monkeypatch.setattr(gateway, "REFILL_SECONDS", 10**6)
     host = Host(nursery, tmp_path, per_address=2)
     bystander = await Raw.open(host.port, "ada")
     for _ in range(2 * 2 + limits.SPARE_CONNECTIONS - 1):
@@ -91,14 +92,14 @@ async def test_an_address_that_connects_over_and_over_gets_no_more_handshakes(
 async def test_a_whole_office_fits_behind_one_address(nursery, tmp_path):
     host = Host(nursery, tmp_path, most=limits.MAX_CONNECTIONS, per_address=limits.MAX_PER_ADDRESS)
     office = [socket.create_connection((LOOPBACK, host.port)) for _ in range(200)]
-    await until(lambda: host.listener.connections == 200)
+    await until(lambda: host.gateway.connections == 200)
     assert await (await Raw.open(host.port, "ada")).is_answered()
     for sock in office:
         sock.close()
 
 
 def test_addresses_of_one_ipv6_network_count_as_one():
-    one, same, other = map(listener.origin, ("2001:db8::1", "2001:db8::f:2", "2001:db8:0:1::1"))
+    one, same, other = map(origins.origin_of, ("2001:db8::1", "2001:db8::f:2", "2001:db8:0:1::1"))
     assert one == same != other
 
 
@@ -109,7 +110,7 @@ async def test_a_client_that_reads_nothing_is_dropped_and_holds_nobody_up(host, 
         pass
     await deaf.send_bytes(encode(m.Leave()) * 59)  # each is answered with the list of rooms
     assert await bystander.is_answered()
-    await until(lambda: host.listener.connections == 1)
+    await until(lambda: host.gateway.connections == 1)
     assert "does not read what it is sent" in caplog.text
     assert await bystander.is_answered()
 
@@ -142,4 +143,4 @@ async def test_it_serves_on_a_system_whose_selector_cannot_be_waited_for(
     client = await Raw.open(host.port, "ada")
     assert await client.is_answered()
     client.close()
-    await until(lambda: not host.listener.connections)
+    await until(lambda: not host.gateway.connections)

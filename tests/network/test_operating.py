@@ -1,6 +1,7 @@
 """The real command, as whoever runs a server meets it."""
 
 import http.client
+import json
 import os
 import resource
 import socket
@@ -11,12 +12,11 @@ import trio
 
 from tests.support.processes import PATIENCE, Server, run, wait_until
 from tests.support.sockets import LOOPBACK, Guest, Raw, until
-from twinwell_client.storage import data_folder
-from twinwell_server import invitation
-from twinwell_server.certificate import FILE_NAME, load_context, own_context
-from twinwell_server.command import parse_arguments
+from twinwell_client.cli.folders import data_folder
+from twinwell_server.cli.command import parse_arguments
 from twinwell_server.errors import StartupError
-from twinwell_server.listener import open_sockets
+from twinwell_server.transport.certificate import FILE_NAME, load_context, own_context
+from twinwell_server.transport.listener import open_sockets
 
 needs_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 
@@ -29,7 +29,7 @@ def assert_fails_in_one_line(finished, sentence):
 
 async def test_on_sigterm_it_tells_everyone_and_they_find_it_again(nursery, tmp_path):
     with Server(tmp_path) as first:
-        guests = [await Guest(nursery, first.port, n, ready=True).seated() for n in ("a", "b")]
+        guests = [await Guest(first.port, n, ready=True).seated() for n in ("a", "b")]
         await until(lambda: all(guest.session.round for guest in guests))
         first.process.terminate()
         await until(lambda: first.process.poll() is not None)
@@ -45,10 +45,30 @@ async def test_on_sigterm_it_tells_everyone_and_they_find_it_again(nursery, tmp_
 
 async def test_guests_are_told_when_the_host_who_started_it_quits(nursery, tmp_path):
     with Server(tmp_path, "--exit-with-stdin", stdin=subprocess.PIPE) as server:
-        guest = await Guest(nursery, server.port).seated()
+        guest = await Guest(server.port).seated()
         server.process.stdin.close()
         assert "the host quit" in await guest.failure()
         assert server.process.wait(PATIENCE) == 0
+
+
+def test_a_program_that_starts_it_can_ask_for_one_line_of_json_instead_of_english(tmp_path):
+    where = "--host", LOOPBACK, "--port", 0, "--data-dir", tmp_path
+    ready = json.loads(run("tetris-server", *where, "--json-ready", "--exit-with-stdin").stdout)
+    address, fingerprint = f"{LOOPBACK}:{ready['port']}", own_context(tmp_path)[1]
+    command = f"tetris-client {address} --fingerprint {fingerprint}"
+    note = "That address works on this machine only."
+    assert ready == {
+        "host": LOOPBACK,
+        "port": ready["port"],
+        "fingerprint": fingerprint,
+        "addresses": [address],
+        "command": command,
+        "links": [f"http://{address}#fingerprint={fingerprint}"],
+        "page": "off",
+        "notes": [note],
+        "invitation": [f"friends type: {command}", f"note: {note}"],
+    }
+    assert "--json-ready" not in run("tetris-server", "--help").stdout
 
 
 async def test_logs_and_metrics_tell_of_joins_rounds_and_refusals_but_hold_no_secret(
@@ -56,9 +76,9 @@ async def test_logs_and_metrics_tell_of_joins_rounds_and_refusals_but_hold_no_se
 ):
     environment = {**os.environ, "TWINWELL_PASSWORD": "sesame", "TWINWELL_METRICS_PORT": "0"}
     with Server(tmp_path, env=environment) as server:
-        await Guest(nursery, server.port, password="sesamy").failure()
+        await Guest(server.port, password="sesamy").failure()
         ada, bob = [
-            await Guest(nursery, server.port, name, password="sesame", ready=True).seated()
+            await Guest(server.port, name, password="sesame", ready=True).seated()
             for name in ("ada", "b\x1b[2Job")
         ]
         await until(lambda: bob.session.round)
@@ -109,7 +129,8 @@ def test_it_raises_a_low_limit_on_open_files_to_fit_its_connections(tmp_path):
 
 def test_a_running_server_passes_the_check_and_keeps_its_port(server, tmp_path):
     where = ["--host", LOOPBACK, "--port", server.port, "--data-dir", tmp_path]
-    assert f"friends type: tetris-client {server.address}" in server.announcement
+    command = f"tetris-client {server.address} --fingerprint {server.fingerprint}"
+    assert f"friends type: {command}" in server.announcement
     assert run("tetris-server", "--check", *where).returncode == 0
     assert_fails_in_one_line(run("tetris-server", *where), "already in use")
     server.process.terminate()
@@ -125,7 +146,7 @@ async def test_it_serves_the_certificate_that_it_is_given(nursery, tmp_path):
     flags = ["--cert", tmp_path / "cert", "--key", tmp_path / "key"]
     with Server(tmp_path / "data", *flags) as server:
         assert server.fingerprint == fingerprint
-        await Guest(nursery, server.port, trusting=fingerprint).seated()
+        await Guest(server.port, trusting=fingerprint).seated()
 
 
 def test_it_fails_rather_than_replace_a_certificate_that_does_not_load(tmp_path):
@@ -154,8 +175,10 @@ def test_a_port_that_is_in_use_is_named():
 
 def test_every_flag_is_also_a_variable_and_the_flag_wins(monkeypatch):
     defaults = vars(parse_arguments([]))
+    url = "https://game.example"
+    values = {"log_level": "error", "public_url": url, "web_cdn": url, "trusted_proxy": "::1"}
     for name in defaults:
-        monkeypatch.setenv(f"TWINWELL_{name.upper()}", "error" if name == "log_level" else "1")
+        monkeypatch.setenv(f"TWINWELL_{name.upper()}", values.get(name, "1"))
     changed = vars(parse_arguments([]))
     assert [name for name in defaults if changed[name] == defaults[name]] == []
     assert parse_arguments(["--port", "5"]).port == 5
@@ -174,15 +197,3 @@ def test_bad_usage_exits_with_status_2(monkeypatch, capsys, flags, variable, sen
     with pytest.raises(SystemExit, match="2"):
         parse_arguments(flags)
     assert sentence in capsys.readouterr().err
-
-
-def test_friends_are_given_the_likeliest_address_first():
-    found = ["127.0.0.1", "fe80::1", "fd00::7", "100.64.0.9", "192.168.1.5", "169.254.0.1"]
-    assert invitation.reachable(found) == ["192.168.1.5", "100.64.0.9", "fd00::7"]
-
-
-def test_in_a_container_it_says_how_to_find_the_hosts_address(monkeypatch):
-    monkeypatch.setenv("container", "podman")
-    lines = invitation.invitation("0.0.0.0", 5, "print", has_password=True)
-    assert lines[1] == "friends type: tetris-client HOST:5 --password PASSWORD"
-    assert "machine that runs this container" in lines[2]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.bad_networks import assert_agreement
 from tests.support.duels import places, referee_of, running, seated, top_out
+from tests.support.probes import HELLO, Probe
 from twinwell_client.net.server_clock import ServerClock
 from twinwell_engine import FPS, Action
 from twinwell_protocol import messages as m
@@ -186,6 +187,25 @@ def test_a_large_room_gives_fifteen_seconds_of_grace(world):
     assert away.round.outs[0] == other.round.outs[0]
     assert not away.round.playing
     assert away.session.online
+
+
+def test_one_who_logs_in_within_the_grace_has_time_to_be_heard(world):
+    away, other, *_ = seated(world, 5)
+    away.kill()
+    world.run(12.6)
+    back = world.client("p0", token=away.session.token, delay=0.5)
+    world.run(5)
+    assert not other.round.outs
+    assert running(back)
+
+
+def test_logging_in_again_and_again_stretches_the_grace_only_once(world):
+    away, other, *_ = seated(world, 5)
+    away.kill()
+    for _ in range(19):
+        Probe(world, HELLO, m.Login("p0", resume=away.session.token))
+        world.run(1)
+    assert other.round.outs[0].forfeit == "was away too long"
 
 
 def test_skipped_time_uses_up_the_allowance_in_a_room_that_does_not_pause(world):

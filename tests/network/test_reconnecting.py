@@ -1,20 +1,24 @@
 import pytest
 
-from tests.support.bad_networks import assert_agreement, play_a_bad_round
+from tests.support.bad_networks import assert_agreement, play_a_bad_round, play_a_bad_tournament
 from tests.support.duels import places, referee_of, running, seated, top_out
 from tests.support.players import Player
 from tests.support.probes import HELLO, Probe
 from tests.support.simulation import start_round
 from twinwell_engine import Action
 from twinwell_protocol import messages as m
-from twinwell_server.logic import audience
-from twinwell_server.logic.hub import Hub
+from twinwell_server.logic.rounds import audience
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [*range(5), 1277])  # the last is back just within the grace
 def test_a_round_survives_a_dreadful_network(tmp_path, seed):
     counts = play_a_bad_round(tmp_path, seed)
     assert counts["players"] >= 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_tournament_survives_it_and_the_servers_death(tmp_path, seed):
+    assert play_a_bad_tournament(tmp_path, seed)["restart"] >= 1
 
 
 @pytest.mark.parametrize("lost", ["up", "down", "both"])
@@ -32,6 +36,17 @@ def test_no_move_is_lost_or_repeated_across_a_cut_and_a_new_address(world, lost)
     top_out(b)
     world.run(1)
     assert_agreement(world, [a, b])
+
+
+def test_a_dial_that_gets_through_late_is_not_given_up_while_the_server_greets_it(world):
+    a, _ = seated(world, delay=0.4)
+    a.cut(60)
+    dead = a.link
+    world.run_until(lambda: a.link is not dead)
+    dialled = a.link
+    a.stalled_until = dict.fromkeys(("up", "down"), world.now + 7.5)
+    world.run_until(lambda: a.session.online)
+    assert a.link is dialled
 
 
 def test_garbage_sent_into_a_dead_link_arrives_exactly_once(world):
@@ -95,7 +110,7 @@ def test_batches_that_were_being_held_are_not_run_twice(world):
     for ahead in (0.3, 0.6):
         a.round.act(Action.HARD_DROP, a.now + ahead)
     world.run(0.01)
-    a.link.close()
+    a.link.server.close()
     world.run(2)
     assert not a.goodbye
     assert referee_of(world, a).track.stats.pieces == 2
@@ -183,7 +198,7 @@ def test_a_place_outside_a_round_is_kept_for_fifteen_seconds(world):
 def test_clients_set_their_room_up_again_on_a_restarted_server(world):
     a, b = seated(world, first_to=3)
     options = a.session.room.options
-    world.hub = Hub(world.history)
+    world.start_server()
     a.cut(2)
     b.cut(2)
     world.run(6)
@@ -193,3 +208,18 @@ def test_clients_set_their_room_up_again_on_a_restarted_server(world):
     top_out(a)
     world.run(1)
     assert places(b)[a.round.seat] == 2
+
+
+def test_the_features_of_a_server_are_learnt_anew_with_every_welcome(world):
+    usual = world.hub.people.features[:]
+    world.hub.people.features[:] = ["kites"]
+    client = world.client("ada")
+    assert client.session.features == ["kites"]
+    world.hub.people.features.append("yo-yos")
+    client.cut(1)
+    world.run(8)
+    assert client.session.features == ["kites", "yo-yos"]
+    world.start_server()
+    client.cut(1)
+    world.run(8)
+    assert client.session.features == usual

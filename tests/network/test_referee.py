@@ -10,8 +10,8 @@ from twinwell_protocol.codec import client_decoder, encode
 from twinwell_protocol.messages import Batch
 from twinwell_protocol.rounds import Header, Player
 from twinwell_protocol.stream import encode_entry
-from twinwell_server.logic.member import Member
-from twinwell_server.logic.referee import Referee
+from twinwell_server.logic.people.person import Person
+from twinwell_server.logic.rounds.referee import Referee
 
 
 def new_track(preset="modern", seed=1):
@@ -19,7 +19,7 @@ def new_track(preset="modern", seed=1):
 
 
 def new_referee(track=None, max_bytes=10**6):
-    return Referee(0, Member(1, "a", b"", b"", False, None), track or new_track(), max_bytes)
+    return Referee(0, Person(1, "a", b"", b"", False, None), track or new_track(), max_bytes)
 
 
 def test_a_batch_may_reach_the_lease_but_not_pass_it():

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 
 from tests.support.bad_networks import assert_agreement
@@ -6,8 +9,8 @@ from tests.support.players import Player
 from tests.support.simulation import start_round
 from twinwell_client.net import round as client_round
 from twinwell_protocol import messages as m
-from twinwell_server.logic import referee
-from twinwell_server.logic import round as server_round
+from twinwell_server.logic.rounds import referee
+from twinwell_server.logic.rounds import round as server_round
 
 
 def test_the_earlier_top_out_loses_even_if_news_of_it_comes_later(world):
@@ -37,11 +40,11 @@ def test_only_the_very_same_frame_is_a_tie(world, later, expected):
     assert places(a) == expected
 
 
-@pytest.mark.parametrize(("how", "why"), [("quit", "quit"), ("leave", "left")])
+@pytest.mark.parametrize(("how", "why"), [(m.Quit(), "quit"), (m.Leave(), "left")])
 def test_going_on_purpose_forfeits_at_once_and_says_why(world, how, why):
     a, b = seated(world)
     world.run(1)
-    getattr(a.session, how)()
+    a.session.request(how)
     world.run(0.25)
     assert places(b) == [2, 1]
     assert b.round.outs[0].forfeit == why
@@ -52,7 +55,7 @@ def test_quitting_in_the_countdown_forfeits(world):
     a, b = (world.client(name, ready=True) for name in "ab")
     assert b.round.countdown(b.now) > 2
     a.session.quit()
-    world.run(0.05)
+    world.run_until(lambda: b.round.result, 0.2)
     assert places(b) == [2, 1]
 
 
@@ -179,3 +182,15 @@ def test_an_answer_that_was_sent_after_seeing_an_attack_is_not_cancelled_twice(w
     stats = b.round.own.track.stats
     landed = a.well.garbage.lines + a.round.own.track.stats.received
     assert landed == stats.attack - (sent - stats.received) > 0
+
+
+def test_a_room_that_is_left_empty_keeps_no_round_in_memory(world):
+    a, b = seated(world)
+    played = weakref.ref(world.hub.lobby.rooms["main"].runner.in_play[0])
+    top_out(a)
+    world.run_until(lambda: b.round.saved)
+    a.send(m.Leave())
+    b.send(m.Leave())
+    gc.collect()
+    assert world.hub.lobby.find("main")
+    assert played() is None

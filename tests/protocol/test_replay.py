@@ -1,3 +1,4 @@
+import re
 import tracemalloc
 import zlib
 
@@ -250,5 +251,24 @@ def test_random_bytes_with_a_good_checksum_are_damaged(data, wrap):
 
 
 @given(st.binary(max_size=200))
-def test_a_random_stream_does_not_bear_out_a_made_up_result(stream):
-    assert about(made_up("ann", "bob", stream=stream))
+def test_random_bytes_in_place_of_a_stream_spoil_a_true_replay_with_the_cause_named(stream):
+    bob = replace(DUEL.placings[1], size=len(stream))
+    forged = replace(DUEL, streams=[DUEL.streams[0], stream], placings=[DUEL.placings[0], bob])
+    assert re.search(r"in seat 2\b|garbage that nobody sent|, but its inputs give", about(forged))
+
+
+moves = st.lists(st.tuples(st.integers(0, 40), st.sampled_from(Action)), max_size=60)
+
+
+@given(moves, st.sampled_from(["pieces", "lines", "attack", "received", "knockouts", "score"]))
+def test_random_play_bears_out_its_own_result_and_no_better_one(moves, figure):
+    header = Header(1, 1, {}, [Player("ann")])
+    [track] = header.tracks()
+    for frames, action in moves:
+        track.write(track.well.frame + frames, action)
+    honest = replay_of(header, [track])
+    assert about(honest) == ""
+
+    true = getattr(honest.placings[0], figure)
+    boast = replace(honest, placings=[replace(honest.placings[0], **{figure: true + 1})])
+    assert about(boast) == f"records {figure} {true + 1} for seat 1, but its inputs give {true}"

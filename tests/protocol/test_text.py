@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from twinwell_protocol.text import clean, columns, cut, name_key, tidy
+from twinwell_protocol.text import clean, clusters, columns, cut, name_key, tidy
 
 AWKWARD = "ae \t\n\x1b[]0;m\x07\x9b\u0301\u0344\u200d\u202e\u2028\ud800\ufe0f\u1100\u1161名🎉"
+DIRECTIONS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 texts = st.text(st.sampled_from(AWKWARD) | st.integers(0, 0x10FFFF).map(chr), max_size=30)
 
 
@@ -25,7 +26,7 @@ def test_real_text_is_left_alone(text):
         ("one\r\ntwo\u2028three\u3000", "one  two three "),
         ("\u202eevil\u2066\u200f", "evil"),
         ("a\u200b\u200d\ufeff\u00ad\u3164\u2800b", "ab"),
-        ("👍🏽❤\ufe0f", "👍❤"),
+        ("a\ufe0f\U000e0067b 名\U000e0067", "ab 名"),
         ("e\u0301", "é"),
         ("x" + "\u0301" * 50, "x" + "\u0301" * 3),
         ("\u0301a \u0301", "a "),
@@ -40,7 +41,8 @@ def test_all_that_could_steer_a_terminal_or_hide_goes(text, cleaned):
 @given(texts)
 def test_tidy_text_is_safe_and_stays_as_it_is(text):
     tidied = tidy(text)
-    assert not {unicodedata.category(c) for c in tidied} & {"Cc", "Cf", "Cs", "Zl", "Zp"}
+    assert not {unicodedata.category(c) for c in tidied} & {"Cc", "Cs", "Zl", "Zp"}
+    assert not set(tidied) & set(DIRECTIONS)
     assert tidy(tidied) == tidied
     assert not tidied or columns(tidied[0])
 
@@ -67,4 +69,6 @@ def test_a_cut_keeps_all_that_fits(text, width):
     kept = cut(text, width)
     assert text.startswith(kept)
     assert columns(kept) <= width
-    assert kept == text or columns(text[: len(kept) + 1]) > width
+    whole, part = list(clusters(text)), list(clusters(kept))
+    assert part == whole[: len(part)]
+    assert kept == text or columns(kept) + whole[len(part)][1] > width

@@ -12,6 +12,7 @@ from tests.support.rooms import world_in
 from twinwell_engine import Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.replay import decode_replay, verify
+from twinwell_protocol.tournaments import TOURNAMENTS
 
 MOST_CLIENTS = 6
 
@@ -26,7 +27,22 @@ options = st.builds(
     pause=st.booleans(),
     winner_stays=seldom,
     auto_handicap=st.booleans(),
+) | st.builds(
+    m.RoomOptions,
+    first_to=st.integers(0, 2),
+    tournament=st.sampled_from([str(each) for each in TOURNAMENTS]),
+    call_seconds=st.just(10),
 )
+few = st.integers(0, 4)
+rulings = st.one_of(
+    st.builds(m.AwardMatch, few, few),
+    *(
+        st.builds(kind, few)
+        for kind in (m.Withdraw, m.ReplayMatch, m.UndoResult, m.ExtendCall, m.Watch)
+    ),
+    st.just(m.EndTournament()),
+)
+about_someone = st.sampled_from([m.Kick, m.HandOver, m.Bench, m.Mute, m.AddEntrant])
 
 
 class Evening(RuleBasedStateMachine):
@@ -41,7 +57,7 @@ class Evening(RuleBasedStateMachine):
         return self.clients[number % len(self.clients)]
 
     def inside(self, room):
-        ids = {member.id for member in room.roster.members}
+        ids = room.roster.standings
         return [client for client in self.clients if client.session.id in ids]
 
     def do(self, who, request, as_host):
@@ -71,13 +87,13 @@ class Evening(RuleBasedStateMachine):
     @rule(who=anyone, room=rooms | st.none())
     def move(self, who, room):
         session = self.pick(who).session
-        session.join(m.Join(room)) if room else session.leave()
+        session.request(m.Join(room)) if room else session.request(m.Leave())
 
-    @rule(who=anyone, whom=anyone, kind=st.sampled_from([m.Kick, m.HandOver]), host=st.booleans())
-    def kick_or_hand_over(self, who, whom, kind, host):
+    @rule(who=anyone, whom=anyone, kind=about_someone, host=st.booleans())
+    def act_on_someone(self, who, whom, kind, host):
         self.do(who, kind(self.pick(whom).session.id), host)
 
-    @rule(who=anyone, request=st.builds(m.Configure, options) | st.just(m.Start()))
+    @rule(who=anyone, request=st.builds(m.Configure, options) | st.just(m.Start()) | rulings)
     def run_the_room(self, who, request):
         self.do(who, request, as_host=True)
 
@@ -109,15 +125,25 @@ class Evening(RuleBasedStateMachine):
     def wait(self, seconds):
         self.world.run(seconds)
 
+    @rule()
+    def kill_the_server(self):
+        self.world.run_until(lambda: all(client.session.token for client in self.clients))
+        self.world.restart(down=0.5)
+
     @invariant()
     def every_room_has_a_host_and_its_seats_filled(self):
         lobby = self.world.hub.lobby
         for room in lobby.rooms.values():
-            members, roles = room.roster.members, [who.role for who in room.roster.members]
-            assert room.roster.host in members
-            assert not room.roster.host.bot or all(member.bot for member in members)
-            assert set(members) == {who for who, its in lobby.room_of.items() if its is room}
-            seats = 2 if room.options.winner_stays else room.options.seats
+            members, roles = list(room.roster), [who.role for who in room.roster]
+            assert room.hosts.host in members
+            assert not room.hosts.host.person.bot or all(each.person.bot for each in members)
+            people, options = {each.person for each in members}, room.roster.options
+            assert people == {who for who, its in lobby.room_of.items() if its is room}
+            if room.programme.under_way:
+                playing = [who for each in room.runner.in_play.values() for who in each.players]
+                assert len(playing) == len(set(playing))
+                continue
+            seats = 64 if options.tournament else 2 if options.winner_stays else options.seats
             assert roles.count("seated") == min(seats, len(roles) - roles.count("watching"))
 
     def teardown(self):
@@ -135,24 +161,32 @@ class Evening(RuleBasedStateMachine):
         links = {client.link for client in self.clients if not client.link or not client.link.cut}
         return (
             all(client.session.online for client in self.clients)
-            and {member.link for member in hub.members.values()} == links
+            and {person.link for person in hub.people.by_token.values()}
+            == {link.server.connection for link in links}
             and len(links) == len(self.clients)
-            and not any(room.playing for room in hub.lobby.rooms.values())
+            and not any(room.runner.in_play for room in hub.lobby.rooms.values())
         )
 
     def check_that_it_can_play_again(self, room):
         clients = self.inside(room)
         for client in clients:
             if not client.session.room:  # a kick crossed their join, so they ask again
-                client.session.join(m.Join(room.name))
+                client.session.request(m.Join(room.name))
         self.world.run(0.2)
-        assert {client.session.room.host for client in clients} == {room.roster.host.id}
+        assert {client.session.room.host for client in clients} == {room.hosts.host.person.id}
+        [host] = [client for client in clients if client.session.is_host]
+        if room.roster.options.tournament:
+            self.world.run(5)  # for the host's allowance of requests
+            host.send(m.EndTournament())
+            host.send(m.Configure(m.RoomOptions(winner_stays=True)))
+            self.world.run(2)
         if len(clients) > 1:
             for client in clients:
                 client.send(m.SetWatching(False))
             for seat, member in enumerate(room.roster.seated):
-                [client] = [client for client in clients if client.session.id == member.id]
-                client.send(m.SetTeam(member.id, 1 + seat % 2))
+                [client] = [client for client in clients if client.session.id == member.person.id]
+                client.send(m.SetTeam(member.person.id, 1 + seat % 2))
+            for client in clients:
                 client.send(m.SetReady(True))
             self.world.run_until(lambda: all(c.round and not c.round.result for c in clients), 3)
 

@@ -55,13 +55,13 @@ def test_anyone_can_list_and_download_a_replay_from_the_lobby(world, monkeypatch
     duel_and_quit(world)
     records = ask(cy := world.client("cy", None), m.AskReplays())
     [past] = records.page.rounds
-    records.download(past.id)
-    world.run_until(lambda: records.downloaded)
-    verify(replay := decode_replay(records.downloaded))
+    cy.session.request(m.AskReplay(past.id))
+    world.run_until(lambda: cy.downloaded)
+    verify(replay := decode_replay(cy.downloaded))
     assert (past.names, past.played_at) == (["ann", "bob"], replay.played_at)
     assert replay.played_at > 0
     ask(cy, m.AskReplay(past.id + 1))
-    assert cy.session.refusal.code == "gone"
+    assert cy.refusal.code == "gone"
 
 
 def test_a_name_with_a_record_is_kept_for_its_holder_across_restarts(tmp_path):

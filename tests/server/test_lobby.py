@@ -16,10 +16,10 @@ def listed(client):
 
 
 def join(client, *arguments, **fields):
-    client.session.refusal = None
-    client.session.join(m.Join(*arguments, **fields))
+    client.refusal = None
+    client.session.request(m.Join(*arguments, **fields))
     client.world.run(0.01)
-    return getattr(client.session.refusal, "code", None)
+    return getattr(client.refusal, "code", None)
 
 
 def test_the_list_follows_a_rooms_players_rules_and_state(world):
@@ -34,7 +34,7 @@ def test_the_list_follows_a_rooms_players_rules_and_state(world):
 
 def test_a_room_disappears_with_its_last_member_and_its_settings_with_it(world):
     [ann] = gather(world, "ann", seats=3)
-    ann.session.leave()
+    ann.session.request(m.Leave())
     assert (listed(ann), world.hub.lobby.rooms) == ({}, {})
     assert world.client("bob").session.room.options.seats == 8
 
@@ -46,7 +46,7 @@ def test_every_rooms_name_can_be_written_in_an_address(world):
 
 def test_a_kick_that_crosses_a_join_of_another_room_does_not_undo_it(world):
     ann, bob = world.client("ann"), world.client("bob", delay=0.1)
-    bob.session.join(m.Join("den"))
+    bob.session.request(m.Join("den"))
     ann.send(m.Kick(bob.session.id))
     world.run(0.5)
     assert bob.session.room.name == "den"
@@ -61,7 +61,7 @@ def test_joining_another_room_leaves_the_first(world):
 
 def test_joining_the_room_one_is_in_only_shows_it_again(world):
     ann, bob = gather(world, "ann bob")
-    ann.session.room = None
+    ann.session.room = ann.session.joining = None
     join(ann, "main")
     assert (ann.session.is_host, list(seen(bob, "id"))) == (True, ["ann", "bob"])
 
@@ -195,8 +195,8 @@ def test_chat_is_limited_in_length_and_rate(world):
 def test_an_internal_error_closes_one_room_and_no_other(world, caplog):
     world.expects_internal_errors = True
     ann, bob = world.client("ann"), world.client("bob", "attic")
-    world.hub.lobby.rooms["main"].roster = None
+    world.hub.lobby.rooms["main"].runner.tick = None
     world.run(1)
     assert (ann.session.room, bob.session.room.name) == (None, "attic")
-    assert "internal error" in ann.session.refusal.reason
+    assert "internal error" in ann.refusal.reason
     assert "closing room main" in caplog.text

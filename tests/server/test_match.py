@@ -5,7 +5,7 @@ from tests.support.simulation import start_round
 from tests.support.wells import drawn
 from twinwell_engine import Handicap
 from twinwell_protocol import messages as m
-from twinwell_server.logic.handicaps import STEPS, adjusted
+from twinwell_server.logic.rooms.handicaps import STEPS, adjusted
 
 
 def standing(result):
@@ -43,7 +43,7 @@ def test_topping_out_on_the_same_frame_is_a_draw_that_counts_for_nobody(world):
 def test_wins_and_handicaps_stay_behind_in_the_room(world):
     ann, bob = gather(world, "ann bob", auto_handicap=True)
     play_round(ann, bob)
-    ann.session.join(m.Join("attic"))
+    ann.session.request(m.Join("attic"))
     world.run(0.1)
     assert (ann.session.me.wins, ann.session.me.attack_percent) == (0, 100)
 
@@ -51,7 +51,7 @@ def test_wins_and_handicaps_stay_behind_in_the_room(world):
 def test_a_teammate_who_left_is_not_credited_in_their_new_room(world):
     ann, bob, cy = gather(world, "ann bob cy", teams=True)
     start_round(world, [ann, bob, cy])
-    cy.session.join(m.Join("attic"))
+    cy.session.request(m.Join("attic"))
     world.run(0.1)
     top_out(bob)
     world.run_until(lambda: ann.round.result)

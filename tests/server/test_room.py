@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.probes import HELLO, Probe
 from tests.support.rooms import gather, heard, play_round, refusal, seen, top_out
 from tests.support.simulation import start_round
 from twinwell_protocol import messages as m
@@ -122,11 +123,12 @@ def test_a_kicked_player_is_told_and_forfeits_their_round(world):
     start_round(world, [ann, bob])
     assert refusal(ann, m.Kick(ann.session.id)) == "member"
     ann.send(m.Kick(bob.session.id))
-    assert (bob.session.room, bob.session.refusal) == (
+    assert (bob.session.room, bob.refusal) == (
         None,
         m.Removed("main", "you were removed from main by ann"),
     )
     assert ann.round.outs[1].forfeit == "was removed by the host"
+    world.run_until(lambda: ann.round.result, 0.2)
     assert [placing.place for placing in ann.round.result.placings] == [1, 2]
 
 
@@ -173,7 +175,7 @@ def test_a_change_of_rules_clears_every_ready_mark_and_a_password_does_not(world
     assert sum(seen(bob, "ready").values()) == 2
     ann.send(m.Configure(m.RoomOptions({"hold": False})))
     assert sum(seen(bob, "ready").values()) == 0
-    assert heard(bob)[-1] == "The host changed the rules"
+    assert heard(bob)[-1] == "The host changed the rules: modern,hold=false"
 
 
 @pytest.mark.parametrize("seats", [8, 2])
@@ -247,9 +249,10 @@ def test_a_host_has_no_say_over_anyone_in_another_room(world):
 
 
 def test_room_requests_from_the_lobby_are_refused(world):
-    ann, bob = world.client("ann"), world.client("bob", None)
-    requests = [READY, m.Say("hi"), m.Aim("even"), *requests_about(ann).values()]
-    assert {refusal(bob, request) for request in requests} == {"no_room"}
+    requests = [READY, m.Say("hi"), m.Aim("even"), *requests_about(world.client("ann")).values()]
+    bob = Probe(world, HELLO, m.Login("bob"), *requests)
+    codes = [each.code for each in bob.messages if isinstance(each, m.Refused)]
+    assert codes == ["no_room"] * len(requests)
 
 
 def test_a_round_in_play_cannot_be_changed_or_sat_out(world):
@@ -280,6 +283,8 @@ def test_one_team_alone_is_told_why_it_cannot_start(world):
     assert (ann.round, refusal(ann, m.Start())) == (None, "too_few")
     assert "one team" in heard(bob)[-1]
     ann.send(m.SetTeam(bob.session.id, 2))
+    for client in (ann, bob):
+        client.send(m.SetReady(True))
     assert [player.team for player in ann.round.header.players] == [1, 2]
 
 

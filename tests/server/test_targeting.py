@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from twinwell_engine import Garbage
 from twinwell_protocol.messages import AIMS, Aim
 from twinwell_protocol.rounds import Header, Player
-from twinwell_server.logic.member import RefusalError
-from twinwell_server.logic.referee import Referee
-from twinwell_server.logic.targeting import Targeting
+from twinwell_server.errors import RefusalError
+from twinwell_server.logic.rounds.referee import Referee
+from twinwell_server.logic.rounds.targeting import Targeting
 
 
 class Table:

@@ -1,12 +1,17 @@
-"""One round between honest players on a dreadful network, with every promise checked."""
+"""Honest players on a dreadful network, with every promise checked."""
 
 from collections import Counter
 from random import Random
 
 from tests.support.players import Player
 from tests.support.simulation import World, start_round
+from twinwell_client.net.tournament import open_matches
+from twinwell_engine import Ending
 from twinwell_protocol import messages as m
-from twinwell_protocol.replay import verify
+from twinwell_protocol.replay import decode_replay, verify
+from twinwell_protocol.tournaments import TOURNAMENTS
+from twinwell_server.logic.formats import tournament_of
+from twinwell_server.logic.formats.view import view_of
 
 MOST_DELAY = 0.4  # seconds, each way
 MOST_JITTER = 0.1
@@ -17,10 +22,10 @@ _RULES = {"margin_seconds": 1}  # heavier attacks, so that more garbage is in fl
 
 def assert_agreement(world, clients, room="main"):
     """The finished round is the same, byte for byte, on the server and on every client."""
-    played = world.hub.lobby.rooms[room].round
+    [played] = world.hub.lobby.rooms[room].runner.finished.values()
     truth = played.replay(played.placings)
     verify(truth)
-    checksums = [track.well.checksum() for track in played._tracks]
+    checksums = [track.well.checksum() for track in played.tracks]
     for client in clients:
         live = client.round
         assert live.replay(live.result).streams == truth.streams
@@ -32,20 +37,16 @@ def assert_agreement(world, clients, room="main"):
             assert seat == live.seat or track.well.checksum() == checksums[seat]
 
 
-def play_a_bad_round(folder, seed):
+def play_a_bad_round(folder, seed, **rules):
     """Returns counts of what happened. Fails an assertion if a promise is broken."""
-    random, world, counts = Random(seed), World(folder, seed), Counter(rounds=1)
-    options = m.RoomOptions(rules=_RULES, pause=random.random() < 0.8)
+    random, counts = Random(seed), Counter(rounds=1)
+    world = World(folder, seed, **_load(random, counts))
+    options = m.RoomOptions(rules=_RULES | rules, pause=random.random() < 0.8)
     clients = [
-        world.client(
-            f"p{number}",
-            options=options,
-            delay=random.uniform(0, MOST_DELAY),
-            jitter=random.uniform(0, MOST_JITTER),
-        )
+        world.client(f"p{number}", options=options, **_bad_link(random, counts))
         for number in range(random.choice((2, 2, 2, 2, 3, 5)))
     ]
-    spectator = world.client("spectator", watch=True, delay=random.uniform(0, MOST_DELAY))
+    spectator = world.client("spectator", watch=True, **_bad_link(random, counts))
     everyone = [*clients, spectator]
     world.run_until(lambda: all(client.session.room for client in everyone))
     start_round(world, clients)
@@ -69,9 +70,105 @@ def play_a_bad_round(folder, seed):
     assert not any(client.goodbye for client in everyone)
     assert not any(out.forfeit for out in spectator.round.outs.values())
     counts["garbage"] = sum(track.well.garbage.arrivals for track in spectator.round.tracks)
+    counts["knockouts"] = sum(placing.knockouts for placing in spectator.round.result.placings)
     counts["players"] = len(clients)
     world.history.close()
     return counts
+
+
+def play_a_bad_tournament(folder, seed):
+    """As `play_a_bad_round`, and the server is killed now and then too."""
+    random, counts = Random(seed), Counter(tournaments=1)
+    world = World(folder, seed, **_load(random, counts))
+    format, first_to = TOURNAMENTS[seed % len(TOURNAMENTS)], random.choice((1, 1, 2))
+    options = m.RoomOptions(_RULES, first_to=first_to, tournament=str(format), rounds=3)
+    clients = [
+        world.client(
+            f"p{number}",
+            "den",
+            options=options,
+            secret=random.choice((None, b"")),
+            **_bad_link(random, counts),
+        )
+        for number in range(random.randint(3, 5))
+    ]
+    world.run_until(lambda: all(client.session.room for client in clients))
+    for client in clients:
+        Player(gives_up_at=random.uniform(0, 6)).play_virtually(client, random.uniform(3, 6))
+    rounds = {}  # every one that any client was shown, and to whom
+    trouble_at, restarts, deadline = world.now + random.uniform(3, 15), 0, world.now + 3000
+    while not all(c.session.tournament and c.session.tournament.finished for c in clients):
+        assert world.now < deadline, "the tournament never ended"
+        world.run(0.1)
+        for client in clients:
+            rounds[client.round] = client
+            if random.random() < 0.2:
+                _attend(client, random)
+        if world.now > trouble_at:
+            trouble = random.choice((*_TROUBLES, *["restart"] * 3)) if restarts else "restart"
+            seconds = random.uniform(0.1, LONGEST_OUTAGE)
+            counts[trouble] += 1
+            if trouble == "restart":
+                restarts += 1
+                world.restart(down=seconds, **_load(random, counts))
+            else:
+                _inflict(trouble, random.choice(clients), seconds)
+            trouble_at = world.now + seconds + random.uniform(8, 25)
+    world.run(2 * LONGEST_OUTAGE)
+    rounds.pop(None, None)
+    counts["rounds"] = _check_tournament(world, clients, rounds)
+    world.history.close()
+    return counts
+
+
+def _load(random, counts):
+    """Some servers are busy, and so ask for fewer batches."""
+    busy = random.random() < 0.3
+    counts["busy servers"] += busy
+    return {"busy_from": 0} if busy else {}
+
+
+def _bad_link(random, counts):
+    websocket = random.random() < 0.5
+    counts["clients on WebSocket" if websocket else "clients on TCP"] += 1
+    delay, jitter = random.uniform(0, MOST_DELAY), random.uniform(0, MOST_JITTER)
+    return {"delay": delay, "jitter": jitter, "websocket": websocket}
+
+
+def _attend(client, random):
+    """Ready when called, and otherwise watch whatever is on."""
+    session, tournament = client.session, client.session.tournament
+    if not session.me or (session.round and session.round.playing):
+        return
+    if session.match or not session.room.tournament:
+        if not session.me.ready and not session.room.playing:
+            session.send(m.SetReady(True))
+    elif tournament and random.random() < 0.2 and (choices := open_matches(tournament)):
+        session.request(m.Watch(random.choice(choices).id))
+
+
+def _check_tournament(world, clients, rounds):
+    """Returns how many rounds it took."""
+    assert not any(client.goodbye for client in clients)
+    [(stored, _)] = world.history.stored_rooms()
+    truth = view_of(tournament_of(stored.tournament), "den")
+    assert truth.finished
+    assert {match.verdict for match in truth.matches} <= {"", "bye"}
+    assert len(truth.entrants) == len(clients)
+    assert all(client.session.tournament.matches == truth.matches for client in clients)
+    files = [decode_replay(path.read_bytes()) for path in world.folder.glob("replays/*.twr")]
+    assert len(files) == sum(len(score.rounds) for score in stored.tournament.scores.values())
+    for replay in files:
+        verify(replay)
+        assert not any(placing.ending == Ending.FORFEITED for placing in replay.placings)
+    saved = {replay.header.seed: replay for replay in files}
+    for live, client in rounds.items():
+        live.follow(client.now)
+        assert not live.fault
+        if live.result:
+            assert live.header.seed in saved, "a round was announced, and then lost"
+            assert live.replay(live.result).streams == saved[live.header.seed].streams
+    return len(files)
 
 
 def _inflict(trouble, victim, seconds):

@@ -29,7 +29,8 @@ def places(client):
 
 
 def referee_of(world, client):
-    return world.hub.lobby.rooms["main"].round._referees[client.round.seat]
+    standing = world.hub.lobby.rooms["main"].roster.standings[client.session.id]
+    return standing.round._referees[client.round.seat]
 
 
 def running(*clients):

@@ -2,12 +2,12 @@
 
 import math
 from random import Random
+from time import perf_counter as now
 
 import trio
 
 from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.pilot import Pilot
-from twinwell_client.net.driver import now
 from twinwell_engine import FPS, Action
 
 _LEVEL = LEVELS[6]  # attacks well, and thinks for about a millisecond

@@ -11,7 +11,7 @@ class Probe:
     """`world` is anything with a `hub` and a `now`."""
 
     def __init__(self, world, *messages, address="127.0.0.1"):
-        self.address = address
+        self.origin = address
         self.closed = False
         self.messages = []
         self._world = world

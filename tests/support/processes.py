@@ -1,7 +1,7 @@
 """The real commands, in processes of their own, on loopback."""
 
 import subprocess
-import sys
+import sysconfig
 import tempfile
 import time
 from pathlib import Path
@@ -10,7 +10,7 @@ PATIENCE = 30  # seconds; only a failing test waits this long
 
 
 def command(name):
-    return str(Path(sys.executable).with_name(name))
+    return str(Path(sysconfig.get_path("scripts"), name))
 
 
 def run(name, *arguments, **options):
@@ -39,7 +39,7 @@ class Server:
 
     def __init__(self, data_dir, *flags, port=0, program=None, **options):
         self.data_dir = Path(data_dir)
-        self._log = tempfile.NamedTemporaryFile("a")  # noqa: SIM115 - closed in __exit__
+        self._log = tempfile.NamedTemporaryFile("a", delete=False)  # noqa: SIM115 - see __exit__
         where = ["--host", "127.0.0.1", "--port", str(port), "--data-dir", str(data_dir)]
         self.process = subprocess.Popen(
             [*(program or [command("tetris-server")]), *where, *map(str, flags)],
@@ -71,4 +71,5 @@ class Server:
         self.process.stdout.close()
         log = self.log
         self._log.close()
+        Path(self._log.name).unlink()
         assert "Traceback" not in log, log

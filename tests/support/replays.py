@@ -31,12 +31,18 @@ def fingerprints(replay):
 
 
 def bot_duel(rules, seed, levels, pieces_per_second, most_frames=MAX_ROUND_FRAMES):
-    """Two bots play until one tops out. Garbage arrives on the frame it is sent."""
+    """Two bots play until one tops out. Garbage arrives on the frame it is sent.
+
+    A brain may stand in for a level.
+    """
     chance = Random(seed)
     players = [Player("ann"), Player("bob")]
     header = Header(1, chance.randrange(1, 2**31 - 1), Rules.parse(rules).to_data(), players)
     tracks = header.tracks()
-    brains = [LevelBrain(LEVELS[level], chance.getrandbits(31)) for level in levels]
+    brains = [
+        level if callable(level) else LevelBrain(LEVELS[level], chance.getrandbits(31))
+        for level in levels
+    ]
     pilots = [Pilot(speed) for speed in pieces_per_second]
     for frame in range(1, most_frames + 1):
         events = [_play_frame(frame, *seat) for seat in zip(tracks, brains, pilots, strict=True)]

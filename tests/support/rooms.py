@@ -1,6 +1,6 @@
 """Gathering players in a virtual world, and playing rounds to a chosen end."""
 
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from tests.support.players import Player
 from tests.support.simulation import World, start_round
@@ -11,8 +11,10 @@ from twinwell_protocol import messages as m
 @contextmanager
 def world_in(folder, **options):
     world = World(folder, **options)
-    with closing(world.history):
+    try:
         yield world
+    finally:
+        world.history.close()
 
 
 def gather(world, names, **options):
@@ -24,9 +26,9 @@ def gather(world, names, **options):
 
 def refusal(client, request):
     """The code with which the server refuses a request, or None."""
-    client.session.refusal = None
+    client.refusal = None
     client.send(request)
-    return getattr(client.session.refusal, "code", None)
+    return getattr(client.refusal, "code", None)
 
 
 def seen(client, field):

@@ -1,7 +1,9 @@
 """Real sockets on loopback: a server in the test's own process, clients, a proxy and a mock."""
 
+import asyncio
 import math
 import ssl
+from collections import deque
 from contextlib import suppress
 from functools import partial
 
@@ -10,17 +12,22 @@ import trio
 from tests.support.probes import HELLO
 from tests.support.processes import PATIENCE
 from twinwell_client.address import Address
-from twinwell_client.errors import ClientError
-from twinwell_client.net.dial import Wire
-from twinwell_client.net.driver import stay_connected
+from twinwell_client.asyncio_runtime import AsyncioRuntime
+from twinwell_client.cli.folders import data_folder
+from twinwell_client.net.driver import Driver
+from twinwell_client.net.events import Closed
+from twinwell_client.net.link import LinkError
+from twinwell_client.net.routes import connector
 from twinwell_client.net.session import Session
-from twinwell_client.net.trust import Trust
+from twinwell_client.profile.trust import Trust
 from twinwell_protocol import messages as m
+from twinwell_protocol.codec import encode, server_decoder
 from twinwell_server import limits
-from twinwell_server.certificate import own_context
 from twinwell_server.history.keeper import History
-from twinwell_server.listener import Listener, open_sockets
 from twinwell_server.logic.hub import Hub
+from twinwell_server.transport.certificate import own_context
+from twinwell_server.transport.gateway import Gateway
+from twinwell_server.transport.listener import Listener, open_sockets
 
 LOOPBACK = "127.0.0.1"
 
@@ -36,10 +43,11 @@ async def until(condition):
 class Host:
     """The server's listener, connections and hub, which start far sooner than its process."""
 
-    def __init__(self, nursery, folder, *, most=100, per_address=100, **hub_options):
+    def __init__(self, nursery, folder, *, most=100, per_address=100, http=None, **hub_options):
         context, self.fingerprint = own_context(folder)
         self.hub = Hub(History(folder, 10**8), **hub_options)
-        self.listener = Listener(self.hub, context, most, per_address)
+        self.gateway = Gateway(self.hub, most, per_address)
+        self.listener = Listener(self.gateway, context, http)
         (self._socket,) = open_sockets(LOOPBACK, 0)
         self.port = self._socket.getsockname()[1]
         nursery.start_soon(self._run)
@@ -58,24 +66,53 @@ class Host:
                     self.hub.tick(self.now)
 
 
-class Guest:
-    """A real session under the real driver. `error` is what ended it."""
+_runtime = trio.lowlevel.RunVar("the clients' runtime", None)
 
-    def __init__(self, nursery, port, name="ada", *, room="main", trusting=None, **settings):
-        self.session = Session(name, join=m.Join(room), **settings)
+
+def client_runtime():
+    """The client's real asyncio runtime, which takes turns with this trio run."""
+
+    async def take_turns(loop):
+        errors = []
+        loop.set_exception_handler(lambda _, why: errors.append(why.get("exception")))
+        try:
+            while not errors:
+                loop.call_soon(loop.stop)
+                loop.run_forever()
+                await trio.sleep(0.0005)
+            raise errors[0]
+        finally:
+            while tasks := asyncio.all_tasks(loop):
+                for task in tasks:
+                    task.cancel()
+                loop.run_until_complete(asyncio.wait(tasks))
+            loop.close()
+
+    if not _runtime.get():
+        _runtime.set(AsyncioRuntime(asyncio.new_event_loop()))
+        trio.lowlevel.spawn_system_task(take_turns, _runtime.get().loop)
+    return _runtime.get()
+
+
+class Guest:
+    """A real session under the real driver, over TCP and TLS. `error` is what ended it."""
+
+    def __init__(self, port, name="ada", *, join=None, trusting=None, identify=True, **settings):
+        self.session = Session(name, join=join or m.Join("main"), **settings)
         self.error = None
         self.done = False
-        self._life = trio.CancelScope()
-        address = Address(LOOPBACK, port)
-        nursery.start_soon(self._run, address, Trust(address, trusting))
+        address = port if isinstance(port, Address) else Address(LOOPBACK, port)
+        runtime, trust = (
+            client_runtime(),
+            Trust(data_folder(), address, trusting, identify=identify),
+        )
+        connect = connector(runtime)
+        self._driver = Driver(runtime, connect, self.session, address, trust, self._listen)
+        self._driver.start()
 
-    async def _run(self, address, trust):
-        with self._life:
-            try:
-                await stay_connected(self.session, address, trust)
-            except ClientError as error:
-                self.error = error
-        self.done = True
+    def _listen(self):
+        if self.session.events and isinstance(last := self.session.events[-1], Closed):
+            self.error, self.done = last.error, True
 
     async def seated(self):
         await until(lambda: self.session.me or self.done)
@@ -88,7 +125,7 @@ class Guest:
         return str(self.error)
 
     async def kill(self):
-        self._life.cancel()
+        self._driver.stop()
         await until(lambda: self.done)
 
 
@@ -98,8 +135,31 @@ def client_context():
     return context
 
 
-class Raw(Wire):
+class Raw:
     """A TLS connection that sends whatever it is told to."""
+
+    def __init__(self, stream):
+        self._stream, self._decoder, self._received = stream, server_decoder(), deque()
+
+    async def send(self, *messages):
+        try:
+            await self._stream.send_all(b"".join(map(encode, messages)))
+        except trio.BrokenResourceError as error:
+            raise LinkError("the connection broke") from error
+
+    async def receive(self):
+        while not self._received:
+            try:
+                data = await self._stream.receive_some()
+            except trio.BrokenResourceError as error:
+                raise LinkError("the connection broke") from error
+            if not data:
+                raise LinkError("the server closed the connection")
+            self._received.extend(filter(None, self._decoder.feed(data)))
+        return self._received.popleft()
+
+    def close(self):
+        self._stream.transport_stream.socket.close()
 
     @staticmethod
     async def open(port, name=None):
@@ -169,6 +229,9 @@ class Proxy:
         """Only for new connections."""
         self._cut_up_to = self.connections
 
+    def note(self, data):
+        pass
+
     async def carry(self, near):
         self.connections += 1
         number = self.connections
@@ -176,6 +239,7 @@ class Proxy:
         async def pump(source, sink):
             with suppress(trio.BrokenResourceError):
                 async for data in source:
+                    self.note(data)
                     if number > self._cut_up_to:
                         await sink.send_all(data)
                     else:

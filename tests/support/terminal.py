@@ -1,22 +1,26 @@
 """The real client on a real pty, with pyte as its terminal."""
 
-import fcntl
 import os
-import pty
 import select
 import signal
 import struct
 import subprocess
-import termios
+import sys
 import threading
 
 import pyte
 
 from tests.support.processes import PATIENCE, command, wait_until
 
+if sys.platform != "win32":  # the names of keys are of use there too
+    import fcntl
+    import pty
+    import termios
+
 LEFT, RIGHT, DOWN, UP = "\x1b[D", "\x1b[C", "\x1b[B", "\x1b[A"
 WALL_LEFT, WALL_RIGHT, FLOOR = "\x1b[1;2D", "\x1b[1;2C", "\x1b[1;2B"
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b[27u", "\x03"
+DROP = " \x1b[24~"  # F12 does nothing, and shows that Space is not being held
 _KITTY_SEQUENCES = (
     b"\x1b[>31u",
     b"\x1b[<u",
@@ -30,9 +34,18 @@ _KITTY_SEQUENCES = (
 class Terminal:
     """With `kitty`, it answers as a terminal that reports key releases does."""
 
-    def __init__(self, *arguments, size=(80, 24), kitty=False, env=None, program=None):
+    def __init__(
+        self,
+        *arguments,
+        size=(80, 24),
+        kitty=False,
+        env=None,
+        program=None,
+        encoding="utf-8",
+        wide_symbols=False,
+    ):
         self.output = bytearray()
-        self._kitty = kitty
+        self._kitty, self._encoding, self._wide_symbols = kitty, encoding, wide_symbols
         self._screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self._screen)
         self._lock = threading.Lock()
@@ -81,7 +94,7 @@ class Terminal:
             ]
 
     def send(self, *keys):
-        os.write(self._master, "".join(keys).encode())
+        os.write(self._master, "".join(keys).encode(self._encoding))
 
     def wait_for(self, *texts, gone=False, seconds=PATIENCE):
         def holds():
@@ -131,6 +144,7 @@ class Terminal:
             self.output += data
             if self._kitty and b"\x1b[?u" in data:
                 self.send("\x1b[?31u")
+            self.send(f"\x1b[2;{2 + self._wide_symbols}R" * data.count(b"\x1b[6n"))
             self.send("\x1b[?2026;2$y" * data.count(b"\x1b[?2026$p"))
             self.send("\x1b[?62c" * data.count(b"\x1b[c"))
             # Synchronized output, so that a test never sees half a frame.
@@ -142,5 +156,7 @@ class Terminal:
                 data, unshown = unshown, b""
             for sequence in _KITTY_SEQUENCES:  # pyte would print their ends
                 data = data.replace(sequence, b"")
+            if self._encoding != "utf-8":
+                data = data.decode(self._encoding).encode()
             with self._lock:
                 self._stream.feed(data)

@@ -3,15 +3,14 @@
 import trio
 
 from tests.support import terminal as keys
-from tests.support.sockets import LOOPBACK, until
-from twinwell_client.address import Address
+from tests.support.sockets import Guest, until
 from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.pilot import Pilot
-from twinwell_client.drawing.arena import lay_out
+from twinwell_client.cells.canvas import Canvas
+from twinwell_client.drawing.arena import lay_out_with_text
+from twinwell_client.drawing.layout import lay_out
 from twinwell_client.drawing.panel import ASIDE_WIDTH
-from twinwell_client.net.driver import stay_connected
-from twinwell_client.net.session import Session
-from twinwell_client.net.trust import Trust
+from twinwell_client.drawing.theme import Theme
 from twinwell_engine import Action
 from twinwell_protocol.messages import Join
 
@@ -29,6 +28,7 @@ KEYS = {
     Action.RIGHT_WALL: keys.WALL_RIGHT,
     Action.FLOOR: "v",
 }
+COACHED = -1  # in place of a number of other wells: there is advice beside this one
 LETTERS = {"==": "I", "[]": "O", "<>": "T", "//": "S", "\\\\": "Z", "()": "J", "++": "L", "##": "G"}
 
 
@@ -36,14 +36,21 @@ def by_pattern(left, right):
     return LETTERS.get(left.data + right.data, ".")
 
 
+def _layout_of(cells, others):
+    theme, size = Theme("night", "none"), (len(cells[0]), len(cells))
+    if others == COACHED:
+        return lay_out_with_text(Canvas(*size, theme.text), theme)[0]
+    return lay_out(*size, others, theme.large)
+
+
 def wells_on(terminal, others, letter=by_pattern):
     """Each full-size well of a PLAIN client, the large one first, as rows from the bottom up."""
     cells = terminal.cells
-    layout = lay_out(len(cells[0]), len(cells), others, large=True)
+    layout = _layout_of(cells, others)
     assert layout.scale == 1
     corners = [
         (layout.x + ASIDE_WIDTH, layout.y),
-        *((x + 1, y) for x, y in layout.places if layout.other_scale),
+        *((x + 1, y) for x, y, size in layout.places if size.scale == 1),
     ]
     return [
         [
@@ -62,7 +69,7 @@ def columns_of_piece(terminal, others=0):
 def wait_for_play(terminal, others=0):
     """Until no banner covers the well."""
     terminal.wait_for("NEXT")
-    middle = lay_out(len(terminal.cells[0]), len(terminal.cells), others, large=True)
+    middle = _layout_of(terminal.cells, others)
     terminal.wait_until(
         lambda: terminal.cells[middle.y + 11][middle.x + ASIDE_WIDTH + 2].data == "·"
     )
@@ -107,14 +114,10 @@ def header_of_round(server):
     """Look in as a spectator, to learn the seed."""
 
     async def look():
-        session, address = (
-            Session("camera", join=Join("main", watch=True)),
-            Address(LOOPBACK, server.port),
-        )
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(stay_connected, session, address, Trust(address, identify=False))
-            header = (await until(lambda: session.round)).header
-            session.quit()
+        camera = Guest(server.port, "camera", join=Join("main", watch=True), identify=False)
+        header = (await until(lambda: camera.session.round)).header
+        camera.session.quit()
+        await until(lambda: camera.done)
         return header
 
     return trio.run(look)
@@ -123,7 +126,17 @@ def header_of_round(server):
 def top_out(terminal, until_text):
     def done():
         if not (shown := until_text in terminal.text):
-            terminal.send(" ")
+            terminal.send(keys.DROP)
         return shown
 
     terminal.wait_until(done, until_text)
+
+
+def advice_on(terminal):
+    """The column beside a well that teaches, at 80 columns, as one line."""
+    return " ".join(word for line in terminal.text.split("\n") for word in line[48:].split())
+
+
+def outline_on(terminal):
+    [rows] = wells_on(terminal, COACHED, lambda left, _: "*" if left.data in ":{" else ".")
+    return tuple((x, y) for x in range(10) for y, row in enumerate(rows) if row[x] == "*")

@@ -4,11 +4,19 @@
 
 With no I/O: `search` ranks the placements that `reach` finds, by `evaluation`, as far as `levels`
 allows; `pilot` plays one, by the keys of `route` at the frames of `timing`; `duel` runs bots in
-virtual time. Around that, `command` seats a `guest` on a server, with a `thinker` that is either
-a Python function or a `tbp` program.
+virtual time. Around that, `conduct` is how a bot behaves on a server, with a `thinker` that is
+either a Python function or a `tbp` program.
 """
 
-from .command import run
+from collections.abc import Callable
+
 from .view import Placement, View
 
 __all__ = ["Placement", "View", "run"]
+
+
+def run(choose: Callable[[View], Placement], *, name: str = "Bot") -> None:
+    """Play with `choose` as the command line directs. A failure exits the process."""
+    from ..cli.bot import run_own_bot  # an entry point: the one import that runs upwards
+
+    run_own_bot(choose, name)

@@ -1,3 +1,3 @@
-from .command import main
+from ..cli.bot import main
 
 main()

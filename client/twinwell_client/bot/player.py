@@ -1,10 +1,10 @@
 """Playing one round on a server, in real time."""
 
-import trio
+import asyncio
+from time import perf_counter as now
 
 from twinwell_engine import FPS, Well
 
-from ..net.driver import now
 from ..net.round import LiveRound
 from ..net.session import Session
 from .pilot import Pilot
@@ -26,7 +26,7 @@ async def play_round(
         pilot.answer(well, view, choices)
         thinking = False
 
-    async with trio.open_nursery() as nursery:
+    async with asyncio.TaskGroup() as thoughts:
         while session.round is live and live.own and live.playing:
             # One reading of the clock, so that the well stands still while the pilot looks at it.
             moment = now()
@@ -35,9 +35,9 @@ async def play_round(
             if not live.standing_still(moment):
                 if not thinking and (view := pilot.question(well)):
                     thinking = True
-                    nursery.start_soon(think, well, view)
+                    thoughts.create_task(think(well, view))
                 for action in pilot.actions(well):
                     live.act(action, moment)
             until_next_frame = live.time_of(live.frame(moment) + 1) - now()
-            await trio.sleep(min(max(until_next_frame, 0.001), 1 / FPS))
+            await asyncio.sleep(min(max(until_next_frame, 0.001), 1 / FPS))
     await thinker.rest()

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from twinwell_engine import Piece, Rules, Spin
 from twinwell_engine.kicks import offsets
 from twinwell_engine.pieces import GEOMETRIES, Shape
+from twinwell_engine.spins import ALWAYS_FULL_KICK
 
 from .board import FIELD, ROW, from_cells, height, shadow
 
-_ALWAYS_FULL_KICK = 4
 # A piece whose pivot is this far above the stack can take any column and orientation.
 _HEADROOM = 3
 
@@ -122,7 +122,7 @@ def _flood(forms: tuple[_Form, ...], fits: list[int], mobile: list[int], reached
                         untried ^= arrived >> kick if kick >= 0 else arrived << -kick
                         anyhow[end] |= arrived
                         by_turn[end] |= arrived
-                        if index == _ALWAYS_FULL_KICK:
+                        if index == ALWAYS_FULL_KICK:
                             by_full_kick[end] |= arrived
 
 

@@ -3,6 +3,7 @@
 Its effort is a width and a depth, never a time, so a bot plays the same on any machine.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from .reach import landings, spawned
 from .view import Placement, View, playable
 from .weights import Weights
 
-_TOPPED_OUT = -100_000.0
+TOPPED_OUT = -100_000.0
 # The next search meets many of this one's positions again.
 _REMEMBERED_POSITIONS = 1024
 _BRANCHES = 4  # moves followed up for each piece, besides those that clear
@@ -43,7 +44,7 @@ class _Move(NamedTuple):
     cells: int
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
     """A line of play."""
 
     value: float  # `reward` plus the worth of where it ends
@@ -54,6 +55,12 @@ class _Line(NamedTuple):
     waiting: int  # garbage that can still be cancelled
     risen: int  # garbage that has entered; its holes are unknown, so it is not in `board`
     first: tuple[str, int, Spin] | None  # the kind, cells and spin of its first move
+    attack: int = 0  # made on the way
+
+    @property
+    def placement(self) -> Placement:
+        assert self.first
+        return Placement(self.first[0], to_cells(self.first[1]), self.first[2])
 
 
 _NO_CLEAR = {spin: Clear(0, spin) for spin in Spin}
@@ -80,32 +87,48 @@ class Search:
 
     def rank(self, view: View) -> list[tuple[float, Placement]]:
         """Every placement with its value before looking ahead, the best after it first."""
-        board = from_rows(view.rows)
+        firsts = self.first_moves(view)
+        *_, beam = self.look_ahead(view, firsts, self._sight.depth, self._sight.width)
+        by_first = {line.first: line for line in firsts}
+        ranked = (by_first[first] for first in dict.fromkeys(line.first for line in beam + firsts))
+        return [(line.value, line.placement) for line in ranked]
+
+    def first_moves(self, view: View) -> list[Line]:
+        """A line of one move for each placement, best first."""
+        root, hand = self._root(view), self._pieces(view)[0]
+        firsts = [
+            self._extend(root, start.kind, hand.replace(start.kind, "", 1), move)
+            for start in playable(view, root.board)[: len(hand)]
+            for move in self._moves(root.board, start)
+        ]
+        return sorted(firsts, key=_by_value, reverse=True)
+
+    def first_move(self, view: View, placement: Placement) -> Line:
+        """The line for one placement, which need not earn the best spin that its cells allow."""
+        root, hand, kind = self._root(view), self._pieces(view)[0], placement.kind
+        (move,) = self._weigh(root.board, kind, {from_cells(placement.cells): placement.spin})
+        return self._extend(root, kind, hand.replace(kind, "", 1), move)
+
+    def look_ahead(
+        self, view: View, firsts: list[Line], depth: int, width: int
+    ) -> Iterator[list[Line]]:
+        """The best lines that begin with these, after each piece that can be seen, best first."""
+        yield (beam := firsts[:width])
+        for kind in self._pieces(view)[1][: depth - 1]:
+            yield (beam := self._deepen(beam, kind, width) or beam)
+
+    def _root(self, view: View) -> Line:
+        chain = Chain(view.combo, view.back_to_back)
+        return Line(0, 0, from_rows(view.rows), "", chain, view.garbage, 0, None)
+
+    def _pieces(self, view: View) -> tuple[str, str]:
+        """Those that may be played now, and those to come."""
         holding = self._sight.hold and self.rules.hold
         # With nothing held, the falling piece is as good as held: either it or the next is played.
         known = (view.held or "") * holding + view.piece.kind + view.previews
-        hand, queue = known[: 1 + holding], known[1 + holding :]
-        root = _Line(0, 0, board, "", Chain(view.combo, view.back_to_back), view.garbage, 0, None)
-        firsts = [
-            self._extend(root, start.kind, hand.replace(start.kind, "", 1), move)
-            for start in playable(view, board)[: 1 + holding]
-            for move in self._moves(board, start)
-        ]
-        firsts.sort(key=_by_value, reverse=True)
+        return known[: 1 + holding], known[1 + holding :]
 
-        beam = firsts[: self._sight.width]
-        for kind in queue[: self._sight.depth - 1]:
-            beam = self._deepen(beam, kind) or beam
-        values = {line.first: line.value for line in firsts}
-        ranked = dict.fromkeys(line.first for line in beam + firsts)
-        return [
-            (values[first], Placement(first[0], to_cells(first[1]), first[2]))
-            for first in ranked
-            if first
-        ]
-
-    def _deepen(self, beam: list[_Line], dealt: str) -> list[_Line]:
-        width = self._sight.width
+    def _deepen(self, beam: list[Line], dealt: str, width: int) -> list[Line]:
         lines = []
         for line in beam:
             options = {dealt: line.spare, line.spare or dealt: line.spare and dealt}
@@ -113,22 +136,22 @@ class Search:
                 for move in self._moves_of_new_piece(line.board, kind):
                     lines.append(self._extend(line, kind, spare, move))
         lines.sort(key=_by_value, reverse=True)
-        distinct: dict[tuple[int, str], _Line] = {}
+        distinct: dict[tuple[int, str], Line] = {}
         for line in lines:
             distinct.setdefault((line.board, line.spare), line)
             if len(distinct) == width:
                 break
         return list(distinct.values())
 
-    def _extend(self, line: _Line, kind: str, spare: str, move: _Move) -> _Line:
+    def _extend(self, line: Line, kind: str, spare: str, move: _Move) -> Line:
         weights = self._weights
-        _, reward, _, _, chain, waiting, risen, first = line
+        _, reward, _, _, chain, waiting, risen, first, attack = line
         value, gained, board, clear, cells = move
         if clear.lines:
             if risen:
                 clear = clear._replace(perfect=False)
             chain, sent = attacks(self.rules.attack, chain, clear)
-            waiting = max(0, waiting - sum(sent))
+            waiting, attack = max(0, waiting - sum(sent)), attack + sum(sent)
             reward += weights.attack * sum(sent) + weights.combo * chain.combo
         else:
             if chain.combo >= 0:
@@ -137,7 +160,7 @@ class Search:
                 rising = min(waiting, self.rules.garbage_cap)
                 waiting, risen = waiting - rising, risen + rising
         if board << risen * ROW & self._spawn_area:
-            reward += _TOPPED_OUT
+            reward += TOPPED_OUT
         top = height(board) + risen + waiting
         value += reward + weights.height * top + self._spare_worth.get(spare, 0)
         if top > self._half_height:
@@ -145,7 +168,7 @@ class Search:
         if chain.back_to_back >= 0:
             value += weights.back_to_back
         first = first or (kind, cells, clear.spin)
-        return _Line(value, reward + gained, board, spare, chain, waiting, risen, first)
+        return Line(value, reward + gained, board, spare, chain, waiting, risen, first, attack)
 
     def _spawn_and_move(self, board: int, kind: str) -> list[_Move]:
         start = spawned(self.rules, board, kind)
@@ -154,12 +177,16 @@ class Search:
         return moves[:_BRANCHES] + [move for move in moves[_BRANCHES:] if move.clear.lines]
 
     def _moves(self, board: int, start: Piece) -> list[_Move]:
+        places = landings(self.rules, board, start, tucks=self._sight.tucks)
+        return self._weigh(board, start.kind, places)
+
+    def _weigh(self, board: int, kind: str, places: dict[int, Spin]) -> list[_Move]:
         """Best first."""
         weights = self._weights
-        wasted = weights.wasted_t if start.kind == "T" else 0
+        wasted = weights.wasted_t if kind == "T" else 0
         average_height = board.bit_count() / WIDTH
         moves = []
-        for cells, spin in landings(self.rules, board, start, tucks=self._sight.tucks).items():
+        for cells, spin in places.items():
             after, clear = board | cells, _NO_CLEAR[spin]
             reward = wasted + weights.landing * (cells.bit_length() // ROW - average_height)
             if (after + LEFT_COLUMN) & WALL:

@@ -1,9 +1,10 @@
 """A brain as the network loop sees it: something to wait for, while all else goes on."""
 
+import asyncio
+import threading
 from collections.abc import Sequence
+from concurrent.futures import Future
 from typing import Protocol
-
-import trio
 
 from twinwell_engine import Rules
 
@@ -31,7 +32,18 @@ class OnThread:
         pass
 
     async def think(self, view: View) -> Sequence[Placement]:
-        return await trio.to_thread.run_sync(self._brain, view, abandon_on_cancel=True)
+        answer: Future[Sequence[Placement]] = Future()
+        answer.set_running_or_notify_cancel()
+
+        def work() -> None:
+            try:
+                answer.set_result(self._brain(view))
+            except BaseException as error:
+                answer.set_exception(error)
+
+        # Not in a pool, whose threads are waited for at exit, however long they think.
+        threading.Thread(target=work, daemon=True).start()
+        return await asyncio.wrap_future(answer)
 
     async def rest(self) -> None:
         pass

@@ -1,69 +1,24 @@
-"""Laying out a round: one well large, and the others as big as they can all be."""
+"""Drawing a round: one well large, its rivals on both sides, and notes where there is room."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
-from ..terminal.canvas import Canvas, Row, cells
+from ..cells.canvas import Canvas, Row, cells, fit, pad
+from .layout import USUAL_SIZE, Layout, lay_out
+from .page import Area
 from .panel import (
-    MINIATURE_SIZE,
+    ASIDE_WIDTH,
     WellView,
-    aside_width,
     draw_main_panel,
     draw_miniature,
     draw_side_panel,
     panel_size,
+    side_width,
 )
 from .theme import Theme
+from .well import MINIATURE
 
-USUAL_SIZE = (80, 24)
-# tmux takes a row of the usual window for its status line; the wells then lose their floor line.
-MIN_WIDTH, MIN_HEIGHT = 80, 23
-_MINIATURE = 0
-_FEWEST_MINIATURES = 6
-# Scales of the main well and of the others, in order of preference.
-_CHOICES = ((2, 2), (2, 1), (1, 1), (2, _MINIATURE), (1, _MINIATURE))
-
-
-class Layout(NamedTuple):
-    x: int
-    y: int
-    scale: int
-    other_scale: int
-    places: list[tuple[int, int]]  # for the other wells; there may be fewer than they are
-
-
-@lru_cache(maxsize=16)
-def lay_out(width: int, height: int, others: int, large: bool) -> Layout:
-    height = max(height, USUAL_SIZE[1])
-    choices = [choice for choice in _CHOICES if large or choice[0] == 1]
-    layouts = [_layout(width, height, others, *choice) for choice in choices]
-    fitting = [layout for layout in layouts if layout.x >= 0 and layout.y >= 0]
-    whole = [layout for layout in fitting if len(layout.places) == others]
-    crowded = [
-        layout
-        for layout in fitting
-        if layout.other_scale == _MINIATURE and len(layout.places) >= _FEWEST_MINIATURES
-    ]
-    return (whole or crowded or layouts[-1:])[0]
-
-
-def _layout(width: int, height: int, others: int, scale: int, other_scale: int) -> Layout:
-    main_width, main_height = panel_size(scale, with_aside=True)
-    each_width, each_height = (
-        panel_size(other_scale, with_aside=False) if other_scale else MINIATURE_SIZE
-    )
-    most_columns = max(0, (width - main_width) // each_width)
-    shown = min(others, most_columns * (height // each_height))
-    rows = -(-shown // most_columns) if shown else 0
-    columns = -(-shown // rows) if shown else 0
-    x = (width - main_width - columns * each_width + 1) // 2
-    top = (height - rows * each_height) // 2
-    places = [
-        (x + main_width + index % columns * each_width, top + index // columns * each_height)
-        for index in range(shown)
-    ]
-    return Layout(x, (height - main_height) // 2, scale, other_scale, places)
+LINGER_SECONDS = 1.5  # before a well that is out gives up its room
+_LEAST_TEXT_WIDTH, _MOST_TEXT_WIDTH = 34, 48
 
 
 def draw_arena(
@@ -73,25 +28,87 @@ def draw_arena(
     others: Sequence[WellView],
     aside: Sequence[Row],
     corner: str = "",
-) -> None:
-    """`aside` goes left of the main well, and `corner` above it."""
+    count: str = "",
+) -> Layout:
+    """`aside` goes left of the main well, `corner` above its hold and `count` above its previews.
+
+    Where rivals have taken the aside's place, as much of it as fits goes along the bottom.
+    """
     layout = lay_out(canvas.width, canvas.height, len(others), theme.large)
-    draw_main_panel(canvas, layout.x, layout.y, main, theme, layout.scale, aside)
-    canvas.text(layout.x, layout.y, corner, theme.muted, aside_width(layout.scale))
     shown = _most_relevant(others, len(layout.places))
-    for view, (x, y) in zip(shown, layout.places, strict=True):
-        if layout.other_scale:
-            draw_side_panel(canvas, x, y, view, theme, layout.other_scale)
-        else:
+    for view, (x, y, (scale, column)) in zip(shown, layout.places, strict=True):
+        if scale == MINIATURE:
             draw_miniature(canvas, x, y, view, theme)
+        else:
+            draw_side_panel(canvas, x, y, view, theme, scale, column)
     if len(shown) < len(others):
-        more = cells(f"+{len(others) - len(shown)} more", theme.muted)
-        right = layout.x + panel_size(layout.scale, with_aside=True)[0]
-        canvas.put(right - 1 - len(more), layout.y, more)
+        main.figures = [(f"+{len(others) - len(shown)} more", ""), *main.figures]
+    upper, scale = layout.upper, layout.scale
+    beside = aside if has_aside(layout) else ()
+    draw_main_panel(
+        canvas,
+        layout.x,
+        layout.y,
+        main,
+        theme,
+        scale,
+        beside,
+        upper.width,
+        close_rival=bool(others),
+    )
+    well_x, side = upper.x + upper.width, side_width(scale)
+    words = fit(cells(corner.strip(), theme.muted), upper.width)
+    canvas.put(well_x - max(len(words), (side + len(words) + 1) // 2), layout.y, words)
+    right = layout.x + panel_size(scale, with_aside=True)[0]
+    canvas.centre(layout.y, cells(count, theme.muted), right - side + 1, side - 2)
+    if aside and not beside:
+        draw_strip(canvas, theme, _in_one_row(aside, theme, canvas.width))
+    return layout
+
+
+def has_aside(layout: Layout) -> bool:
+    return layout.lower.width >= ASIDE_WIDTH
+
+
+def draw_strip(canvas: Canvas, theme: Theme, row: Row) -> None:
+    """Right across, over the wells' floors; or over their names, in a window too low for floors."""
+    y = canvas.height - 1 if canvas.height >= USUAL_SIZE[1] else 0
+    canvas.put(0, y, pad(row, canvas.width, theme.text))
+
+
+def beside_main(canvas: Canvas, theme: Theme, others: int) -> Area:
+    """Room for text on the right of the main well and its previews."""
+    layout = lay_out(canvas.width, canvas.height, others, theme.large)
+    width, height = panel_size(layout.scale, with_aside=True)
+    x = layout.x + width - 1
+    return Area(x, layout.y, min(canvas.width - x, _MOST_TEXT_WIDTH), min(height, canvas.height))
+
+
+def lay_out_with_text(canvas: Canvas, theme: Theme) -> tuple[Layout, Area]:
+    """One well, and room for text on the right of its previews."""
+    text_width = max(_LEAST_TEXT_WIDTH, min(canvas.width // 3, _MOST_TEXT_WIDTH))
+    layout = lay_out(canvas.width - text_width, canvas.height, 0, theme.large)
+    width, height = panel_size(layout.scale, with_aside=True)
+    return layout, Area(layout.x + width, layout.y, text_width, min(height, canvas.height))
 
 
 def _most_relevant(views: Sequence[WellView], count: int) -> Sequence[WellView]:
+    """In their own order, so that a well that stays in view mostly stays in place."""
     if len(views) <= count:
         return views
-    ranked = sorted(views, key=lambda v: (bool(v.track.well.ended), not v.target, not v.attacker))
-    return ranked[:count]
+    ranks = [(bool(v.track.well.ended), not v.target, not v.attacker) for v in views]
+    return [views[i] for i in sorted(sorted(range(len(views)), key=ranks.__getitem__)[:count])]
+
+
+def _in_one_row(rows: Sequence[Row], theme: Theme, width: int) -> Row:
+    """The last is always there."""
+    *parts, last = (
+        cells(" ", theme.text) + row[next(x for x, cell in enumerate(row) if cell[0] != " ") :]
+        for row in rows
+        if any(text != " " for text, _ in row)
+    )
+    line: Row = []
+    for part in parts:
+        if len(line) + len(part) + 1 + len(last) <= width:
+            line += part + cells(" ", theme.text)
+    return line + last

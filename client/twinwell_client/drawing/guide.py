@@ -5,39 +5,58 @@ from collections.abc import Sequence
 from twinwell_engine import Rules
 from twinwell_protocol.messages import AIMS
 
-from ..settings.bindings import Bindings
-from ..terminal.canvas import Row, cells
-from ..terminal.keys import label
+from ..cells.canvas import Row, cells, wrap
+from ..cells.keys import label
+from ..profile.controls import Bindings
+from ..terminal.base import Source
+from .page import Hint, hint_rows
+from .targets import hint_cells
 from .theme import Theme
-from .widgets import Hint
 
 _KEY_COLUMNS = 5
-HELD_KEYS = "Held keys are on: this terminal reports key releases."
-TAPPED_KEYS = (
-    "One move a key press: this terminal does not report key releases. For held keys, use kitty, "
-    "Ghostty, foot, Alacritty, iTerm2 or WezTerm, outside tmux."
+_GARBAGE_IN_BRIEF = (
+    "clearing two lines or more sends rows to a rival. The bar left of a well is garbage on its "
+    "way in. Your attacks cancel it; if you clear nothing, it rises. Reach the top and you lose."
 )
 # The guide beside a well has room for one word; the help has room for more.
-IN_FULL = {
+_IN_FULL = {
     "down": "soft drop",
     "drop": "hard drop",
     "turn": "turn clockwise",
-    "reverse": "turn the other way",
+    "reverse": "turn other way",
     "180": "half turn",
     "wall": "slide to the wall",
-    "floor": "drop without locking",
-    "target": "aim at the next rival",
+    "floor": "drop, but no lock",
+    "target": "aim at next rival",
     **{aim: f"aiming: {aim}" for aim in AIMS},
 }
 
 
-def keyboard_mode(key_release: bool) -> str:
-    return HELD_KEYS if key_release else TAPPED_KEYS
+def keyboard_mode(held_keys: bool, source: Source, link: str) -> str:
+    if held_keys and source.proven:
+        return f"Held keys are on, through {source.name or 'this terminal'}."
+    if held_keys:
+        return f"Held keys should work, through {source.name}: hold one in play to see."
+    browser = f"open {link} in a browser" if link else "play in a browser (a host adds --web)"
+    return (
+        f"One move a key press: no key releases reach us here. For held keys, {browser}, or use "
+        "kitty, Ghostty, foot, Alacritty, iTerm2 or Windows Terminal, outside tmux."
+    )
 
 
-def mode_rows(key_release: bool, theme: Theme) -> list[Row]:
-    """The same, short enough for a well."""
-    lines = ["held keys are on"] if key_release else ["one move a press", "? says why"]
+def taps_advice(link: str) -> str:
+    """Short enough for the one row above a well."""
+    if link:
+        return f"For held keys, open {link} in a browser. ? says more."
+    return "One move a press here. A browser link or kitty gives held keys: ? says how."
+
+
+def mode_rows(held_keys: bool, source: Source, theme: Theme) -> list[Row]:
+    """`keyboard_mode`, short enough for a well."""
+    if held_keys:
+        lines = ["held keys are on" if source.proven else "try holding a key"]
+    else:
+        lines = ["one move a press", "? says why"]
     return [[], *(cells(line, theme.muted) for line in lines)]
 
 
@@ -63,9 +82,23 @@ def move_hints(keys: Bindings, rules: Rules) -> list[Hint]:
     return [(key, meaning) for key, meaning, applies in hints if key and applies]
 
 
+def in_full(hints: Sequence[Hint]) -> list[Hint]:
+    return [(key.replace("Sh←", "Shift←"), _IN_FULL.get(text, text)) for key, text in hints]
+
+
+def garbage_rows(theme: Theme, width: int) -> list[Row]:
+    return wrap(cells("Garbage: ", theme.bold) + cells(_GARBAGE_IN_BRIEF, theme.text), width)
+
+
+def how_to_play(keys: Bindings, rules: Rules, theme: Theme, width: int) -> list[Row]:
+    moves = hint_rows(in_full(move_hints(keys, rules)), theme, width)
+    return [*moves, [], *garbage_rows(theme, width)]
+
+
 def guide_rows(hints: Sequence[Hint], theme: Theme) -> list[Row]:
     return [
-        cells(key.rjust(_KEY_COLUMNS), theme.text) + cells(f" {meaning}", theme.muted)
+        cells(" " * (_KEY_COLUMNS - len(key)), theme.text)
+        + hint_cells(key, meaning, theme.text, theme.muted)
         for key, meaning in hints
         if key
     ]

@@ -1,28 +1,51 @@
-"""Large letters built of blocks, for the title, the countdown and results."""
+"""Large letters, for the title, the countdown, call-outs and results."""
 
 from functools import lru_cache
 
-from ..terminal.canvas import Row, cells
+from ..cells.canvas import Row, Style, cells
 from .theme import SKY, Theme
 
 _GLYPHS = {
-    "T": "### .#. .#. .#. .#.",
-    "W": "#...# #...# #.#.# #.#.# .#.#.",
-    "I": "# # # # #",
-    "N": "#..# ##.# #.## #..# #..#",
+    "A": "### #.# ### #.# #.#",
+    "B": "##. #.# ##. #.# ##.",
+    "C": "### #.. #.. #.. ###",
+    "D": "##. #.# #.# #.# ##.",
     "E": "### #.. ##. #.. ###",
+    "H": "#.# #.# ### #.# #.#",
+    "I": "# # # # #",
+    "J": "..# ..# ..# #.# ###",
+    "K": "#.# #.# ##. #.# #.#",
     "L": "#.. #.. #.. #.. ###",
+    "M": "#...# ##.## #.#.# #...# #...#",
+    "N": "#..# ##.# #.## #..# #..#",
     "O": "### #.# #.# #.# ###",
+    "P": "### #.# ### #.. #..",
+    "Q": "### #.# #.# ### ..#",
+    "R": "### #.# ##. #.# #.#",
     "S": "### #.. ### ..# ###",
+    "T": "### .#. .#. .#. .#.",
+    "U": "#.# #.# #.# #.# ###",
+    "W": "#...# #...# #.#.# #.#.# .#.#.",
+    "Z": "### ..# .#. #.. ###",
+    "0": "### #.# #.# #.# ###",
     "1": ".#. ##. .#. .#. ###",
     "2": "### ..# ### #.. ###",
     "3": "### ..# .## ..# ###",
+    "4": "#.# #.# ### ..# ..#",
+    "5": "### #.. ### ..# ##.",
+    "6": "### #.. ### #.# ###",
+    "7": "### ..# .#. .#. .#.",
+    "8": "### #.# ### #.# ###",
+    "9": "### #.# ### ..# ###",
+    "-": ".. .. ## .. ..",
+    "+": "... .#. ### .#. ...",
+    " ": ". . . . .",
 }
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def large(text: str, colours: str, theme: Theme) -> list[Row]:
-    """`colours` names a piece for each letter."""
+    """Five rows of blocks. `colours` names a piece for each letter."""
     rows: list[Row] = [[] for _ in range(5)]
     for letter, colour in zip(text, colours, strict=True):
         for row, dots in zip(rows, _GLYPHS[letter].split(), strict=True):
@@ -30,3 +53,19 @@ def large(text: str, colours: str, theme: Theme) -> list[Row]:
             for dot in dots:
                 row += theme.block(colour if dot == "#" else SKY, 1)
     return rows
+
+
+@lru_cache(maxsize=64)
+def medium(text: str, style: Style, theme: Theme) -> list[Row]:
+    """Three rows of half blocks; or plain text, where those cannot be shown."""
+    if not theme.unicode:
+        return [cells(text, style)]
+    dots = [".".join(line) for line in zip(*(_GLYPHS[x].split() for x in text), strict=True)]
+    dots.append("." * len(dots[0]))
+    return [
+        [
+            ("▄▀█"[lit - 1], style) if (lit := 2 * (a == "#") + (b == "#")) else (" ", theme.text)
+            for a, b in zip(upper, lower, strict=True)
+        ]
+        for upper, lower in zip(dots[::2], dots[1::2], strict=True)
+    ]

@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from twinwell_engine import FPS, Well
+from twinwell_engine.pieces import Cell
 from twinwell_protocol.track import Track
 
-from ..terminal.canvas import Canvas, Row, cells, fit, pad
+from ..cells.canvas import Canvas, Row, cells, fit, pad
+from .call_outs import call_out_rows
 from .effects import Effects
+from .skins import skin_of
 from .theme import Theme
-from .well import ROWS, DrawnWell, miniature_rows, piece_rows, well_width
+from .well import MINIATURE, DrawnWell, piece_rows, well_height, well_width
 from .words import clock
 
 ASIDE_WIDTH = 14
-MINIATURE_SIZE = (11, 12)  # the name, ten lines of well, and the badge
+SLIM_COLUMN = 4  # beside a rival: pieces in miniature, and each figure under its label
+_FEWEST_CALL_OUT_ROWS = 4
 
 Figure = tuple[str, str]  # a label and its value
 
@@ -29,20 +33,28 @@ class WellView:
     friend: bool = False
     figures: Sequence[Figure] = ()
     banner: Sequence[Row] = field(default_factory=tuple)  # across the middle of the well
+    marks: Sequence[Cell] = ()  # outlined, as the place for a piece
+    most_previews: int = 99
     drawn: DrawnWell | None = None  # set by drawing it, unless a banner covers it
+    placed: DrawnWell | None = None  # set by drawing it
 
 
-def side_width(scale: int) -> int:
-    return 8 * scale + 2
+def side_width(scale: float) -> int:
+    return int(8 * scale) + 2
 
 
-def aside_width(scale: int) -> int:
-    return max(ASIDE_WIDTH, side_width(scale))
+def aside_width(scale: float) -> int:
+    return max(ASIDE_WIDTH + (scale > 1), side_width(scale))
 
 
-def panel_size(scale: int, *, with_aside: bool) -> tuple[int, int]:
+def panel_size(scale: float, *, with_aside: bool) -> tuple[int, int]:
     width = well_width(scale) + side_width(scale) + (aside_width(scale) if with_aside else 1)
-    return width, ROWS * scale + 2
+    return width, well_height(scale) + 2
+
+
+def rival_size(scale: float, column: int) -> tuple[int, int]:
+    """With its name above, and its floor or badge below."""
+    return (scale != MINIATURE) + well_width(scale) + column, well_height(scale) + 2
 
 
 def versus_figures(track: Track) -> list[Figure]:
@@ -59,64 +71,101 @@ def versus_figures(track: Track) -> list[Figure]:
 def original_figures(track: Track) -> list[Figure]:
     """The panels of the two programs that `retro` and `classic` come from."""
     well = track.well
-    if well.rules.shapes == "retro":
-        return [(f"Point={well.lines}", "")]
-    if well.rules.shapes == "classic":
-        return [("TIME", clock(well.frame)), ("LEVEL", str(well.level)), ("LINE", str(well.lines))]
-    return []
+    values = {"TIME": clock(well.frame), "LEVEL": str(well.level), "LINE": str(well.lines)}
+    return [
+        (label, values[label]) if label in values else (f"{label}{well.lines}", "")
+        for label in skin_of(well.rules).figures
+    ]
 
 
 def draw_main_panel(
-    canvas: Canvas, x: int, y: int, view: WellView, theme: Theme, scale: int, aside: Sequence[Row]
+    canvas: Canvas,
+    x: int,
+    y: int,
+    view: WellView,
+    theme: Theme,
+    scale: float,
+    aside: Sequence[Row],
+    reach: int = 0,
+    *,
+    close_rival: bool = False,
 ) -> None:
-    """Hold and `aside` on the left, previews on the right."""
+    """Hold and `aside` on the left, previews on the right. Call-outs may `reach` further left."""
     well, width = view.track.well, aside_width(scale)
     left = x + width - side_width(scale) + 1
     canvas.block(left, y + 1, _hold(well, theme, scale))
-    for line, row in enumerate(_call_outs(view, theme), y + 3 + 2 * scale):
-        canvas.put(x + width - 1 - len(row), line, row)
-    bottom = min(y + ROWS * scale + 2, canvas.height)
-    canvas.block(x, bottom - len(aside), [fit(row, width) for row in aside])
-    right = draw_well(canvas, x + width, y, view, theme, scale) + 1
-    canvas.block(right, y + 1, _previews(well, theme, scale, well.rules.previews))
-    canvas.block(right, bottom - len(view.figures), _figures(view, theme))
+    bottom = min(y + well_height(scale) + 2, canvas.height)
+    canvas.block(x, bottom - len(aside), [fit(row, width - (scale > 1)) for row in aside])
+    top = y + 3 + int(2 * scale)
+    end = min(bottom - len(aside), y + well_height(scale) // 2 + 1)
+    room = (reach or width) - 1 - (scale > 1), max(end - top, _FEWEST_CALL_OUT_ROWS)
+    for line, row in enumerate(_call_outs(view, theme, *room), top):
+        canvas.put(x + width - 1 - (scale > 1) - len(row), line, row)
+    right = draw_well(canvas, x + width, y, view, theme, scale, flashes=True) + 1
+    canvas.block(right, y + 1, _previews(well, theme, scale, view.most_previews))
+    figures = _figures(view, theme, max(9 - close_rival, int(8 * scale)))
+    canvas.block(right, bottom - len(figures), figures)
 
 
 def draw_side_panel(
-    canvas: Canvas, x: int, y: int, view: WellView, theme: Theme, scale: int
+    canvas: Canvas,
+    x: int,
+    y: int,
+    view: WellView,
+    theme: Theme,
+    scale: float,
+    column: int | None = None,
 ) -> None:
-    """A rival's: everything in one column on the right."""
-    well = view.track.well
-    right = draw_well(canvas, x + 1, y, view, theme, scale) + 1
+    """A rival's: everything in one column on the right, which may be slim or have no width.
+
+    A panel that stands by itself is given no `column`, and is the only kind here that flashes.
+    """
+    well, bottom = view.track.well, min(y + well_height(scale) + 2, canvas.height)
+    right = draw_well(canvas, x + 1, y, view, theme, scale, flashes=column is None)
+    if column == 0:
+        return
+    if column == SLIM_COLUMN:
+        scale, most = MINIATURE, 3
+        lower = [
+            cells(text[:SLIM_COLUMN].rstrip(".").rjust(SLIM_COLUMN), style)
+            for figure in view.figures[-4:]
+            for text, style in zip(figure, (theme.muted, theme.text), strict=True)
+        ]
+    else:
+        right, most, width = right + 1, 2 + int(scale), side_width(scale) - 1
+        figures = _figures(view, theme, width - 1)
+        lower = [*_call_outs(view, theme, width, int(7 * scale) - 3), [], *figures]
     hold = _hold(well, theme, scale)
-    hold += [[]] * (2 + 2 * scale - len(hold)) if hold else []
-    canvas.block(right, y + 1, hold + _previews(well, theme, scale, 2 + scale))
-    bottom = min(y + ROWS * scale + 2, canvas.height)
-    call_outs = [fit(row, side_width(scale) - 1, "") for row in _call_outs(view, theme)]
-    lower = [*call_outs[:4], [], *_figures(view, theme)]
+    hold += [[]] * (2 + int(2 * scale) - len(hold)) if hold else []
+    canvas.block(right, y + 1, hold + _previews(well, theme, scale, most))
     canvas.block(right, bottom - len(lower), lower)
 
 
 def draw_miniature(canvas: Canvas, x: int, y: int, view: WellView, theme: Theme) -> None:
-    width, height = MINIATURE_SIZE
+    width, height = rival_size(MINIATURE, 0)
     canvas.put(x + 1, y, fit(_name(view, theme), width - 1))
-    canvas.block(x, y + 1, miniature_rows(view.track.well, theme))
-    canvas.text(x + width - len(view.badge), y + height - 1, view.badge, theme.muted)
+    view.placed = DrawnWell(canvas, x, y + 1, view.track.well, theme, MINIATURE, None)
+    view.drawn = None if view.banner else view.placed
+    badge = fit(cells(view.badge, theme.muted), width - 1)
+    canvas.put(x + width - len(badge), y + height - 1, badge)
     if view.banner:
         canvas.centre(y + height // 2, view.banner[0], x + 1, width - 1)
 
 
-def draw_well(canvas: Canvas, x: int, y: int, view: WellView, theme: Theme, scale: int) -> int:
+def draw_well(
+    canvas: Canvas, x: int, y: int, view: WellView, theme: Theme, scale: float, *, flashes: bool
+) -> int:
     """The name, the well and its banner. Returns the column to its right."""
     width = well_width(scale)
     badge = cells(view.badge, theme.warn)
     room = width - 2 - (len(badge) + 1 if badge else 0)
     canvas.put(x + 1, y, pad(_name(view, theme), room, theme.text))
     canvas.put(x + width - 1 - len(badge), y, badge)
-    drawn = DrawnWell(canvas, x, y + 1, view.track.well, theme, scale, view.effects)
-    view.drawn = None if view.banner else drawn
+    effects = view.effects if flashes else None
+    view.placed = DrawnWell(canvas, x, y + 1, view.track.well, theme, scale, effects, view.marks)
+    view.drawn = None if view.banner else view.placed
     if view.banner:
-        top = y + (ROWS * scale - len(view.banner)) // 2
+        top = y + (well_height(scale) - len(view.banner)) // 2
         for line, row in enumerate([[], *view.banner, []], top):
             canvas.text(x + 1, line, " " * (width - 2), theme.text)
             canvas.centre(line, row, x + 1, width - 2)
@@ -131,32 +180,40 @@ def _name(view: WellView, theme: Theme) -> Row:
     return marks + cells(view.name, theme.muted if view.track.well.ended else style)
 
 
-def _hold(well: Well, theme: Theme, scale: int) -> list[Row]:
+def _hold(well: Well, theme: Theme, scale: float) -> list[Row]:
     if not well.rules.hold:
         return []
     spent = not well.can_hold
-    held = piece_rows(well.rules.shapes, well.held, theme, scale, spent) if well.held else []
-    return [cells("HOLD".center(8 * scale), theme.muted), *held]
+    held = (
+        piece_rows(well.rules.shapes, skin_of(well.rules), well.held, theme, scale, spent)
+        if well.held
+        else []
+    )
+    return [cells("HOLD".center(int(8 * scale)), theme.muted), *held]
 
 
-def _previews(well: Well, theme: Theme, scale: int, most: int) -> list[Row]:
+def _previews(well: Well, theme: Theme, scale: float, most: int) -> list[Row]:
     if not well.rules.previews:
         return []
-    rows = [cells("NEXT".center(8 * scale), theme.muted)]
-    for kind in well.previews[: most if well.rules.shapes != "classic" else 2]:
-        piece = piece_rows(well.rules.shapes, kind, theme, scale)
-        rows += piece + [[]] * max(scale, 3 * scale - len(piece))
+    rows = [cells("NEXT".center(int(8 * scale)), theme.muted)]
+    gap = max(1, int(scale))
+    for kind in well.previews[: min(most, skin_of(well.rules).most_previews)]:
+        piece = piece_rows(well.rules.shapes, skin_of(well.rules), kind, theme, scale)
+        rows += piece + [[]] * max(gap, int(2 * scale) + gap - len(piece))
     return rows
 
 
-def _call_outs(view: WellView, theme: Theme) -> list[Row]:
-    if view.track.well.rules.attack == "lines":
-        return []  # the originals knew no combos
-    return [cells(words, theme.pieces[kind]) for words, kind in view.effects.call_outs]
+def _call_outs(view: WellView, theme: Theme, width: int, height: int) -> list[Row]:
+    # The originals knew no combos.
+    if not theme.effects or not view.effects.call_out or view.track.well.rules.attack == "lines":
+        return []
+    return call_out_rows(view.effects.call_out, theme, width, height)
 
 
-def _figures(view: WellView, theme: Theme) -> list[Row]:
-    width = max([9, *(len(label) + 1 + len(value) for label, value in view.figures)])
+def _figures(view: WellView, theme: Theme, least_width: int) -> list[Row]:
+    width = max(
+        [least_width, *(len(label) + 1 + len(text) for label, text in view.figures if text)]
+    )
     return [
         cells(label, theme.muted if value else theme.bold)
         + cells(value.rjust(width - len(label)), theme.text)

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from twinwell_engine import FPS
 
+from ..cells.canvas import Canvas, Row, cells
 from ..replays.timeline import Timeline
-from ..terminal.canvas import Canvas, Row, cells
-from .arena import draw_arena
+from .arena import LINGER_SECONDS, draw_arena
+from .brawl import add_brawl_scores
 from .effects import Effects
 from .panel import WellView, versus_figures
+from .shots import Shots
 from .theme import Theme
 from .words import clock, ordinal, player_label, team_name
 
@@ -21,17 +23,34 @@ class Playback:
 
     def forget_effects(self) -> None:
         self._effects = [Effects() for _ in self.timeline.tracks]
+        self._shots = Shots()
 
-    def play_to(self, frame: int) -> None:
+    def play_to(self, frame: int, *, fast: bool = False) -> None:
+        """Nothing flashes when it is played `fast`, which would be too often."""
         for effects, events in zip(self._effects, self.timeline.play_to(frame), strict=True):
             effects.add(events, frame / FPS)
             effects.age(frame / FPS)
+            if fast:
+                effects.lock, effects.frame_flash = None, ""
+        self._shots.notice(self.timeline.tracks, frame / FPS)
+        self._shots.age(frame / FPS)
 
     def draw(self, canvas: Canvas, theme: Theme, aside: Sequence[Row]) -> None:
         views = [self._view(seat, theme) for seat in range(len(self._effects))]
-        main, timeline = views.pop(self.seat), self.timeline
+        add_brawl_scores(views, self.timeline.replay.header)
+        timeline = self.timeline
         corner = f"{clock(timeline.frame)} / {clock(timeline.frames)}"
-        draw_arena(canvas, theme, main, views, aside, corner)
+        rivals = [view for seat, view in enumerate(views) if seat != self.seat]
+        if timeline.frame < timeline.frames:  # the end shows everybody's place
+            rivals = [view for view in rivals if not self._is_long_out(view)] or rivals
+        draw_arena(canvas, theme, views[self.seat], rivals, aside, corner)
+        self._shots.draw(
+            canvas, theme, lambda seat: views[seat].placed if seat < len(views) else None
+        )
+
+    def _is_long_out(self, view: WellView) -> bool:
+        ended = view.track.well.ended
+        return ended is not None and self.timeline.frame > ended.frame + LINGER_SECONDS * FPS
 
     def _view(self, seat: int, theme: Theme) -> WellView:
         timeline = self.timeline

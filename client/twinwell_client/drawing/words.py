@@ -3,10 +3,12 @@
 import datetime
 from collections.abc import Sequence
 
-from twinwell_engine import FPS, Rules
+from twinwell_engine import FPS, Ending, Rules
 from twinwell_protocol.limits import LATEST_DATE
-from twinwell_protocol.messages import RoomOptions, RoomView
+from twinwell_protocol.messages import Role, RoomOptions, RoomView
+from twinwell_protocol.replay import Replay
 from twinwell_protocol.rounds import Player
+from twinwell_protocol.tournaments import Format
 
 _BARS = "▁▂▃▄▅▆▇█"
 
@@ -17,8 +19,19 @@ def clock(frames: int, decimals: int = 0) -> str:
     return f"{minutes}:{rest // FPS:02}{fraction}"
 
 
+def round_clock(rules: Rules, frame: int) -> str:
+    """A brawl counts down."""
+    if not rules.brawl_seconds:
+        return clock(frame)
+    return f"{clock(max(0, rules.brawl_seconds - frame // FPS) * FPS)} to go"
+
+
 def when(seconds: int, form: str = "%Y-%m-%d %H:%M", zone: datetime.tzinfo | None = None) -> str:
     return datetime.datetime.fromtimestamp(min(seconds, LATEST_DATE), zone).strftime(form)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def ordinal(number: int) -> str:
@@ -53,7 +66,9 @@ def listed(names: Sequence[str], total: int | None = None) -> str:
 def room_summary(options: RoomOptions) -> str:
     parts = (
         str(Rules.from_data(options.rules)).replace(",", " "),
-        options.first_to and f"first to {options.first_to}",
+        options.tournament or None,
+        options.tournament == Format.POINTS and f"{options.rounds} rounds",
+        options.first_to and options.tournament != Format.POINTS and f"first to {options.first_to}",
         options.teams and "teams",
         options.winner_stays and "winner stays on",
         options.auto_handicap and "auto handicap",
@@ -65,9 +80,11 @@ def room_summary(options: RoomOptions) -> str:
 def what_next(room: RoomView, my_id: int) -> str:
     """What stands between this player and the next round."""
     me = next((member for member in room.members if member.id == my_id), None)
-    seated = [member for member in room.members if member.role == "seated" and not member.away]
-    if me and me.role != "seated":
-        return "You are watching." if me.role == "watching" else "You are in the queue for a seat."
+    seated = [member for member in room.members if member.role == Role.SEATED and not member.away]
+    if me and me.role != Role.SEATED:
+        return (
+            "You are watching." if me.role == Role.WATCHING else "You are in the queue for a seat."
+        )
     if len(seated) < 2:
         return "Waiting for a second player."
     if room.options.teams and len({member.team for member in seated}) < 2:
@@ -88,6 +105,12 @@ def bars(values: Sequence[int], low: int, high: int) -> str:
 def head_to_head(won: int, lost: int) -> str:
     standing = "you lead" if won > lost else "you trail" if won < lost else "level at"
     return f"{standing} {won}-{lost}" if won or lost else ""
+
+
+def mode_label(replay: Replay) -> str:
+    rules, ending = Rules.from_data(replay.header.rules), replay.placings[0].ending
+    has_goal = rules.goal_lines or rules.goal_seconds or rules.dig_rows
+    return f"{replay.mode} (unfinished)" if has_goal and ending != Ending.FINISHED else replay.mode
 
 
 def achievement(value: int, ranked_by: str) -> str:

@@ -1,18 +1,16 @@
 """Playing on a server, with no terminal.
 
-`session.Session` is all that the client knows: the lobby, its room and the round. It has no I/O;
-it is given messages and the time, and leaves messages in its outbox. `driver.stay_connected`
-runs one over TLS and reconnects it, and `trust` holds pins, secrets and seats on disk.
+`session.Session` is all that the client knows: the lobby, its room and the round. It has no I/O:
+it is given messages and the time, and leaves messages in its outbox and news in its events.
+`driver.Driver` runs one over a `link`, and reconnects it. `tcp` makes links, and `tls` wraps them.
 
     session = Session("ada", join=Join("main"))
-    session.on_change = ...                   # called after each message from the server
-    nursery.start_soon(stay_connected, session, address, Trust(address))
+    Driver(runtime, over_tls(Tcp(runtime)), session, address, trust, wake).start()
 
-    session.send(SetReady(True))              # any request
+    session.request(SetReady(True))
     if session.round and session.round.own:   # a `round.LiveRound` in which we have a seat
-        session.round.advance(now())          # bring our well up to the present
-        session.round.act(Action.LEFT, now()) # False while the round stands still
-    session.quit()                            # `stay_connected` says goodbye and returns
+        session.round.act(Action.LEFT, runtime.now())   # False while the round stands still
+    session.quit()                            # the driver says goodbye, and reports `Closed`
 
-Times are `driver.now()`. Rivals' wells run only when `LiveRound.follow` is called.
+Rivals' wells run only when `LiveRound.follow` is called.
 """

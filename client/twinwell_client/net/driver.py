@@ -1,125 +1,197 @@
-"""Running a session over a real connection, and getting the connection back when it drops."""
+"""Running a session over a link, and getting the link back when it drops."""
 
-import math
-from contextlib import closing
-from time import perf_counter as now
-
-import trio
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
+from typing import Any, Protocol
 
 from twinwell_protocol import messages as m
-from twinwell_protocol.codec import ProtocolError
+from twinwell_protocol.codec import ProtocolError, encode, server_decoder
+from twinwell_protocol.limits import PROTOCOL_VERSION
 
 from ..address import Address
 from ..errors import ClientError
-from .dial import LinkError, Wire, dial
-from .session import DEAD_LINK_SECONDS, Session
-from .trust import Trust
+from ..runtime import NEVER, Alarm, Runtime, T
+from .events import Closed
+from .link import BrokenLinkError, Connect, Link, LinkError, not_our_server
+from .session import Session
 
-__all__ = ["now", "stay_connected"]
-
-ROUND_PATIENCE_SECONDS = 75.0  # longer than a round will wait for us
-PATIENCE_SECONDS = 30.0  # time for a server to restart
+PATIENCE_SECONDS = 75.0  # longer than a round will wait for us, and time for a server to restart
+_DIAL_SECONDS = 8.0  # to connect, and again to be greeted
 _FIRST_RETRY_SECONDS = 0.1
 _LAST_RETRY_SECONDS = 1.0
 _GOODBYE_SECONDS = 0.5
-_PASSING_CODES = ("shutdown", "timeout", "full", "guesses")
+_PASSING_CODES = ("shutdown", "timeout", "full", "guesses", "signed_in")
 _ADVICE = {"password": "; give it with --password", "name": "; choose one with --name"}
 
 
-async def stay_connected(session: Session, address: Address, trust: Trust) -> None:
-    """Returns after `session.quit()`. Raises ClientError when there is no point in going on."""
-    try:
-        await _Driver(session, address, trust).run()
-    finally:
-        trust.release_seat(for_good=session.quitting)
+class Credentials(Protocol):
+    """Whom we trust, and who we are to them. Any of these may block."""
+
+    def check(self, found: str, certificate: bytes, *, vouched: bool) -> None:
+        """Raises ClientError unless it may be spoken to: "unvouched" if an authority would do,
+        or "renewed" if one should be asked first, though it may be spoken to either way."""
+
+    def identify(self, name: str) -> tuple[bytes, bytes]:
+        """Our lasting secret, and the token of a seat that an earlier client left."""
+
+    def keep_token(self, token: bytes) -> None: ...
+
+    def release_seat(self, *, for_good: bool) -> None: ...
 
 
-class _Driver:
-    def __init__(self, session: Session, address: Address, trust: Trust) -> None:
-        self._session = session
-        self._address = address
-        self._trust = trust
-        self._lifetime = trio.CancelScope()
-        self._nap = trio.CancelScope()
-        self._napping_until = -math.inf
-        session.on_output = self._wake
+class _Step(Enum):
+    WAITING = auto()  # to dial
+    DIALLING = auto()  # nothing secret is sent until the server is trusted and has greeted us
+    TALKING = auto()
+    CLOSED = auto()
 
-    async def run(self) -> None:
-        session, give_up_at, delay, cause = self._session, 0.0, 0.0, ""
-        with self._lifetime:
-            while not session.quitting:
-                error = await self._connect_and_talk()
-                if session.quitting:
-                    return
-                passing = isinstance(error, LinkError) or error.code in _PASSING_CODES
-                if not session.token or not passing:
-                    raise ClientError(f"{error}{_ADVICE.get(error.code, '')}", error.code)
-                if session.online:
-                    waits = isinstance(error, LinkError) and session.round and session.round.playing
-                    patience = ROUND_PATIENCE_SECONDS if waits else PATIENCE_SECONDS
-                    give_up_at = trio.current_time() + patience
-                    delay, cause = _FIRST_RETRY_SECONDS, str(error)
-                    session.lose_link(cause)
-                elif trio.current_time() > give_up_at:
-                    raise ClientError(
-                        f"lost {self._address.server} ({cause}); it did not come back"
-                    )
-                session.tick(now())
-                await trio.sleep(delay)
-                delay = min(2 * delay, _LAST_RETRY_SECONDS)
 
-    def _wake(self) -> None:
-        self._nap.cancel()
-        if self._session.quitting:
-            wait = _GOODBYE_SECONDS if self._session.online else 0
-            self._lifetime.deadline = min(self._lifetime.deadline, trio.current_time() + wait)
+class Driver:
+    """`wake` is called whenever the session may have changed. Its last event is `Closed`."""
 
-    async def _connect_and_talk(self) -> ClientError:
-        """Returns why the connection ended."""
-        errors: list[BaseException] = []
+    def __init__(
+        self,
+        runtime: Runtime,
+        connect: Connect,
+        session: Session,
+        address: Address,
+        credentials: Credentials,
+        wake: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._runtime, self._connect, self._session = runtime, connect, session
+        self._address, self._credentials, self._wake = address, credentials, wake
+        self._alarm = Alarm(runtime, self._tick)
+        self._link: Link | None = None
+        self._doubt: ClientError | None = None  # about a certificate, while authorities are asked
+        self._decoder = server_decoder()
+        self._step, self._step_ends = _Step.WAITING, 0.0
+        self._give_up_at, self._retry_delay = NEVER, _FIRST_RETRY_SECONDS
+
+    def start(self) -> None:
+        self._session.on_output = partial(self._alarm.set, -NEVER)
+        self._alarm.set(-NEVER)
+
+    def stop(self, error: ClientError | None = None) -> None:
+        """With no goodbye. Unless the session has quit, its seat is kept for a later client."""
+        if self._step is not _Step.CLOSED:
+            self._hang_up(_Step.CLOSED, NEVER)
+            self._alarm.cancel()
+            release = partial(self._credentials.release_seat, for_good=self._session.quitting)
+            self._runtime.off_loop(release, lambda _: self._report(error), self._report)
+
+    def opened(self, fingerprint: str, certificate: bytes = b"") -> None:
+        self._step_ends = self._runtime.now() + _DIAL_SECONDS
+        hello = m.Hello(m.APP, PROTOCOL_VERSION)
+        vouched, self._doubt = self._doubt is not None, None
+        check = partial(self._credentials.check, fingerprint, certificate, vouched=vouched)
+        self._off_loop(check, lambda _: self._send(hello))
+
+    def received(self, data: bytes) -> None:
+        session, now = self._session, self._runtime.now()
+        session.note_life()
         try:
-            with closing(await dial(self._address, self._trust)) as wire:
-                secret, token = await trio.to_thread.run_sync(self._identify)
-                self._session.log_in(secret, token, now())
-                async with trio.open_nursery() as nursery:
-                    nursery.start_soon(self._speak, wire)
-                    await self._listen(wire)
-        except* (ClientError, ProtocolError) as group:
-            errors += group.exceptions
-        # The server's own last words say more than the broken pipe that follows them.
-        error = min(errors, key=lambda error: isinstance(error, LinkError))
-        if isinstance(error, ClientError):
-            return error
-        return ClientError(f"{self._address.server} sent {error}; it may be faulty")
+            for message in filter(None, self._decoder.feed(data)):
+                if self._step is _Step.DIALLING:
+                    _check_greeting(message)
+                    self._off_loop(partial(self._credentials.identify, session.name), self._log_in)
+                    return
+                if isinstance(message, m.Welcome) and message.resume != session.token:
+                    self._off_loop(partial(self._credentials.keep_token, message.resume))
+                session.receive(message, now)
+        except ClientError as error:
+            self.closed(error)
+        except ProtocolError as error:
+            faulty = ClientError(f"{self._address.server} sent {error}; it may be faulty")
+            self.closed(faulty if self._step is _Step.TALKING else not_our_server(self._address))
+        if session.round:
+            self._alarm.set(session.round.next_due(now))
+        self._wake()
 
-    def _identify(self) -> tuple[bytes, bytes]:
-        self._trust.remember_server()
-        return self._trust.secret(), self._trust.take_seat(self._session.name)
+    def closed(self, error: ClientError) -> None:
+        session, now = self._session, self._runtime.now()
+        if self._step is _Step.DIALLING and isinstance(error, BrokenLinkError):
+            error = not_our_server(self._address)
+        passing = isinstance(error, LinkError) or error.code in _PASSING_CODES
+        if session.quitting:
+            self.stop()
+        elif self._doubt and self._doubt.code == "unvouched":
+            self.stop(self._doubt)
+        elif self._doubt or error.code in ("unvouched", "renewed"):
+            self._doubt = None if self._doubt else error
+            self._hang_up(_Step.WAITING, now)
+        elif not session.token or not passing:
+            self.stop(ClientError(f"{error}{_ADVICE.get(error.code, '')}", error.code))
+        elif not session.online and now > self._give_up_at:
+            lost = f"lost {self._address.server} ({session.trouble})"
+            self.stop(ClientError(f"{lost}; it did not come back"))
+        else:
+            if session.online:
+                self._give_up_at = now + PATIENCE_SECONDS
+                self._retry_delay = _FIRST_RETRY_SECONDS
+                session.lose_link(str(error))
+            self._hang_up(_Step.WAITING, now + self._retry_delay)
+            self._retry_delay = min(2 * self._retry_delay, _LAST_RETRY_SECONDS)
+            self._wake()
 
-    async def _listen(self, wire: Wire) -> None:
-        session = self._session
-        while True:
-            message = await wire.receive()
-            if isinstance(message, m.Welcome) and message.resume != session.token:
-                self._trust.keep_token(message.resume)
-            session.receive(message, now())
-            if session.round and session.round.next_due(now()) < self._napping_until - 0.02:
-                self._nap.cancel()
+    def _tick(self) -> None:
+        session, now = self._session, self._runtime.now()
+        if self._step is _Step.CLOSED:
+            return
+        due = session.tick(now)
+        if session.quitting:
+            wait = _GOODBYE_SECONDS if session.online else 0
+            self._step_ends = min(self._step_ends, now + wait)
+        if self._step is _Step.TALKING and session.outbox:
+            messages, session.outbox = session.outbox, []
+            self._alarm.cancel()  # which the session has just set, to have these sent
+            self._send(*messages)
+        if now < self._step_ends:
+            if self._step is _Step.TALKING and session.link_is_dead(now):
+                self.closed(LinkError("the server stopped answering"))
+        elif self._step is _Step.WAITING and not session.quitting:
+            self._step, self._step_ends = _Step.DIALLING, now + _DIAL_SECONDS
+            self._decoder = server_decoder()
+            self._link = self._connect(self._address._replace(vouched=bool(self._doubt)), self)
+        else:
+            self.closed(not_our_server(self._address))
+        self._alarm.set(min(due, self._step_ends))
 
-    async def _speak(self, wire: Wire) -> None:
-        session = self._session
-        while True:
-            due = session.tick(now())
-            if session.link_is_dead(now()):
-                raise LinkError("the server stopped answering")
-            if session.outbox:
-                messages, session.outbox = session.outbox, []
-                with trio.move_on_after(DEAD_LINK_SECONDS) as sending:
-                    await wire.send(*messages)
-                if sending.cancelled_caught:
-                    raise LinkError("the server stopped answering")
-            else:
-                self._napping_until = min(due, now() + DEAD_LINK_SECONDS)
-                self._nap = trio.CancelScope()
-                with self._nap:
-                    await trio.sleep(max(0, self._napping_until - now()))
+    def _log_in(self, identity: tuple[bytes, bytes]) -> None:
+        self._step, self._step_ends = _Step.TALKING, NEVER
+        self._session.log_in(*identity, self._runtime.now())
+
+    def _send(self, *messages: m.Message) -> None:
+        if self._link:
+            self._link.send(b"".join(map(encode, messages)))
+
+    def _hang_up(self, step: _Step, until: float) -> None:
+        if self._link:
+            self._link.close()
+        self._link, self._step, self._step_ends = None, step, until
+        self._alarm.set(until)
+
+    def _off_loop(
+        self, work: Callable[[], T], then: Callable[[T], object] = lambda _: None
+    ) -> None:
+        """The answer counts only while the link that asked is still up."""
+        link = self._link
+
+        def if_still_up(hear: Callable[[Any], object]) -> Callable[[Any], object]:
+            return lambda answer: self._link is link and hear(answer)
+
+        self._runtime.off_loop(work, if_still_up(then), if_still_up(self.closed))
+
+    def _report(self, error: ClientError | None) -> None:
+        self._session.events.append(Closed(error))
+        self._wake()
+
+
+def _check_greeting(answer: m.FromServer) -> None:
+    if isinstance(answer, m.Goodbye):
+        raise ClientError(answer.reason, answer.code)
+    if not isinstance(answer, m.Hello) or answer.app != m.APP:
+        raise ProtocolError("no greeting")
+    if answer.version != PROTOCOL_VERSION:
+        versions = f"the server speaks protocol {answer.version} and this client {PROTOCOL_VERSION}"
+        raise ClientError(f"{versions}; upgrade the older Twinwell")

@@ -4,7 +4,12 @@ from collections import deque
 from collections.abc import Callable
 
 from twinwell_engine import Action, Attacked, Ended, Event, Input, Skip
-from twinwell_protocol.limits import BATCH_FRAMES, CHECKSUM_FRAMES, MAX_BATCH_BYTES
+from twinwell_protocol.limits import (
+    BATCH_FRAMES,
+    CHECKSUM_FRAMES,
+    MAX_BATCH_BYTES,
+    MAX_BATCH_FRAMES,
+)
 from twinwell_protocol.messages import Batch, Live
 from twinwell_protocol.track import Track
 
@@ -23,6 +28,7 @@ class OwnStream:
         report: Callable[[list[Event]], None],
     ) -> None:
         self.track = track
+        self._batch_frames = BATCH_FRAMES
         self._number = number
         self._send = send
         self._report = report
@@ -33,14 +39,18 @@ class OwnStream:
 
     @property
     def batch_due(self) -> int:
-        return self._cut_frame + BATCH_FRAMES
+        return self._cut_frame + self._batch_frames
+
+    def set_cadence(self, frames: int) -> None:
+        """As the server asks, so far as is safe."""
+        self._batch_frames = min(max(frames, BATCH_FRAMES), MAX_BATCH_FRAMES)
 
     def advance(self, frame: int, *, standing_still: bool) -> None:
         """Move on to `frame`, unless the well is there or past it already."""
         well = self.track.well
         gap = frame - well.frame
         if gap > 0 and not well.ended:
-            if gap > _STALL_FRAMES or (standing_still and gap > BATCH_FRAMES):
+            if gap > _STALL_FRAMES or (standing_still and gap > self._batch_frames):
                 self.write(Skip(gap))
             else:
                 self._note(self.track.write(frame))

@@ -1,4 +1,4 @@
-"""What the server remembers, as far as we have asked for it: the ladder and replays."""
+"""What the server remembers, as far as we have asked for it: the ladder, replays and more."""
 
 from collections.abc import Callable
 
@@ -6,30 +6,83 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError
 from twinwell_protocol.replay import MAX_FILE_BYTES
 
+from .tournament import checked
+
+Question = (
+    m.AskLadder
+    | m.AskReplay
+    | m.AskReplays
+    | m.AskTournaments
+    | m.AskStandings
+    | m.AskSavedOptions
+    | m.AskBans
+)
+
 
 class Records:
     def __init__(self, send: Callable[[m.Message], None]) -> None:
         self.ladder: list[m.Rung] | None = None
         self.page: m.Replays | None = None
-        self.downloaded: bytes | None = None
+        self.tournaments: m.Tournaments | None = None
+        self.standings: m.Tournament | None = None  # of a past tournament
+        self.saved_options: dict[str, m.RoomOptions] | None = None
+        self.downloaded_share = 0.0
+        self.refusals: dict[str, str] = {}  # the reasons, by the kind of request
         self._send = send
-        self._wanted: int | None = None
+        self._unanswered: dict[str, m.Message] = {}
         self._received = bytearray()
 
-    def download(self, round_id: int) -> None:
-        self._wanted, self._received, self.downloaded = round_id, bytearray(), None
-        self._send(m.AskReplay(round_id))
+    def expect(self, request: m.Message) -> None:
+        self._unanswered[m.kind_of(request)] = request
+        self.refusals.pop(m.kind_of(request), None)
+        if isinstance(request, m.AskReplay):
+            del self._received[request.offset :]
+            self.downloaded_share *= bool(request.offset)
+        elif isinstance(request, m.AskReplays):
+            self.page = None
+        elif isinstance(request, m.AskTournaments):
+            self.tournaments = None
+        elif isinstance(request, m.AskStandings):
+            self.standings = None
 
-    def receive(self, message: m.HistoryNews) -> None:
+    def ask_again(self) -> None:
+        """What was asked on a link that has since dropped, or while there was none."""
+        for request in self._unanswered.values():
+            self._send(request)
+
+    def answered(self, kind: str) -> None:
+        self._unanswered.pop(kind, None)
+
+    def take_refusal(self, refusal: m.Refused) -> bool:
+        if self._unanswered.pop(refusal.request, None):
+            self.refusals[refusal.request] = refusal.reason
+        return refusal.request in self.refusals
+
+    def receive(self, message: m.HistoryNews) -> bytes | None:
+        """Returns a replay's file once all of it has come."""
         if isinstance(message, m.Ladder):
             self.ladder = message.rungs
+            self.answered("ask_ladder")
         elif isinstance(message, m.Replays):
             self.page = message
-        elif (message.id, message.offset) == (self._wanted, len(self._received)):
+            self.answered("ask_replays")
+        elif isinstance(message, m.Tournaments):
+            self.tournaments = message
+            self.answered("ask_tournaments")
+        elif isinstance(message, m.Standings):
+            self.standings = checked(message.tournament)
+            self.answered("ask_standings")
+        elif isinstance(message, m.SavedOptions):
+            self.saved_options = dict(message.saved)
+            self.answered("ask_saved_options")
+        elif self._unanswered.get("ask_replay") == m.AskReplay(message.id, message.offset):
             if message.size > MAX_FILE_BYTES:
                 raise ProtocolError("a replay larger than any round")
             self._received += message.data
-            if message.data and len(self._received) < message.size:
-                self._send(m.AskReplay(message.id, len(self._received)))
-            else:
-                self._wanted, self.downloaded = None, bytes(self._received)
+            if not message.data or len(self._received) >= message.size:
+                del self._unanswered["ask_replay"]
+                return bytes(self._received)
+            self.downloaded_share = len(self._received) / message.size
+            self.expect(rest := m.AskReplay(message.id, len(self._received)))
+            self._send(rest)
+        return None

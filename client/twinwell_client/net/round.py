@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Sized
 
 from twinwell_engine import FPS, Action, Event, Forfeit, Garbage, IllegalInputError, Well
@@ -19,6 +20,7 @@ from .server_clock import ServerClock
 _LEAST_DELAY_FRAMES = 9
 _MOST_DELAY_FRAMES = 45
 _DELAY_DECAY = 2  # frames a second
+_EVENTS = 256
 
 
 class LiveRound:
@@ -29,6 +31,7 @@ class LiveRound:
         self.tracks = start.header.tracks()
         self.seat = start.seat
         self.members = start.members
+        self.match = start.match  # in a tournament
         self.own: OwnStream | None = None  # from when we have caught up, if we have a seat
         self.live = False
         self.lease = 0
@@ -38,7 +41,9 @@ class LiveRound:
         self.result: m.Result | None = None
         self.saved: m.Saved | None = None
         self.fault = ""  # what was wrong with a stream that the server relayed
-        self.on_events: Callable[[int, list[Event]], None] = lambda seat, events: None
+        self.ended_at = math.inf  # when the result came
+        # By seat, for whoever shows the wells to take.
+        self.events_of: list[deque[Event]] = [deque(maxlen=_EVENTS) for _ in self.tracks]
         self._clock = RoundClock(start.frame, start.starts_at / 1000)
         self._server = server
         self._send = send
@@ -56,6 +61,11 @@ class LiveRound:
     def well(self) -> Well:
         """Our own; for a spectator, the first seat's."""
         return self.tracks[self.seat or 0].well
+
+    @property
+    def events(self) -> deque[Event]:
+        """Those of `well`."""
+        return self.events_of[self.seat or 0]
 
     def frame(self, now: float) -> int:
         return min(self._clock.frame_at(now + self._server.offset), MAX_ROUND_FRAMES)
@@ -120,7 +130,7 @@ class LiveRound:
             delay = self._delays[seat] = min(delay, _MOST_DELAY_FRAMES)
             events = track.play_to(MAX_ROUND_FRAMES if self.result else frame - int(delay))
             if events and self.live and frame - track.well.frame < FPS:
-                self.on_events(seat, events)
+                self.events_of[seat] += events
             if (change := track.next_change()) is not None:
                 due = min(due, self.time_of(max(change + int(delay), frame + 1)))
         return due
@@ -144,7 +154,7 @@ class LiveRound:
                 self._clock = RoundClock(message.frame, message.starts_at / 1000)
             case m.Result():
                 self._check_length(message.placings, message.wins)
-                self.result, self.paused = message, None
+                self.result, self.paused, self.ended_at = message, None, now
             case m.Saved():
                 self._check_seats(*(seat for seat, _, _ in message.ratings))
                 self.saved = message
@@ -187,9 +197,7 @@ class LiveRound:
         elif (seat := self.seat) is not None:
             track = self.tracks[seat]
             track.play_to(track.through)
-            self.own = OwnStream(
-                self.header.number, track, self._send_batch, lambda news: self.on_events(seat, news)
-            )
+            self.own = OwnStream(self.header.number, track, self._send_batch, self.events.extend)
 
     def _send_batch(self, batch: m.Batch) -> None:
         if self.live:

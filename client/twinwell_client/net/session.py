@@ -11,17 +11,21 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError
 from twinwell_protocol.limits import DEFAULT_ROOM
 from twinwell_protocol.text import name_key
+from twinwell_protocol.tournaments import Match, State
 
 from ..errors import ClientError
-from .records import Records
+from .events import Called, Downloaded, Entered, JoinRefused, SessionEvent, Trouble
+from .records import Question, Records
 from .round import LiveRound
 from .server_clock import ServerClock
+from .tournament import entrant_of, merged, open_matches
 
 DEAD_LINK_SECONDS = 3.0  # with a ping unanswered
 _PING_SECONDS = 2.0
 _PING_SECONDS_IN_PLAY = 1.0
 _FIRST_PINGS = 4  # sent back to back, so that the clock is good before the first round
 _CHAT_LINES = 500
+_EVENTS = 100
 
 
 class Session:
@@ -33,30 +37,44 @@ class Session:
         ready: bool = False,
         password: str = "",
         bot: bool = False,
+        player_key: str = "",
     ) -> None:
         self.name = name  # the server may change it
+        self.held_name = ""  # the one that we asked for, if it is another player's
         self.id = 0
         self.token = b""
+        self.features: list[str] = []  # hide whatever the server does not list here
         self.online = False
         self.quitting = False
         self.trouble = ""  # why we are offline
         self.clock = ServerClock()
         self.people = 0  # on the whole server, as of the last ping
         self.rooms: list[m.Listing] = []
+        self.glimpse = m.Glimpse("")  # the last that we asked for
         self.joining = join  # the room we are in, or on our way to
         self.room: m.RoomView | None = None
         self.round: LiveRound | None = None  # stays after its result, until the next
+        self.tournament: m.Tournament | None = None  # always whole; stays once it is finished
+        self.entrant: int | None = None  # ours, in the tournament
+        self.match: Match | None = None  # ours, while it is called or being played
+        self.watching: int | None = None  # the match that we asked to `Watch`
+        self.bans: list[m.Ban] | None = None  # the room's, once the host has asked
+        self.news = 0  # counts messages, except those that only carry wells or the time
         self.pings: dict[int, int] = {}
         self.chat: deque[m.Chat] = deque(maxlen=_CHAT_LINES)
-        self.unsent_chat = ""  # half typed when its box was closed, as by the start of a round
         self.records = Records(self.send)
-        self.refusal: m.Refused | m.Removed | None = None  # for the caller to show and clear
+        self.events: deque[SessionEvent] = deque(maxlen=_EVENTS)  # for the caller to take
         self.outbox: list[m.Message] = []
-        self.on_output: Callable[[], None] = lambda: None
-        self.on_change: Callable[[], None] = lambda: None
-        self._login = m.Login(name, password=password, bot=bot)
+        self.on_output: Callable[[], None] = lambda: None  # the driver's, to come for the outbox
+        self._login = m.Login(
+            name, password=password, bot=bot, player_key=player_key, brackets=not bot
+        )
         self._ready_on_arrival = ready
+        self._ignored: set[str] = set()
+        self._room_passwords: dict[str, str] = {}
         self._logged_in_at = 0.0
+        self._claimed: LiveRound | None = None  # what our login said that we hold
+        self._removed = False  # from the last room that we were in
         self._pinged_at = -math.inf
         self._unanswered_since = math.inf
 
@@ -68,24 +86,48 @@ class Session:
     def is_host(self) -> bool:
         return self.room is not None and self.room.host == self.id
 
+    @property
+    def has_evenings(self) -> bool:
+        return m.EVENINGS in self.features
+
+    def seconds_to_ready(self, match: Match, now: float) -> float:
+        """How long the players of a called match have left."""
+        return max(0, match.until / 1000 - self.clock.offset - now)
+
     def send(self, message: m.Message) -> None:
         """Requests made while the link is down are dropped."""
         if self.online:
             self.outbox.append(message)
             self.on_output()
 
-    def join(self, request: m.Join) -> None:
-        self.joining = request
-        self.send(request)
+    def request(self, message: m.Message) -> None:
+        """Send it, and note what it will change, so that a reconnection asks for the same."""
+        match message:
+            case m.Join() if self.online and self.joining and not self.room:
+                return  # a refusal of the last one would be taken for this one's
+            case m.Join():
+                self.joining, self.bans = message, None
+            case m.Configure(password=str(password)) if self.joining:
+                self.joining = replace(self.joining, password=password)
+            case m.SetReady() if self.room:
+                message = replace(message, terms=self.room.terms)  # ready for what was on screen
+            case m.Leave():
+                self._forget_room()
+            case m.Watch() if self.round and self.round.playing:
+                return
+            case m.Watch():
+                self.watching, self.round = message.match, None
+            case _ if isinstance(message, Question):
+                self.records.expect(message)
+        self.send(message)
 
-    def configure(self, options: m.RoomOptions, password: str | None) -> None:
-        if self.joining and password is not None:
-            self.joining = replace(self.joining, password=password)
-        self.send(m.Configure(options, password))
+    def ignores(self, name: str) -> bool:
+        return name_key(name) in self._ignored
 
-    def leave(self) -> None:
-        self.send(m.Leave())
-        self._forget_room()
+    def ignore(self, name: str, *, ignored: bool) -> None:
+        """What they have said goes too."""
+        (self._ignored.add if ignored else self._ignored.discard)(name_key(name))
+        self.chat = deque((x for x in self.chat if not self.ignores(x.name)), _CHAT_LINES)
 
     def quit(self) -> None:
         self.send(m.Quit())
@@ -95,18 +137,24 @@ class Session:
     def log_in(self, secret: bytes, token: bytes, now: float) -> None:
         """Call once the server has been greeted and is trusted."""
         login = replace(self._login, secret=secret, resume=self.token or token)
+        self._claimed = self.round
         if self.round:
             have = [len(track.data) for track in self.round.tracks]
             login = replace(login, round=self.round.header.number, have=have)
         self.outbox = [login]
         self._logged_in_at = self._unanswered_since = now
+        self.on_output()
 
     def lose_link(self, why: str) -> None:
         self.online, self.trouble = False, why
         self.outbox = []
         if self.round:
             self.round.live = False
-        self.on_change()
+
+    def note_life(self) -> None:
+        """Bytes have come, if not yet a whole message: a slow link is not a dead one."""
+        if self.online:
+            self._unanswered_since = math.inf
 
     def link_is_dead(self, now: float) -> bool:
         return now >= self._unanswered_since + DEAD_LINK_SECONDS
@@ -126,8 +174,6 @@ class Session:
 
     def receive(self, message: m.FromServer, now: float) -> None:
         """Raises ClientError when the server says goodbye, and ProtocolError on nonsense."""
-        if self.online or isinstance(message, m.Welcome):
-            self._unanswered_since = math.inf
         if self.round and self.round.fault:
             raise ProtocolError(f"an impossible stream ({self.round.fault})")
         try:
@@ -136,9 +182,12 @@ class Session:
             raise ProtocolError(str(error)) from error
         except RulesError as error:
             raise ClientError(f"this room needs a newer Twinwell: {error}") from error
-        self.on_change()
 
     def _receive(self, message: m.FromServer, now: float) -> None:
+        routine = isinstance(message, m.Pong) or (
+            isinstance(message, m.Update) and not message.targets
+        )
+        self.news += not routine
         if isinstance(message, m.RoundNews):
             if self.round and message.round == self.round.header.number:
                 self.round.receive(message, now)
@@ -146,47 +195,67 @@ class Session:
         match message:
             case m.Pong():
                 self.people = message.people
+                if self.round and self.round.own:
+                    self.round.own.set_cadence(message.batch_frames)
                 self.clock.add(message.sent / 1000, message.time / 1000, now)
                 if self.clock.samples <= _FIRST_PINGS:
                     self._ping(now)
             case m.Welcome():
                 self._welcome(message, now)
+            case m.PlayerKey():
+                self.events.append(message)
             case m.Goodbye():
                 raise ClientError(message.reason, message.code)
+            case m.Refused(request="join") if self.joining and not self.room:
+                self.events.append(JoinRefused(self.joining, message))
+                self.joining = None
+            case m.Refused(code="no_room") if self._removed:
+                pass  # it crossed our removal, which is the news
             case m.Refused():
-                self.refusal = message
-                if message.request == "join" and not self.room:
-                    self.joining = None
+                if not self.records.take_refusal(message):
+                    self.events.append(message)
             case m.Removed():
-                self.refusal = message
+                self._removed = True
+                self.events.append(message)
                 # Not if we have asked for another room since.
                 if self.joining and name_key(self.joining.room) == name_key(message.room):
                     self._forget_room()
+            case m.Glimpse():
+                self.glimpse = message
             case m.Lobby():
                 self.rooms = message.rooms
             case m.RoomView() if self.joining:
                 self._enter(message, self.joining)
             case m.RoundStart() if self.room:
-                if not (self.round and self.round.header == message.header):
-                    self.round = LiveRound(message, self.clock, self.send)
-            case m.Chat():
+                self._follow(message)
+            case m.Tournament() if self.room:
+                self._set_tournament(merged(self.tournament, message))
+            case m.Bans():
+                self.bans = message.bans
+                self.records.answered("ask_bans")
+            case m.Chat() if not self.ignores(message.name):
                 self.chat.append(message)
             case m.Pings():
                 self.pings = dict(message.members)
-            case m.Ladder() | m.Replays() | m.ReplayChunk():
-                self.records.receive(message)
+            case _ if isinstance(message, m.HistoryNews):
+                if (replay := self.records.receive(message)) is not None:
+                    self.events.append(Downloaded(replay))
 
     def _welcome(self, welcome: m.Welcome, now: float) -> None:
         if self.online:
             raise ProtocolError("a second welcome")
         returning = self.token != b""
         if welcome.resume != self.token:
-            self.room = self.round = None  # the server has forgotten us
+            self.room = self.round = self.match = None  # the server has restarted, or forgotten us
+            self.held_name = welcome.held
+            self._explain_name(welcome)
         self.id, self.name, self.token = welcome.member, welcome.name, welcome.resume
-        self.online, self.trouble = True, ""
+        self.online, self.trouble, self.features = True, "", welcome.features
+        self.note_life()
         self.clock.reset()
         self.clock.add(self._logged_in_at, welcome.time / 1000, now)
         self._ping(now)
+        self.records.ask_again()
         wanted = name_key(self.joining.room) if self.joining else ""
         # A restarted client that names no other room goes back to the seat it had.
         if welcome.room and not returning and wanted in ("", DEFAULT_ROOM):
@@ -194,22 +263,76 @@ class Session:
         elif wanted != name_key(welcome.room):
             self.room = self.round = None
             self.send(self.joining or m.Leave())
+        if self.room and self.tournament:
+            self._watch_again()
+
+    def _explain_name(self, welcome: m.Welcome) -> None:
+        if self._login.player_key and m.PLAYER_KEYS not in welcome.features:
+            self.events.append(Trouble("this server has no player keys; its host must upgrade"))
+        elif welcome.held:
+            offer = "If that is you, press K to enter your player key."
+            self.events.append(
+                Trouble(f"the name {welcome.held} is another player's here. {offer}")
+            )
+        elif self.token and welcome.name != self.name:
+            self.events.append(Trouble(f"you are now {welcome.name}"))
+        # The key may be replaced before we next log in.
+        self._login = replace(self._login, player_key="")
 
     def _enter(self, room: m.RoomView, joining: m.Join) -> None:
         if name_key(room.name) != name_key(joining.room):
             return  # the room that we are leaving
         Rules.from_data(room.options.rules)
+        if self.tournament and self.tournament.id != room.tournament:
+            self._set_tournament(None)
+        if not self.room:
+            self.events.append(Entered())
+            self._removed = False
+            if self.watching is not None:
+                self._watch_again()  # the server has restarted
         self.room = room
         if me := self.me:
             # Enough to set the room up again, should the server restart.
-            watch = me.role == "watching"
-            self.joining = m.Join(room.name, joining.password, watch, me.team, room.options)
+            watch = me.role == m.Role.WATCHING
+            # One who was let in before is not asked again, but their invitations need the password.
+            password = self._room_passwords[room.name] = joining.password or (
+                self._room_passwords.get(room.name, "") if room.locked else ""
+            )
+            self.joining = m.Join(room.name, password, watch, me.team, room.options)
         if self._ready_on_arrival:
             self._ready_on_arrival = False
             self.send(m.SetReady(True))
 
+    def _follow(self, start: m.RoundStart) -> None:
+        claimed, self._claimed = self._claimed, None
+        if start.seat is not None and start.match != self.watching:
+            self.watching = None
+        elif self._login.brackets and start.match not in (None, self.watching):
+            return  # it crossed our choice of another
+        if claimed and claimed.header == start.header:
+            self.round = claimed  # even if we have let it go since: only the rest will be sent
+        elif not (self.round and self.round.header == start.header):
+            self.round = LiveRound(start, self.clock, self.send)
+
+    def _watch_again(self) -> None:
+        """Our choice may have been lost with the link."""
+        if not self.round:
+            self.send(m.Watch(self.watching))
+
+    def _set_tournament(self, tournament: m.Tournament | None) -> None:
+        before = self.match and self.match.id
+        self.tournament, self.entrant, self.match = tournament, None, None
+        if tournament is None:
+            self.watching = None
+            return
+        self.entrant = entrant_of(tournament, self.id)
+        self.match = next((x for x in open_matches(tournament) if self.entrant in x.players), None)
+        if self.match and self.match.state == State.CALLED and self.match.id != before:
+            self.events.append(Called(self.match.id))
+
     def _forget_room(self) -> None:
-        self.joining = self.room = self.round = None
+        self.joining = self.room = self.round = self.bans = None
+        self._set_tournament(None)
         self.chat.clear()
 
     def _ping(self, now: float) -> None:

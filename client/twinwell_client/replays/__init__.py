@@ -1,1 +1,1 @@
-"""Replays with no terminal: the `library` on disk, seeking on a `timeline`, and `tetris-replay`."""
+"""Replays with no screen: seeking on a `timeline`."""

@@ -1,7 +1,7 @@
 """A replay that can be moved through in both directions."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 
 from twinwell_engine import FPS, Event, Garbage, IllegalInputError, Input, Locked
 from twinwell_protocol.replay import Replay, ReplayError
@@ -13,36 +13,60 @@ _MOST_SNAPSHOTS = 200
 
 
 class Timeline:
-    """Plays the round through once, and keeps snapshots to seek from."""
+    """Plays the round through once, and keeps snapshots to seek from.
 
-    def __init__(self, replay: Replay, check_cancelled: Callable[[], None] = lambda: None) -> None:
+    A large round takes a while. With `stepwise`, it is ready only once `indexing` is used up.
+    """
+
+    def __init__(self, replay: Replay, *, stepwise: bool = False) -> None:
         self.replay = replay
         self.frames = replay.frames
         self.frame = 0
         self.tracks = replay.tracks()
         self.locks: list[list[int]] = [[] for _ in self.tracks]  # frames, by seat
         self.big_attacks: list[tuple[int, int]] = []  # frame and seat
+        self.last_attackers: list[int | None] = []  # at the end, by seat
         self._arrivals: list[list[tuple[int, Garbage]]] = [[] for _ in self.tracks]
         self._spacing = max(_LEAST_SPACING, self.frames // _MOST_SNAPSHOTS)
         self._snapshots: list[list[Track]] = []
+        self.indexing = self._index_all()
+        for _ in () if stepwise else self.indexing:
+            pass
+
+    def _index_all(self) -> Iterator[float]:
+        """Yields the share that is done."""
         try:
             for frame in range(0, self.frames + self._spacing, self._spacing):
                 for seat in range(len(self.tracks)):
-                    check_cancelled()
                     self._index(seat, frame)
+                    yield frame / (self.frames + self._spacing)
                 self._snapshots.append(_copies(self.tracks))
         except IllegalInputError as error:
             raise ReplayError(f"holds an impossible stream: {error}") from error
         for arrivals, track in zip(self._arrivals, self.tracks, strict=True):
             del arrivals[track.well.garbage.arrivals :]  # what follows the end was never checked
         self.big_attacks.sort()
+        self.last_attackers = [track.last_attacker for track in self.tracks]
         self.tracks = _copies(self._snapshots[0])
+
+    def seat_of(self, name: str) -> int | None:
+        names = [player.name for player in self.replay.header.players]
+        return names.index(name) if name in names else None
 
     def seek(self, frame: int) -> None:
         frame = max(0, min(frame, self.frames))
         if not self.frame <= frame < self.frame + self._spacing:
             self.tracks = _copies(self._snapshots[frame // self._spacing])
         self.play_to(frame)
+
+    def seek_within(self, frame: int, seat: int, offset: int) -> None:
+        """Like `seek`, but one well stops among that frame's keys, `offset` bytes in."""
+        self.seek(frame)
+        earlier = self._snapshots[(frame - 1) // self._spacing] if frame else self.replay.tracks()
+        self.tracks[seat] = track = earlier[seat].copy()
+        whole, track.data = track.data, track.data[:offset]
+        track.play_to(frame)
+        track.data = whole
 
     def play_to(self, frame: int) -> list[list[Event]]:
         """Forwards only. Returns each seat's events."""

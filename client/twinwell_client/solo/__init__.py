@@ -1,1 +1,1 @@
-"""Playing alone, with no server and no terminal: the modes, a game, finesse and bests."""
+"""Playing alone, with no server and no terminal: the modes, a game and finesse."""

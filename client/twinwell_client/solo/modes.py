@@ -1,5 +1,6 @@
 """The solo modes. Each is a preset with a few options changed."""
 
+import secrets
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -13,16 +14,53 @@ class Mode(NamedTuple):
     ranked_by: str  # "time", "score", or nothing
     options: Mapping[str, Value] = {}
     preset: str = "modern"
+    lines: int = 0  # its length, if it can have any
 
     def rules(self, base: Rules | None = None) -> Rules:
-        return (base or PRESETS[self.preset]).changed(self.options)
+        # A brawl's clock would pass for the mode's own goal.
+        return (base or PRESETS[self.preset]).changed({**self.options, "brawl_seconds": 0})
+
+    @property
+    def title(self) -> str:
+        """Each length keeps a best of its own under this. The usual one goes by the bare name."""
+        return (
+            self.name if self.lines in (0, MODES[self.name].lines) else f"{self.name} {self.lines}"
+        )
+
+    def of_length(self, lines: int) -> "Mode":
+        return _ANY_LENGTH[self.name](lines)
 
 
 _CALM: Mapping[str, Value] = {"gravity": "steady", "margin_seconds": 0}
+_NO_GOAL = dict.fromkeys(("dig_rows", "dig_more", "goal_lines", "goal_seconds"), 0)
+_DIG_ROWS_AT_ONCE = 10
+_MAX_SEED = 2**31 - 2
+MOST_LINES = 10_000
+
+
+def _sprint(lines: int) -> Mode:
+    summary = f"Clear {lines} line{'s' * (lines != 1)} as fast as you can"
+    return Mode("sprint", summary, "time", {**_CALM, "goal_lines": lines}, lines=lines)
+
+
+def _dig(lines: int) -> Mode:
+    summary = f"Clear {lines} row{'s' * (lines != 1)} of garbage against the clock"
+    rows = min(lines, _DIG_ROWS_AT_ONCE)
+    options = {**_CALM, "dig_rows": rows, "dig_more": lines - rows}
+    return Mode("dig", summary, "time", options, lines=lines)
+
+
+_ANY_LENGTH = {"sprint": _sprint, "dig": _dig}
+TUTORIAL = Mode("tutorial", "Learn to play in three minutes", "")
+PRACTICE = Mode("practice", "Any board and queue, with undo and hints", "", {**_CALM, **_NO_GOAL})
+FINESSE = Mode("finesse", "Learn the fewest keys for each piece", "", {**_CALM, "losing": "never"})
+PERFECT_CLEAR = Mode(
+    "perfect-clear", "Puzzles: empty the well", "", {**_CALM, "clearing": "instant"}
+)
 MODES = {
     mode.name: mode
     for mode in (
-        Mode("sprint", "Clear 40 lines as fast as you can", "time", {**_CALM, "goal_lines": 40}),
+        _sprint(40),
         Mode(
             "marathon",
             "150 lines through 15 levels, for score",
@@ -30,14 +68,16 @@ MODES = {
             {**_CALM, "gravity": "marathon", "goal_lines": 150},
         ),
         Mode("ultra", "Two minutes, for score", "score", {**_CALM, "goal_seconds": 120}),
-        Mode(
-            "dig", "Clear ten rows of garbage against the clock", "time", {**_CALM, "dig_rows": 10}
-        ),
+        _dig(10),
         Mode("zen", "No end, no hurry, and undo", "", {**_CALM, "losing": "never"}),
         Mode("retro", "One-way turns, no preview, a point a line", "score", preset="retro"),
         Mode("classic", "Pieces lock as soon as they touch", "score", preset="classic"),
         Mode("modern", "The versus rules, until gravity wins", "score"),
         Mode("league", "The league rules, until gravity wins", "score", preset="league"),
+        TUTORIAL,
+        PRACTICE,
+        FINESSE,
+        PERFECT_CLEAR,
     )
 }
 
@@ -46,3 +86,13 @@ def mode_named(name: str) -> Mode:
     if (mode := MODES.get(name.strip().lower())) is None:
         raise ValueError(f"unknown mode {name!r:.30}; use {', '.join(MODES)}")
     return mode
+
+
+def parse_length(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 20 and 1 <= int(text) <= MOST_LINES):
+        raise ValueError(f"{text!r:.30} is not a number from 1 to {MOST_LINES}")
+    return int(text)
+
+
+def fresh_seed(fixed: int | None) -> int:
+    return 1 + secrets.randbelow(_MAX_SEED) if fixed is None else fixed

@@ -1,6 +1,10 @@
-"""Between the terminal and the screens.
+"""Between a terminal and the screens.
 
-In: `decoder` turns bytes into `keys`. Out: screens draw on a `canvas`, and `painter` turns what
-changed into bytes. `console` runs both on prompt_toolkit, `guest` runs trio on the same loop, and
-`system` is the only module that knows one operating system from another.
+`base.Terminal` is all that the screens know. `console` is the one that this process runs in, with
+what differs by system in `posix` and `windows`.
+
+`keyboard` chooses the best source of held keys that there is. Each has a file, and all give the
+same presses and releases: `kitty`; `records`, from the Windows console or from `win32_input`;
+`poll`, which asks `x11` or `macos`; and `legacy`, which has only taps. `decoder` cuts a terminal's
+text into sequences for them.
 """

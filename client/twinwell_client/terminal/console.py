@@ -1,182 +1,142 @@
-"""The full-screen prompt_toolkit application.
+"""The terminal that this process runs in.
 
-prompt_toolkit looks after raw mode, the alternate screen, resizing, suspending and line editing.
-Keys and frames take a shorter way than its key processor and renderer, which would cost several
-milliseconds a key: keys go straight to `on_event`, and frames go through our `Painter`.
+prompt_toolkit looks after raw mode, the alternate screen and waiting for input. Keys and frames go
+round its key processor and renderer, which would cost several milliseconds a key.
 """
 
-import asyncio
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from typing import Any
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 
-from prompt_toolkit.application import Application
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.document import Document
-from prompt_toolkit.input import DummyInput, Input, create_input
-from prompt_toolkit.key_binding import KeyPress
-from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import BufferControl, Layout, Window
+from prompt_toolkit.input import Input
+from prompt_toolkit.output import Output
 
-from twinwell_protocol.text import clean
+from ..asyncio_runtime import AsyncioRuntime
+from ..cells.keys import Event, Key, Report
+from . import mouse
+from .abilities import detect_depth
+from .base import Terminal
+from .decoder import MEASURE
+from .keyboard import Keyboard
 
-from .canvas import Canvas, Region
-from .decoder import Event, Report
-from .keys import Key, Paste
-from .painter import Painter
-from .system import (
-    IS_POSIX,
-    Keyboard,
-    on_continue,
-    open_output,
-    typing_mode,
-    window_size,
-    write_now,
-)
-
-_MAX_LINE = 1000
-_EDITING_KEYS = {
-    **{name: Keys(name) for name in ("left", "right", "home", "end", "delete")},
-    **{f"ctrl+{key}": Keys(f"c-{key}") for key in (*"abdefkuwy", "left", "right")},
-    "backspace": Keys.ControlH,
-    "alt+b": Keys.ControlLeft,
-    "alt+f": Keys.ControlRight,
-    "alt+backspace": Keys.ControlW,
-}
+_ASK_IDENTITY = "\x1b[c"  # every terminal answers this, after any earlier question
+_ASK_SYNCHRONIZED = "\x1b[?2026$p"
+_FOCUS_ON, _FOCUS_OFF = "\x1b[?1004h", "\x1b[?1004l"
+_ANSWER_SECONDS = 0.25
 
 
-class _TappedInput(DummyInput):
-    """The real input's modes, with its keys going to `on_readable` instead."""
-
-    def __init__(self, real: Input, on_readable: Callable[[], None]) -> None:
-        self._real = real
-        self._on_readable = on_readable
-
-    def attach(self, input_ready_callback: Callable[[], None]) -> AbstractContextManager[None]:
-        return self._real.attach(self._on_readable)
-
-    def detach(self) -> AbstractContextManager[None]:
-        return self._real.detach()
-
-    def raw_mode(self) -> AbstractContextManager[None]:
-        return self._real.raw_mode()
-
-    def cooked_mode(self) -> AbstractContextManager[None]:
-        return self._real.cooked_mode()
-
-
-class _UnseenWindow(Window):
-    """Holds the focus for the line editor, whose text the screens draw themselves."""
-
-    def write_to_screen(self, screen: Any, *_: Any, **__: Any) -> None:
-        screen.show_cursor = False
-
-
-class Console:
-    def __init__(self) -> None:
-        self.on_event: Callable[[Key | Paste | Report], None] = lambda event: None
-        self.on_redraw: Callable[[], None] = lambda: None
-        self.on_hang_up: Callable[[], None] = self.stop
-        self.painter = Painter()
-        self.key_release = False  # whether the terminal reports it
-        self.line = Buffer(multiline=False)
-        self._source = source = create_input()
-        self._keyboard = Keyboard(source)
-        self._output = open_output(self._keyboard)
-        self._app: Application[None] = Application(
-            Layout(_UnseenWindow(BufferControl(self.line))),
-            full_screen=True,
-            input=_TappedInput(source, self._read),
-            output=self._output,
-            after_render=self._after_render,
-            terminal_size_polling_interval=None if IS_POSIX else 0.5,
-        )
-        self.width, self.height = window_size(self._output)
-        self._escape_timer: asyncio.TimerHandle | None = None
+class Console(Terminal):
+    def __init__(
+        self,
+        runtime: AsyncioRuntime,
+        environment: Mapping[str, str],
+        streams: tuple[Input, Output],
+        encoding: str,
+    ) -> None:
+        self._input, self._output = streams
+        super().__init__(*self._size(), detect_depth(environment), unicode=encoding == "utf-8")
+        self.encoding = encoding
+        self._loop, self._environment = runtime.loop, environment
+        self._keyboard = Keyboard(runtime, environment.get("TERM", ""), self.write, self._hear)
+        self._listen: Callable[[Event], None] = lambda event: None
+        self._modes = ExitStack()  # undoes `_take`
+        self._unanswered = 0  # questions whose replies would otherwise land in the shell
         self._on_screen = False
-        self._typing = False
-        self._stopped = False
 
-    async def run(self) -> None:
-        """Until `stop`. An error in any callback restores the terminal, and is raised here."""
-        asyncio.get_running_loop().set_exception_handler(self._crash)
-        on_continue(self._take_terminal_back)
-        if not self._stopped:
-            await self._app.run_async(set_exception_handler=False, handle_sigint=False)
+    @contextmanager
+    def opened(self, listen: Callable[[Event], None]) -> Iterator[None]:
+        """However the block ends, the terminal is left as it was found."""
+        self._listen = listen
+        try:
+            self._take()
+            yield
+        finally:
+            self._listen = lambda event: None
+            self._modes.close()
 
-    def stop(self, error: BaseException | None = None) -> None:
-        self._stopped, self._on_screen = True, False
-        if self._app.is_running and not self._app.is_done:
-            if error:
-                self._app.exit(exception=error)
-            else:
-                self._app.exit()
+    def key_waiting(self) -> bool:
+        return self._wait(0)
 
-    def suspend(self) -> None:
-        if IS_POSIX:
-            self._on_screen = False
-            self.on_event(Report.FOCUS_LOST)
-            self._app.suspend_to_background()
+    def set_typing(self, typing: bool) -> None:
+        self._keyboard.set_typing(typing)
 
-    def show(self, canvas: Canvas, changed: Region | None = None) -> None:
-        if self._on_screen and (frame := self.painter.paint(canvas, changed)):
-            write_now(self._output, frame)
+    def watch(self, key: Key) -> None:
+        self._keyboard.watch(key)
 
-    def bell(self) -> None:
-        if self._on_screen:
-            write_now(self._output, "\a")
-
-    def set_typing(self, text: str | None) -> None:
-        """Start editing a line that holds `text`, or with None stop."""
-        self._typing = text is not None
-        self.line.reset(Document(text or ""))
-        if self.key_release and self._on_screen:
-            write_now(self._output, typing_mode(self._typing))
-
-    def edit(self, event: Key | Paste) -> None:
-        if event.text:
-            self.line.insert_text(clean(event.text)[: max(0, _MAX_LINE - len(self.line.text))])
-        elif isinstance(event, Key) and event.name in _EDITING_KEYS:
-            self._app.key_processor.feed(KeyPress(_EDITING_KEYS[event.name]))
-            self._app.key_processor.process_keys()
-
-    def _take_terminal_back(self) -> None:
-        """After a stop that we did not ask for, the shell has reset the modes and written."""
-        if self._on_screen:
-            self._source.raw_mode().__enter__()  # the application's own exit restores them
-            self._after_render(self._app)
-
-    def _after_render(self, app: Application[None]) -> None:
-        """prompt_toolkit may have cleared the screen: it has started, resized or resumed."""
-        if not self._stopped:
-            self._on_screen = True
-            self.width, self.height = window_size(self._output)
-            self.painter.forget()
-            self.on_redraw()
+    def _size(self) -> tuple[int, int]:
+        raise NotImplementedError
 
     def _read(self) -> None:
-        if self._escape_timer:
-            self._escape_timer.cancel()
-            self._escape_timer = None
-        try:
-            self._deliver(self._keyboard.read())
-        except EOFError:
-            self.on_hang_up()
-        if (patience := self._keyboard.patience) is not None:
-            self._escape_timer = asyncio.get_running_loop().call_later(
-                patience, lambda: self._deliver(self._keyboard.flush())
-            )
+        """Give the keyboard whatever has come."""
+        raise NotImplementedError
 
-    def _deliver(self, events: list[Event]) -> None:
-        for event in events:
-            if event is Report.KEY_RELEASE:
-                self.key_release = True
-                if self._typing:
-                    write_now(self._output, typing_mode(True))
-            elif event is Report.SYNCHRONIZED_OUTPUT:
-                self.painter.synchronized = True
-            if not self._stopped:
-                self.on_event(event)
+    def _wait(self, seconds: float) -> bool:
+        """Whether there is something to read by then."""
+        raise NotImplementedError
 
-    def _crash(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-        self.stop(context.get("exception") or RuntimeError(context["message"]))
+    def _fall_back(self) -> None:
+        """The terminal has answered, and has not granted the kitty protocol."""
+        raise NotImplementedError
+
+    def _take(self) -> None:
+        self._modes.enter_context(self._input.raw_mode())
+        self._modes.enter_context(self._input.attach(self._read))
+        self._modes.callback(self._leave_screen)
+        self._enter_screen()
+        self._redraw()
+
+    def _enter_screen(self) -> None:
+        output = self._output
+        output.enter_alternate_screen()
+        output.enable_bracketed_paste()
+        output.disable_autowrap()
+        output.write_raw(mouse.ON)
+        output.write_raw("\x1b[?25l")  # its own call would pass over a second time
+        output.flush()
+        self._on_screen = True
+        self._keyboard.enter()  # its flags belong to the alternate screen
+        # Apple's terminal would print the last letter of that question.
+        is_apples = self._environment.get("TERM_PROGRAM") == "Apple_Terminal"
+        self._ask(_FOCUS_ON + MEASURE * self.unicode + _ASK_SYNCHRONIZED * (not is_apples))
+
+    def _leave_screen(self) -> None:
+        self._keyboard.leave()
+        self._ask(_FOCUS_OFF)
+        self._on_screen = False
+        # Late key releases arrive before the last reply, so they are swallowed too.
+        deadline = time.monotonic() + _ANSWER_SECONDS
+        while self._unanswered > 0 and (left := deadline - time.monotonic()) > 0:
+            if self._wait(left):
+                self._read()
+        self._unanswered = 0
+        output = self._output
+        output.reset_attributes()
+        output.disable_bracketed_paste()
+        output.enable_autowrap()
+        output.write_raw(mouse.OFF + "\x1b[?25h")
+        output.quit_alternate_screen()
+        output.flush()
+
+    def _ask(self, questions: str) -> None:
+        self._unanswered += 1
+        self.write(questions + _ASK_IDENTITY)
+
+    def _redraw(self) -> None:
+        self.width, self.height = self._size()
+        self.painter.forget()
+        self._hear(Report.REDRAW)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Report) and self._unanswered:
+            self._take_answer(event)
+        self.held_keys, self.source = self._keyboard.held_keys, self._keyboard.source
+        if self._on_screen:
+            self._listen(event)
+
+    def _take_answer(self, report: Report) -> None:
+        self.painter.synchronized |= report is Report.SYNCHRONIZED_OUTPUT
+        self.unicode &= report is not Report.WIDE_SYMBOLS
+        if report is Report.ANSWERED:
+            self._unanswered -= 1
+            if self._on_screen and not self._keyboard.has_kitty:
+                self._fall_back()

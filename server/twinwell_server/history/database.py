@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import StartupError
 
 FILE_NAME = "history.sqlite"
 APPLICATION_ID = int.from_bytes(b"Twel")
+_OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
 _BUSY_SECONDS = 10  # another server, or the operator's command, may be writing
 
 # Entry n takes the schema from version n to n + 1. Add to the end; never edit a released one.
@@ -58,6 +59,49 @@ MIGRATIONS: Sequence[Sequence[str]] = (
             PRIMARY KEY (winner, loser)
         ) WITHOUT ROWID""",
     ),
+    (
+        """CREATE TABLE player_keys (
+            owner BLOB PRIMARY KEY,
+            digest BLOB NOT NULL,
+            devices TEXT NOT NULL
+        ) WITHOUT ROWID""",
+    ),
+    (
+        """CREATE TABLE rooms (
+            name_key TEXT PRIMARY KEY,
+            id INTEGER NOT NULL,
+            saved_at INTEGER NOT NULL,
+            state TEXT NOT NULL
+        )""",
+        """CREATE TABLE tournaments (
+            number INTEGER PRIMARY KEY,
+            id INTEGER NOT NULL UNIQUE,
+            room TEXT NOT NULL,
+            room_key TEXT NOT NULL,
+            locked_in INTEGER,
+            format TEXT NOT NULL,
+            ended_at INTEGER NOT NULL,
+            entrants INTEGER NOT NULL,
+            podium TEXT NOT NULL,
+            ledger TEXT NOT NULL
+        )""",
+        "CREATE TABLE guests (room INTEGER NOT NULL, mark BLOB NOT NULL, UNIQUE (room, mark))",
+        "CREATE TABLE bans (mark BLOB PRIMARY KEY, label_key TEXT NOT NULL, label TEXT NOT NULL)",
+        """CREATE TABLE saved_options (
+            owner BLOB NOT NULL,
+            name_key TEXT NOT NULL,
+            name TEXT NOT NULL,
+            options TEXT NOT NULL,
+            PRIMARY KEY (owner, name_key)
+        )""",
+        "ALTER TABLE rounds ADD COLUMN locked_in INTEGER",
+        "ALTER TABLE rounds ADD COLUMN tournament INTEGER",
+        "ALTER TABLE rounds ADD COLUMN match_id INTEGER",
+        "CREATE INDEX locked_rounds ON rounds (locked_in) WHERE locked_in NOTNULL",
+        "CREATE INDEX tournament_rounds ON rounds (tournament, id) WHERE tournament NOTNULL",
+        "CREATE INDEX results_of_players ON results (player)",
+        "CREATE INDEX losses ON head_to_head (loser)",
+    ),
 )
 
 
@@ -73,6 +117,8 @@ def open_database(
     path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS
 ) -> sqlite3.Connection:
     """Raises StartupError, leaving the file as it is, if it is not one that we can use."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StartupError(f"this Python has SQLite {sqlite3.sqlite_version}; 3.24 is needed")
     database = sqlite3.connect(
         path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
@@ -87,6 +133,8 @@ def open_database(
                 database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 database.execute(f"PRAGMA user_version = {len(migrations)}")
         database.execute("PRAGMA synchronous = EXTRA")
+        with suppress(sqlite3.OperationalError):  # what cannot be written can still be read
+            database.execute("PRAGMA journal_mode = WAL")  # so that no reader holds up a save
     except BaseException:
         database.close()
         raise

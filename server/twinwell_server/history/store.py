@@ -1,33 +1,46 @@
 """Reading and writing the history. Every method blocks on the disk."""
 
+import errno
 import json
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count, permutations
 from pathlib import Path
+from typing import Any
 
 from twinwell_engine import FPS, Handicap, Rules
 from twinwell_protocol import messages as m
 from twinwell_protocol.replay import SUFFIX, Replay, encode_replay
 from twinwell_protocol.rounds import Placing, winners
 from twinwell_protocol.text import name_key
+from twinwell_system.files import make_folder, write_whole
 
 from .. import limits
-from ..files import write_whole
+from ..errors import RefusalError
+from ..logic.ports import Filing, KeyRing
+from ..logic.stored import Identity, StoredRoom
+from .bans import Bans
 from .database import FILE_NAME, check_version, open_database, transaction
+from .key_rings import read_key_rings, read_names, write_key_ring
 from .ratings import Skill, is_fair, skills_after
+from .rooms import VISIBLE, Rooms, asking, locked_in
+from .saved_options import read_options, write_options
 
+REPLAYS = "replays"
 _TREND_LENGTH = 12
 _BEST_FRAMES = 20 * FPS  # a rate over a shorter round is luck
 _LISTED_NAMES = 4
+STRANGER = Identity()
 
 
 class Store:
     def __init__(self, folder: Path, replay_cap_bytes: int) -> None:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(folder)
         self._path = folder / FILE_NAME
         self._db = open_database(self._path)
-        self._replays = folder / "replays"
+        self.rooms, self.bans = Rooms(self._db), Bans(self._db)
+        self._inode = self._path.stat().st_ino
+        self._replays = folder / REPLAYS
         self._replay_cap_bytes = replay_cap_bytes
         self._seen_version: int | None = None
 
@@ -42,23 +55,66 @@ class Store:
         self._seen_version = version
         return dict(self._db.execute("SELECT name_key, owner FROM players WHERE owner NOTNULL"))
 
+    def ratings(self) -> dict[str, int]:
+        rows = self._db.execute("SELECT name_key, mu FROM players")
+        return {key: Skill(mu).rating for key, mu in rows}
+
+    def keep_room(self, room: StoredRoom, now: int) -> None:
+        with self._writing():
+            self.rooms.write(room, now)
+
+    def forget_room(self, key: str, number: int) -> None:
+        with self._writing():
+            self.rooms.forget(key, number)
+
+    def saved_options(self, owner: bytes, change: m.SaveOptions | None) -> m.Message:
+        try:
+            if change:
+                with self._writing():
+                    write_options(self._db, owner, change)
+        except RefusalError as refusal:
+            return m.Refused("save_options", refusal.code, str(refusal))
+        return read_options(self._db, owner)
+
+    def key_rings(self) -> tuple[list[KeyRing], dict[bytes, str]]:
+        return read_key_rings(self._db), read_names(self._db)
+
+    def keep_key_ring(self, ring: KeyRing) -> None:
+        write_key_ring(self._db, ring)
+
     def release(self, name: str) -> bool:
         """Let the next player to finish a round under this name take over its record."""
         query = "UPDATE players SET owner = NULL WHERE name_key = ?"
         return self._db.execute(query, [name_key(name)]).rowcount > 0
 
-    def record(self, replay: Replay, owners: Sequence[bytes]) -> m.Saved:
+    def spoilt_replays(self) -> list[Path]:
+        """Those that should be kept, but are missing or not of the size that was saved."""
+        sizes = self._db.execute("SELECT id, replay_bytes FROM rounds WHERE replay_bytes > 0")
+        paths = ((self._replay_path(round_id), size) for round_id, size in sizes)
+        return [path for path, size in paths if size_of(path) != size]
+
+    def record(
+        self,
+        replay: Replay,
+        owners: Sequence[bytes],
+        fair: bool = True,
+        filing: Filing | None = None,
+        names: Sequence[str] = (),
+    ) -> m.Saved:
         """When this returns, the result and its replay are on the disk."""
         file, path = encode_replay(replay), None
         size = len(file) if len(file) <= self._replay_cap_bytes else 0
+        claims = zip(names or [each.name for each in replay.header.players], owners, strict=True)
         try:
-            with transaction(self._db):
-                check_version(self._db, self._path)  # a newer server may share the folder
-                saved = self._add_round(replay, owners, size)
-                self._make_room()
+            with self._writing():
+                ids = [self._claim(name, owner) for name, owner in claims]
+                saved = self._add_round(replay, ids, size, fair and is_fair(replay))
+                if filing:
+                    self._file(saved.replay, filing, replay.played_at)
+                self._drop_old_replays(sparing=saved.replay)
+                self._drop_old_rounds(through=saved.replay - limits.MAX_STORED_ROUNDS)
                 if size:
                     path = self._replay_path(saved.replay)
-                    self._replays.mkdir(exist_ok=True)
                     write_whole(path, file)
         except BaseException:
             # The cap counts only the files of committed rounds.
@@ -70,59 +126,79 @@ class Store:
 
     def ladder(self, asker: str = "", rungs: int = limits.LADDER_RUNGS) -> m.Ladder:
         """The best `rungs` players, and the asker wherever they stand."""
-        query = "SELECT id FROM players WHERE name_key = ?"
-        [asker_id] = self._db.execute(query, [name_key(asker)]).fetchone() or [None]
+        query = "SELECT id, trend = '[]', -mu, -wins FROM players WHERE name_key = ?"
+        me, *my_order = self._db.execute(query, [name_key(asker)]).fetchone() or [None]
+        order = "trend = '[]', -mu, -wins, id"
+        query = """SELECT id, name, mu, trend, rounds, wins, best_pps, best_apm, best_vs,
+            (SELECT wins FROM head_to_head WHERE winner = ?1 AND loser = id),
+            (SELECT wins FROM head_to_head WHERE winner = id AND loser = ?1) FROM players"""
+        best = f"WHERE id IN (SELECT id FROM players ORDER BY {order} LIMIT ?2) ORDER BY {order}"
+        rows = dict(enumerate(self._db.execute(f"{query} {best}", [me, rungs]), 1))
+        if me and all(row[0] != me for row in rows.values()):
+            ahead = f"SELECT count(*) FROM players WHERE ({order}) <= (?, ?, ?, ?)"
+            [rank] = self._db.execute(ahead, [*my_order, me]).fetchone()
+            rows[rank] = self._db.execute(f"{query} WHERE id = ?1", [me]).fetchone()
+        return m.Ladder([_rung(rank, row) for rank, row in rows.items()])
+
+    def past_rounds(
+        self, before: int, tournament: int = 0, identity: Identity = STRANGER
+    ) -> m.Replays:
+        wanted = "AND tournament = :tournament" if tournament else ""
         rows = self._db.execute(
-            """SELECT * FROM (
-                SELECT row_number() OVER (ORDER BY trend = '[]', mu DESC, wins DESC, id) AS rank,
-                    id, name, mu, trend, rounds, wins, best_pps, best_apm, best_vs
-                FROM players
-            ) WHERE rank <= ? OR id = ?""",
-            [rungs, asker_id],
-        ).fetchall()
-        return m.Ladder(
-            [
-                m.Rung(
-                    *(rank, name, Skill(mu).rating, json.loads(trend), rounds, wins, pps, apm, vs),
-                    self._head_to_head(asker_id, player),
-                )
-                for rank, player, name, mu, trend, rounds, wins, pps, apm, vs in rows
-            ]
+            f"""SELECT id, played_at, frames, rules, replay_bytes, match_id,
+                (SELECT count(*) FROM results WHERE round = id),
+                (SELECT group_concat(name, char(10)) FROM (SELECT name FROM results
+                    WHERE round = id ORDER BY place, seat LIMIT {_LISTED_NAMES}))
+            FROM rounds WHERE id < :before {wanted} AND {VISIBLE}
+            ORDER BY id DESC LIMIT {limits.REPLAYS_PER_PAGE}""",
+            asking(identity, before=before or 2**63 - 1, tournament=tournament),
         )
+        rounds = [
+            m.PastRound(number, at, frames, rules, names.split("\n"), players, size > 0, match)
+            for number, at, frames, rules, size, match, players, names in rows
+        ]
+        return m.Replays(rounds, before, tournament)
 
-    def past_rounds(self, before: int) -> m.Replays:
-        rounds = []
-        for round_id, played_at, frames, rules, size in self._db.execute(
-            "SELECT id, played_at, frames, rules, replay_bytes FROM rounds"
-            " WHERE id < ? ORDER BY id DESC LIMIT ?",
-            [before or 2**63 - 1, limits.REPLAYS_PER_PAGE],
-        ).fetchall():
-            query = "SELECT name FROM results WHERE round = ? ORDER BY place, seat"
-            names = [name for [name] in self._db.execute(query, [round_id])]
-            listed = names[:_LISTED_NAMES]
-            rounds.append(
-                m.PastRound(round_id, played_at, frames, rules, listed, len(names), size > 0)
-            )
-        return m.Replays(rounds, before)
-
-    def replay_chunk(self, round_id: int, offset: int) -> m.ReplayChunk | m.Refused:
-        try:
-            with self._replay_path(round_id).open("rb") as file:
-                size = file.seek(0, 2)
-                file.seek(min(offset, size))
-                return m.ReplayChunk(round_id, offset, size, file.read(limits.REPLAY_CHUNK_BYTES))
-        except FileNotFoundError:
+    def replay_chunk(
+        self, round_id: int, offset: int, identity: Identity = STRANGER
+    ) -> m.ReplayChunk | m.Refused:
+        query = f"SELECT 1 FROM rounds WHERE id = :id AND NOT {VISIBLE}"
+        if self._db.execute(query, asking(identity, id=round_id)).fetchone():
+            return m.Refused("ask_replay", "locked", "that round was played in a locked room")
+        path = self._replay_path(round_id)
+        if not (size := size_of(path)):
             return m.Refused("ask_replay", "gone", "the server no longer keeps that replay")
+        with path.open("rb") as file:
+            file.seek(min(offset, size))
+            return m.ReplayChunk(round_id, offset, size, file.read(limits.REPLAY_CHUNK_BYTES))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        if not size_of(self._path) or self._path.stat().st_ino != self._inode:
+            # SQLite would go on writing to its log, for a file that is gone.
+            raise OSError(errno.ESTALE, f"{FILE_NAME} was removed, emptied or replaced")
+        with transaction(self._db):
+            check_version(self._db, self._path)  # a newer server may share the folder
+            yield
+
+    def _file(self, round_id: int, filing: Filing, now: int) -> None:
+        room, match = filing
+        tournament = room.tournament.id if room.tournament and match is not None else None
+        self._db.execute(
+            "UPDATE rounds SET locked_in = ?, tournament = ?, match_id = ? WHERE id = ?",
+            [locked_in(room), tournament, match, round_id],
+        )
+        self.rooms.write(room, now)
 
     def _replay_path(self, round_id: int) -> Path:
         return self._replays / f"{round_id:08}{SUFFIX}"
 
-    def _add_round(self, replay: Replay, owners: Sequence[bytes], size: int) -> m.Saved:
+    def _add_round(self, replay: Replay, ids: list[int | None], size: int, fair: bool) -> m.Saved:
         header, round_id = replay.header, self._next_id()
-        ids = [self._claim(p.name, who) for p, who in zip(header.players, owners, strict=True)]
-        rated, rules = is_fair(replay) and None not in ids, str(Rules.from_data(header.rules))
+        rated, rules = fair and None not in ids, str(Rules.from_data(header.rules))
         self._db.execute(
-            "INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO rounds (id, played_at, frames, rules, rated, replay_bytes)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
             [round_id, replay.played_at, replay.frames, rules, rated, size],
         )
         self._add_results(round_id, replay, ids)
@@ -139,13 +215,15 @@ class Store:
         """The id of the record that this owner holds, or has just taken, under this name."""
         if not owner:
             return None
-        rows = self._db.execute(
+        self._db.execute(
             """INSERT INTO players (name_key, name, owner, mu, sigma) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT (name_key) DO UPDATE SET owner = excluded.owner, name = excluded.name
-            WHERE owner ISNULL OR owner = excluded.owner RETURNING id""",
+            WHERE owner ISNULL OR owner = excluded.owner""",
             [name_key(name), name, owner, *Skill()],
-        ).fetchall()
-        return int(rows[0][0]) if rows else None
+        )
+        query = "SELECT max(id) FROM players WHERE name_key = ? AND owner = ?"
+        held: int | None = self._db.execute(query, [name_key(name), owner]).fetchone()[0]
+        return held
 
     def _add_results(self, round_id: int, replay: Replay, ids: list[int | None]) -> None:
         won = winners(replay.header, replay.placings)
@@ -166,7 +244,8 @@ class Store:
             )
         places = [(who, p.place) for who, p in zip(ids, replay.placings, strict=True) if who]
         self._db.executemany(
-            "INSERT INTO head_to_head VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET wins = wins + 1",
+            "INSERT INTO head_to_head VALUES (?, ?, 1)"
+            " ON CONFLICT (winner, loser) DO UPDATE SET wins = wins + 1",
             [(a, b) for (a, a_place), (b, b_place) in permutations(places, 2) if a_place < b_place],
         )
 
@@ -190,16 +269,43 @@ class Store:
         [lost] = self._db.execute(query, [second, first]).fetchone()
         return int(won), int(lost)
 
-    def _make_room(self) -> None:
-        """Delete the oldest replays until all fit under the cap. Their results stay."""
-        kept = "FROM rounds WHERE replay_bytes > 0"
+    def _drop_old_replays(self, sparing: int) -> None:
+        """Until all fit under the cap: the oldest first, and those of tournaments last."""
+        kept = "FROM rounds INDEXED BY kept_replays WHERE replay_bytes > 0"
         [total] = self._db.execute(f"SELECT total(replay_bytes) {kept}").fetchone()
-        while total > self._replay_cap_bytes:
-            query = f"SELECT id, replay_bytes {kept} ORDER BY id LIMIT 1"
-            oldest, size = self._db.execute(query).fetchone()
-            self._replay_path(oldest).unlink(missing_ok=True)
-            self._db.execute("UPDATE rounds SET replay_bytes = 0 WHERE id = ?", [oldest])
-            total -= size
+        for which in ("AND tournament ISNULL", ""):
+            query = f"SELECT id, replay_bytes {kept} AND id != ? {which} ORDER BY id LIMIT 1"
+            while total > self._replay_cap_bytes:
+                if not (oldest := self._db.execute(query, [sparing]).fetchone()):
+                    break
+                self._replay_path(oldest[0]).unlink(missing_ok=True)
+                self._db.execute("UPDATE rounds SET replay_bytes = 0 WHERE id = ?", [oldest[0]])
+                total -= oldest[1]
+
+    def _drop_old_rounds(self, through: int) -> None:
+        """A few at a time, each with the record of any player who has played nothing since."""
+        query = "SELECT id, locked_in FROM rounds WHERE id <= ? ORDER BY id LIMIT 10"
+        for number, room in self._db.execute(query, [through]).fetchall():
+            query = "SELECT player FROM results WHERE round = ? AND player NOTNULL"
+            players = self._db.execute(query, [number]).fetchall()
+            self._db.execute("DELETE FROM results WHERE round = ?", [number])
+            self._db.execute("DELETE FROM rounds WHERE id = ?", [number])
+            self._replay_path(number).unlink(missing_ok=True)
+            idle = "AND NOT EXISTS (SELECT 1 FROM results WHERE player = ?1)"
+            for rows in ("players WHERE id = ?1", "head_to_head WHERE (winner = ?1 OR loser = ?1)"):
+                self._db.executemany(f"DELETE FROM {rows} {idle}", players)
+            if room:
+                self.rooms.forget_guests(room)
+
+
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+def _rung(rank: int, row: Sequence[Any]) -> m.Rung:
+    _, name, mu, trend, rounds, wins, pps, apm, vs, won, lost = row
+    rating, duels = Skill(mu).rating, (won or 0, lost or 0)
+    return m.Rung(rank, name, rating, json.loads(trend), rounds, wins, pps, apm, vs, duels)
 
 
 def _rates(placing: Placing) -> list[int]:

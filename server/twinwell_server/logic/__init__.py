@@ -1,6 +1,5 @@
-"""The lobby, rooms and rounds, with no I/O, so that a whole match runs in a test in milliseconds.
+"""The game's side of the server, with no I/O: it is given messages, the time and its `ports`.
 
-A message enters at `hub`, which knows who is who, and goes on to the `lobby` of rooms, a `room`,
-or its `round`. A round has a `referee` for each player, a `pause`, `targeting` and an `audience`.
-Replies leave through each member's `Link`. Nothing here reads a clock: callers pass the time.
+A message enters at `hub`, must be allowed by the table in `requests` (and by `admission`, if it
+asks to come in), and goes on to `people`, `rooms` or `rounds`.
 """

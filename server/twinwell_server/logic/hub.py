@@ -3,118 +3,144 @@
 import itertools
 import logging
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random, SystemRandom
 
 from twinwell_protocol import messages as m
-from twinwell_protocol.checks import player_name
-from twinwell_protocol.limits import MAX_NAME_COLUMNS, PROTOCOL_VERSION
-from twinwell_protocol.text import cut, name_key, tidy
+from twinwell_protocol import player_key
+from twinwell_protocol.limits import PROTOCOL_VERSION
+from twinwell_protocol.text import tidy
 
 from .. import limits
-from ..history.keeper import History
-from .lobby import Lobby
-from .member import Link, Member, RefusalError, refusing
-from .passwords import Guesses, digest
-from .room import Services
+from ..errors import RefusalError
+from .admission import Admission
+from .bots import Bots
+from .people.directory import Directory
+from .people.keys import device_of
+from .people.person import Person
+from .ports import Archive, BotStarter, Link
+from .requests import NOBODY, RULES, Asker, authorise
+from .rooms.glimpse import glimpse
+from .rooms.lobby import Lobby
+from .rooms.programme import Phase
+from .rooms.runner import Services
+from .stored import StoredRoom
 
 log = logging.getLogger(__name__)
 
-_TOKEN_BYTES = 16
 _MAX_PING_MS = 9999
 _REPLACED = "your seat was resumed from another connection"
 
 
 @dataclass(slots=True)
-class _Visitor:
+class _LinkState:
     number: int  # rises with each connection
     deadline: float
-    greeted: bool = False
-    member: Member | None = None
+    asker: Asker = Asker.STRANGER  # while in no room
+    person: Person | None = None
 
 
 class Hub:
     def __init__(
         self,
-        history: History,
+        archive: Archive,
         *,
         password: str = "",
         max_rooms: int = limits.MAX_ROOMS,
         random: Random | None = None,
+        bots: BotStarter | None = None,
+        busy_from: int = limits.BUSY_CONNECTIONS,
     ) -> None:
-        self.members: dict[bytes, Member] = {}  # by resume token
+        random = random or SystemRandom()
+        self.people = Directory(archive, random)
+        self.lobby = Lobby(Services(archive, random, itertools.count(1)))
         self.refusals: Counter[str] = Counter()
-        self._history = history
-        self._password = password
-        self._random = random or SystemRandom()
-        self._guesses = Guesses()
-        shared = Services(history, self._random, itertools.count(1))
-        self.lobby = Lobby(shared, self._guesses, max_rooms)
-        self._visitors: dict[Link, _Visitor] = {}
-        self._people = 0
-        self._names: set[str] = set()
-        self._visitor_numbers = itertools.count(1)
-        self._member_ids = itertools.count(1)
+        self._archive, self._busy_from = archive, busy_from
+        self._admission = Admission(self.lobby, archive, password, max_rooms)
+        self._bots = Bots(self.lobby, bots)
+        self.people.features += [m.BOTS] if bots else []
+        self._links: dict[Link, _LinkState] = {}
+        self._link_numbers = itertools.count(1)
         self._swept_at: float | None = None
 
+    def restore(self, rooms: Iterable[tuple[StoredRoom, float]], now: float) -> None:
+        """Before anyone connects. Each comes with the seconds since it was stored."""
+        for room, age in rooms:
+            try:
+                self.lobby.restore(room, age, self.people, now)
+            except Exception:
+                log.exception("cannot restore room %s", tidy(room.name))
+
     def connect(self, link: Link, now: float) -> None:
-        self._visitors[link] = _Visitor(next(self._visitor_numbers), now + limits.LOGIN_SECONDS)
+        self._links[link] = _LinkState(next(self._link_numbers), now + limits.LOGIN_SECONDS)
 
     def disconnect(self, link: Link, now: float) -> None:
-        visitor = self._visitors.pop(link, None)
-        if not visitor or not (member := visitor.member):
+        state = self._links.pop(link, None)
+        if not state or not (person := state.person):
             return
-        member.link, member.away_since = None, now
-        room = self.lobby.room_of.get(member)
-        if member.dismissed or room is None:
-            self._remove(member, "was dropped by the server", now)
+        person.link, person.away_since = None, now
+        room = self.lobby.room_of.get(person)
+        if person.dismissed or room is None:
+            self._remove(person, "was dropped by the server", now)
         else:
-            log.info("%s lost their link", member.name)
+            log.info("%s lost their link", person.name)
             with self.lobby.guarding(room):
-                room.lose_link(member, now)
+                room.lose_link(person, now)
 
     def turn_away(self, link: Link, code: str, reason: str, now: float) -> None:
-        """Say why and close. A member who is turned away loses their place."""
-        visitor = self._visitors.get(link)
-        who = visitor.member.name if visitor and visitor.member else "a visitor"
-        log.warning("turned away %s from %s: %s", who, link.address, tidy(reason))
+        """Say why and close. A person who is turned away loses their place."""
+        person = self._links[link].person if link in self._links else None
+        who = person.name if person else "a visitor"
+        log.warning("turned away %s from %s: %s", who, link.origin, tidy(reason))
         self.refusals[code] += 1
         link.send(m.Goodbye(code, reason))
         link.close()
-        if visitor and visitor.member:
-            visitor.member.dismissed = True
+        if person:
+            person.dismissed = True
         self.disconnect(link, now)
 
     def shut_down(self, goodbye: m.Goodbye) -> None:
-        visitors, self._visitors = self._visitors, {}
-        for link, visitor in visitors.items():
-            if visitor.member:
-                visitor.member.link = None
+        if goodbye.code == "host_left":
+            self.lobby.close_for_good()
+        links, self._links = self._links, {}
+        for link, state in links.items():
+            if state.person:
+                state.person.link = None
             link.send(goodbye)
             link.close()
 
     def receive(self, link: Link, message: m.FromClient, now: float) -> None:
-        visitor = self._visitors.get(link)
-        if visitor is None:
+        state = self._links.get(link)
+        if state is None or ((person := state.person) and person.dismissed):
             return
-        member = visitor.member
+        if person and isinstance(message, m.Batch):
+            # Nearly every message is one, and anyone who has logged in may send it at any time.
+            state.deadline = now + limits.IDLE_SECONDS
+            self.lobby.receive(person, message, now)
+            return
+        if person and person.removal and isinstance(message, m.RoomRequest):
+            return  # it crossed the notice, which a refusal would bury
         try:
-            if member is None:
-                self._greet(link, visitor, message, now)
-            elif not member.dismissed:
-                visitor.deadline = now + limits.IDLE_SECONDS
-                self._serve(link, member, message, now)
+            self._authorise(state, message, now)
+            if person:
+                self._serve(link, person, message, now)
+            else:
+                self._greet(link, state, message, now)
         except RefusalError as refusal:
-            if member is None or refusal.code == "protocol":
+            if person is None or refusal.code == "protocol":
                 self.turn_away(link, refusal.code, str(refusal), now)
             else:
                 self.refusals[refusal.code] += 1
                 link.send(m.Refused(m.kind_of(message), refusal.code, str(refusal)))
                 if refusal.code != "rate":
-                    log.info("refused %s: %s", member.name, tidy(str(refusal)))
+                    log.info("refused %s: %s", person.name, tidy(str(refusal)))
+        if state.person:
+            state.deadline = now + limits.IDLE_SECONDS
 
     def tick(self, now: float) -> None:
         self.lobby.tick(now)
+        self._bots.tick()
         if self._swept_at is None or now - self._swept_at >= 1:
             self._sweep(now, 0 if self._swept_at is None else now - self._swept_at - 1)
             self._swept_at = now
@@ -122,119 +148,122 @@ class Hub:
     def _sweep(self, now: float, late: float) -> None:
         # Time that the server itself stood still counts against nobody.
         stall = late if late > limits.STALL_SECONDS else 0
-        for link, visitor in list(self._visitors.items()):
-            visitor.deadline += stall
-            if now > visitor.deadline and visitor.member:
+        for link, state in list(self._links.items()):
+            state.deadline += stall
+            if state.person and self._archive.is_banned(state.person.identity, link.origin):
+                self.turn_away(link, "banned", "you have been banned from this server", now)
+            elif now > state.deadline and state.person:
                 link.close()
                 self.disconnect(link, now)
-            elif now > visitor.deadline:
+            elif now > state.deadline:
                 self.turn_away(link, "timeout", "you took too long to log in", now)
-        for member in [member for member in self.members.values() if member.link is None]:
-            member.away_since += stall
-            room = self.lobby.room_of.get(member)
-            if now > member.away_since + limits.AWAY_SECONDS and not (
-                room and room.is_playing(member)
-            ):
-                self._remove(member, "lost their connection", now)
+        for person in [person for person in self.people.by_token.values() if not person.link]:
+            person.away_since += stall
+            room = self.lobby.room_of.get(person)
+            playing = room and room.roster.standings[person.id].playing
+            if now > person.away_since + limits.AWAY_SECONDS and not playing:
+                self._remove(person, "lost their connection", now)
 
-    def _serve(self, link: Link, member: Member, message: m.FromClient, now: float) -> None:
-        if isinstance(message, m.Batch):
-            if room := self.lobby.room_of.get(member):
-                try:
-                    room.receive(member, message, now)
-                except Exception:
-                    with self.lobby.guarding(room):  # too dear to enter for every batch
-                        raise
-        elif isinstance(message, m.Ping):
-            member.ping_ms = min(message.ping_ms, _MAX_PING_MS)
-            link.send(m.Pong(message.sent, m.milliseconds(now), self._people))
-        elif isinstance(message, m.Quit):
-            del self._visitors[link]
-            link.close()
-            self._remove(member, "quit", now)
-        elif isinstance(message, m.Hello | m.Login):
-            raise RefusalError("protocol", "your client logged in twice")
-        elif not member.request_rate.take(now):
-            raise RefusalError("rate", "too many requests; wait a moment")
-        elif isinstance(message, m.Join):
-            self.lobby.join(member, message, link.address, now)
-        elif isinstance(message, m.Leave):
-            self.lobby.leave(member, "left", now)
-        elif isinstance(message, m.HistoryRequest):
-            self._history.answer(message, member.name, link.send)
+    def _authorise(self, state: _LinkState, message: m.FromClient, now: float) -> None:
+        rule, person = RULES.get(type(message), NOBODY), state.person
+        if person and rule.cost:
+            rate = person.chunk_rate if isinstance(message, m.AskReplay) else person.request_rate
+            if not rate.take(now, rule.cost):
+                raise RefusalError("rate", "too many requests; wait a moment")
+        if person and (room := self.lobby.room_of.get(person)):
+            standing = room.roster.standings[person.id]
+            asker = Asker.HOST if standing in (room.hosts.host, room.hosts.owner) else Asker.GUEST
+            about_themselves = getattr(message, "member", None) == person.id
+            authorise(rule, asker, room.programme.phase(standing), about_themselves)
         else:
-            self.lobby.handle(member, message, now)
+            authorise(rule, state.asker, Phase.IDLE, about_themselves=False)
 
-    def _greet(self, link: Link, visitor: _Visitor, message: m.FromClient, now: float) -> None:
-        if isinstance(message, m.Hello) and not visitor.greeted:
+    def _serve(self, link: Link, person: Person, message: m.FromClient, now: float) -> None:
+        if isinstance(message, m.Ping):
+            person.ping_ms = min(message.ping_ms, _MAX_PING_MS)
+            cadence = limits.BUSY_BATCH_FRAMES if len(self._links) >= self._busy_from else 0
+            link.send(m.Pong(message.sent, m.milliseconds(now), self.people.humans, cadence))
+        elif isinstance(message, m.Quit):
+            del self._links[link]
+            link.close()
+            self._remove(person, "quit", now)
+        elif isinstance(message, m.Join):
+            name, room = self._admission.to_room(person, message, now)
+            self.lobby.join(person, name, room, message, now)
+        elif isinstance(message, m.Leave):
+            self.lobby.leave(person, "left", now)
+        elif isinstance(message, m.KeyRequest):
+            self._serve_key(link, person, message, now)
+        elif isinstance(message, m.AskGlimpse):
+            link.send(glimpse(message.room, self.lobby.find(message.room)))
+        elif isinstance(message, m.AddBot):
+            self._bots.add(person, message)
+        elif isinstance(message, m.HistoryRequest):
+            self._archive.answer(message, person.record_name, link.send, person.identity)
+        elif isinstance(message, m.RoomRequest):
+            self.lobby.handle(person, message, now)
+
+    def _serve_key(self, link: Link, person: Person, request: m.KeyRequest, now: float) -> None:
+        keys = self.people.keys
+        if isinstance(request, m.UsePlayerKey):
+            self._sign_in(link, person.device, person.wanted_name, request.key, now)
+            del self._links[link]
+            link.send(m.Goodbye("signed_in", "signing in with your key"))
+            link.close()
+            self._remove(person, "left", now)
+        elif request.replace or not keys.tell(person, request.known, link.send):
+            if person.owner:
+                self._admission.spend_guess("new keys", link.origin, now)  # each is a disk write
+            keys.make(person, link.send)
+            self.people.sign_out_others(person)
+
+    def _sign_in(self, link: Link, device: bytes, name: str, key: str, now: float) -> None:
+        keys = self.people.keys
+        keys.sign_in(self._admission.key_ring(keys, key, link.origin, now), device, name)
+        link.send(m.PlayerKey(player_key.parse(key)))
+
+    def _greet(self, link: Link, state: _LinkState, message: m.FromClient, now: float) -> None:
+        if isinstance(message, m.Hello):
             link.send(m.Hello(m.APP, PROTOCOL_VERSION))
             if (message.app, message.version) != (m.APP, PROTOCOL_VERSION):
                 reason = f"the server speaks protocol {PROTOCOL_VERSION}, you {message.version}"
                 raise RefusalError("version", f"{reason}; upgrade the older Twinwell")
-            visitor.greeted = True
-        elif isinstance(message, m.Login) and visitor.greeted:
-            returning = self.members.get(message.resume)
-            if returning and not returning.dismissed:
-                visitor.member = self._take_back(returning, link, message, now)
+            state.asker = Asker.GREETED
+        elif isinstance(message, m.Login):
+            self._admission.check_not_banned(self.people.identify(message), link.origin)
+            if person := self.people.returning(message):
+                if person.expected:
+                    self._admission.to_server(message, link.origin, now)
+                self._take_back(person, link, message, now)
             else:
-                visitor.member = self._admit(link, message, now)
-            visitor.deadline = now + limits.IDLE_SECONDS
-        else:
-            raise RefusalError("protocol", "a connection starts with hello and login")
+                name = self._admission.to_server(message, link.origin, now)
+                if message.player_key:
+                    self._sign_in(link, device_of(message), name, message.player_key, now)
+                person = self.people.welcome(name, message, link, now)
+                self.lobby.browse(person)
+                log.info("%s connected from %s", person.name, link.origin)
+            state.asker, state.person = Asker.IN_LOBBY, person
 
-    def _admit(self, link: Link, login: m.Login, now: float) -> Member:
-        self._guesses.check(login.password, self._password, link.address, now, of="this server")
-        with refusing("name"):
-            wanted = player_name(login.name)
-        owner = digest(login.secret) if login.secret and not login.bot else b""
-        name = self._free_name(wanted, owner)
-        token = self._random.randbytes(_TOKEN_BYTES)
-        member = Member(next(self._member_ids), name, owner, token, login.bot, link)
-        self.members[token] = member
-        self._names.add(name_key(name))
-        self._people += not member.bot
-        link.send(m.Welcome(member.id, name, token, m.milliseconds(now)))
-        if self._history.belongs_to_another(name_key(wanted), owner):
-            link.send(m.Chat(f"{wanted} is another player's name here, so you are {name}"))
-        elif name != wanted:
-            link.send(m.Chat(f"{wanted} is already here, so you are {name}"))
-        self.lobby.browse(member)
-        log.info("%s connected from %s", name, link.address)
-        return member
-
-    def _free_name(self, wanted: str, owner: bytes) -> str:
-        name = wanted
-        for number in itertools.count(2):
-            key = name_key(name)
-            if key not in self._names and not self._history.belongs_to_another(key, owner):
-                break
-            suffix = f"-{number}"
-            name = cut(wanted, MAX_NAME_COLUMNS - len(suffix)) + suffix
-        return name
-
-    def _take_back(self, member: Member, link: Link, login: m.Login, now: float) -> Member:
-        if old := member.link:
+    def _take_back(self, person: Person, link: Link, login: m.Login, now: float) -> None:
+        if old := person.link:
             # A login can arrive late, on a connection that its client has long given up.
-            if self._visitors[old].number > self._visitors[link].number:
+            if self._links[old].number > self._links[link].number:
                 raise RefusalError("replaced", _REPLACED)
-            del self._visitors[old]
+            del self._links[old]
             old.send(m.Goodbye("replaced", _REPLACED))
             old.close()
-        member.link = link
-        room = self.lobby.room_of.get(member)
-        where = room.name if room else ""
-        link.send(m.Welcome(member.id, member.name, member.token, m.milliseconds(now), where))
+        self.people.take_back(person, login, link)
+        room = self.lobby.room_of.get(person)
+        if person.removal:
+            link.send(person.removal)  # first, or the client would answer the welcome by rejoining
+        link.send(self.people.welcome_for(person, now, room.name if room else ""))
         if room:
             with self.lobby.guarding(room):
-                room.regain_link(member, login, now)
+                room.regain_link(person, login, now)
         else:
-            self.lobby.browse(member)
-        log.info("%s is back, from %s", member.name, link.address)
-        return member
+            self.lobby.browse(person)
+        log.info("%s is back, from %s", person.name, link.origin)
 
-    def _remove(self, member: Member, why: str, now: float) -> None:
-        member.link = None
-        del self.members[member.token]
-        self._people -= not member.bot
-        self._names.discard(name_key(member.name))
-        self.lobby.forget(member, why, now)
+    def _remove(self, person: Person, why: str, now: float) -> None:
+        self.people.remove(person)
+        self.lobby.forget(person, why, now)

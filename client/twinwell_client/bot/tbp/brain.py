@@ -1,9 +1,8 @@
 """An outside bot as the brain of a seat."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-
-import trio
 
 from twinwell_engine import Rules
 
@@ -11,8 +10,8 @@ from ...errors import ClientError
 from ..board import from_rows, height
 from ..levels import LEVELS, LevelBrain
 from ..view import Placement, View
-from .child import Child, deadline, quoted, running
 from .frontend import Frontend, Message, rules_message
+from .program import Program, deadline, quoted, started
 
 LAUNCH_SECONDS = 20  # some bots load an opening book first
 ANSWER_SECONDS = 5
@@ -23,37 +22,37 @@ _STAND_IN_LEVEL = 6
 
 
 class OutsideBrain:
-    def __init__(self, child: Child, answer_seconds: float) -> None:
-        self._child = child
+    def __init__(self, program: Program, answer_seconds: float) -> None:
+        self._program = program
         self._answer_seconds = answer_seconds
         self._frontend = Frontend()
         self._agreed_rules: Message | None = None
         self._stand_in = LevelBrain(LEVELS[_STAND_IN_LEVEL])
 
     def check_rules(self, rules: Rules) -> None:
-        if rules.shapes != "guideline" or rules.rotation == "one_way" or not rules.hold:
-            raise ClientError(
-                f"a TBP bot needs SRS and hold, which the rules {rules} lack; try modern or league"
-            )
+        srs = rules.shapes == "guideline" and rules.rotation != "one_way"
+        if not (srs and rules.hold and rules.previews):
+            needs = "a TBP bot needs SRS and hold, and a preview"
+            raise ClientError(f"{needs}, which the rules {rules} lack; try modern or league")
 
     async def think(self, view: View) -> list[Placement]:
         """The bot's moves, then built-in ones in case the room's rules or gravity defeat them."""
-        with deadline(self._answer_seconds, "answer the rules"):
+        async with deadline(self._answer_seconds, "answer the rules"):
             await self._agree(rules_message(view.rules))
-        with deadline(self._answer_seconds, "suggest a move"):
+        async with deadline(self._answer_seconds, "suggest a move"):
             suggestion = await self._suggestion(view)
         return self._frontend.choices(view, suggestion) + self._stand_in(view)
 
     async def rest(self) -> None:
         """The round is over, so the bot need not keep a core busy."""
-        with deadline(self._answer_seconds, "read its input"):
-            await self._child.send(*self._frontend.stop())
+        async with deadline(self._answer_seconds, "read its input"):
+            await self._program.send(*self._frontend.stop())
         self._frontend = Frontend()
 
     async def _agree(self, rules: Message) -> None:
         if rules != self._agreed_rules:
-            await self._child.send(*self._frontend.stop(), rules)
-            answer = await self._child.receive("ready", "error")
+            await self._program.send(*self._frontend.stop(), rules)
+            answer = await self._program.receive("ready", "error")
             if answer["type"] == "error":
                 reason = quoted(str(answer.get("reason")))
                 raise ClientError(f"the TBP bot refused the room's rules: {reason}")
@@ -61,27 +60,27 @@ class OutsideBrain:
 
     async def _suggestion(self, view: View) -> Message:
         news = self._frontend.catch_up(view)
-        await self._child.send(*news)
+        await self._program.send(*news)
         if news[-1]["type"] == "start":
-            await trio.sleep(THINKING_SECONDS)
+            await asyncio.sleep(THINKING_SECONDS)
         suggestion = await self._ask()
         while suggestion.get("moves") == []:
-            await trio.sleep(THINKING_SECONDS)
+            await asyncio.sleep(THINKING_SECONDS)
             suggestion = await self._ask()
             if height(from_rows(view.rows)) >= CORNERED_ROWS:
                 break
         return suggestion
 
     async def _ask(self) -> Message:
-        await self._child.send({"type": "suggest"})
-        return await self._child.receive("suggestion")
+        await self._program.send({"type": "suggest"})
+        return await self._program.receive("suggestion")
 
 
 @asynccontextmanager
 async def outside_brain(
     command: Sequence[str], answer_seconds: float = ANSWER_SECONDS
 ) -> AsyncIterator[OutsideBrain]:
-    async with running(command) as child:
-        with deadline(LAUNCH_SECONDS, "introduce itself"):
-            await child.receive("info")
-        yield OutsideBrain(child, answer_seconds)
+    async with started(command) as program:
+        async with deadline(LAUNCH_SECONDS, "introduce itself"):
+            await program.receive("info")
+        yield OutsideBrain(program, answer_seconds)

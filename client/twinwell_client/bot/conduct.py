@@ -1,0 +1,121 @@
+"""A bot's conduct in a room: when it readies up, plays, reports and leaves."""
+
+import asyncio
+import json
+import sys
+
+from twinwell_engine import FPS, Rules
+from twinwell_protocol import messages as m
+from twinwell_protocol.limits import DEFAULT_ROOM
+
+from ..errors import ClientError
+from ..net.events import JoinRefused
+from ..net.round import LiveRound
+from ..net.session import Session
+from .options import Options
+from .player import play_round
+from .thinker import Thinker
+
+_IN_WORDS = (
+    "round {round}: place {place} of {players}; {pieces} pieces, {lines} lines,"
+    " {attack} attack and {received} garbage in {seconds:.0f} s"
+)
+
+
+def session_for(options: Options) -> Session:
+    rules = options.rules.to_data() if options.rules else {}
+    room = m.RoomOptions(rules, first_to=options.first_to or 0, teams=bool(options.team))
+    join = m.Join(
+        options.address.room or DEFAULT_ROOM,
+        options.room_password,
+        team=options.team,
+        options=room.with_format(options.format or ""),
+    )
+    return Session(options.name, join=join, password=options.password, bot=True)
+
+
+class Conduct:
+    def __init__(self, session: Session, options: Options, thinker: Thinker) -> None:
+        self._session = session
+        self._options = options
+        self._thinker = thinker
+        self._seen: m.RoomView | None = None
+        self._had_company = False
+        self._reported: LiveRound | None = None
+        self._rounds_played = 0
+        self.changed = asyncio.Event()  # to be set whenever the session may have
+
+    async def attend(self) -> None:
+        """Returns when it is time to go. Raises ClientError if the bot cannot stay."""
+        session = self._session
+        while True:
+            self.changed.clear()
+            live = session.round
+            if live and live.playing:
+                await play_round(session, live, self._thinker, self._options.pps)
+            if live and live is not self._reported:
+                self._report(live)
+            if self._rounds_played == self._options.rounds or self._is_dismissed():
+                return
+            if session.room and session.room is not self._seen:
+                self._look_around(session.room)
+            await self.changed.wait()
+
+    def _is_dismissed(self) -> bool:
+        while self._session.events:
+            event = self._session.events.popleft()
+            if isinstance(event, JoinRefused):
+                code, reason = event.refusal.code, event.refusal.reason
+                raise ClientError(reason + "; give it with --room-password" * ("password" in code))
+            if isinstance(event, m.Removed):
+                if not self._options.exit_with_stdin:
+                    raise ClientError(event.reason)
+                return True
+        return False
+
+    def _look_around(self, room: m.RoomView) -> None:
+        rules = Rules.from_data(room.options.rules)
+        if self._seen is None:
+            self._warn_of_ignored_flags(room.options, rules)
+        self._seen = room
+        self._thinker.check_rules(rules)
+        players = sum(member.role != m.Role.WATCHING for member in room.members)
+        # Once is enough, or one player leaving would hold up all the rest for good.
+        self._had_company |= players >= self._options.wait_for
+        me = self._session.me
+        # In a tournament, `playing` is false whenever our own match is up.
+        if self._had_company and me and not me.ready and not room.playing:
+            self._session.send(m.SetReady(True))
+
+    def _warn_of_ignored_flags(self, found: m.RoomOptions, rules: Rules) -> None:
+        asked = self._options
+        for flag, wanted, theirs, words in (
+            ("rules", asked.rules, rules, rules),
+            ("format", asked.format, found.format, found.format),
+            ("first-to", asked.first_to, found.first_to, f"first to {found.first_to}"),
+        ):
+            if wanted not in (None, theirs):
+                print(f"--{flag} is ignored: the room already plays {words}", file=sys.stderr)
+
+    def _report(self, live: LiveRound) -> None:
+        if live.result is None or live.seat is None:
+            return
+        self._reported = live
+        self._rounds_played += 1
+        mine = live.result.placings[live.seat]
+        figures = {
+            "round": self._rounds_played,
+            "place": mine.place,
+            "players": len(live.result.placings),
+            "pieces": mine.pieces,
+            "lines": mine.lines,
+            "attack": mine.attack,
+            "received": mine.received,
+            "seconds": round(mine.frames / FPS, 2),
+        }
+        line = json.dumps(figures) if self._options.json else _IN_WORDS.format_map(figures)
+        try:
+            print(line, flush=True)
+        except OSError as error:
+            sys.stdout = None  # or Python tries again at exit, and complains
+            raise ClientError(f"cannot print the result: {error.strerror}") from error

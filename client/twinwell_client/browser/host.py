@@ -1,0 +1,60 @@
+"""What the page's JavaScript does for us. None of it calls back from inside a call."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+
+class Buffer(Protocol):
+    """A Uint8Array."""
+
+    def to_bytes(self) -> bytes: ...
+
+
+class Socket(Protocol):
+    def send(self, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class SocketListener(Protocol):
+    def opened(self) -> None: ...
+
+    def received(self, data: Buffer) -> None: ...
+
+    def closed(self) -> None: ...
+
+
+class Host(Protocol):
+    def wake_in(self, seconds: float) -> None:
+        """Call `App.wake` then, in place of any call that was asked for earlier."""
+
+    def save_profile(self) -> None:
+        """Copy what has changed in the profile's folder to the browser's storage."""
+
+    def write(self, text: str) -> None: ...
+
+    def set_typing(self, typing: bool) -> None:
+        """Whether an input method may take the keys."""
+
+    def set_background(self, colour: str) -> None:
+        """Of the window's edge, beyond the last whole cell."""
+
+    def copy(self, text: str) -> None: ...
+
+    def dial(self, listener: SocketListener) -> Socket:
+        """A WebSocket to the page's own server."""
+
+    def add_sound(self, name: str, samples: bytes, rate: int) -> None:
+        """Signed 16-bit mono."""
+
+    def play_sound(self, name: str, gain: float) -> None: ...
+
+    def ask_for_file(
+        self, suffix: str, most_bytes: int, chosen: Callable[[Buffer], object]
+    ) -> None:
+        """A longer file is cut. If the player cancels, `chosen` is not called."""
+
+    def download(self, name: str, data: bytes) -> None: ...
+
+    def remember(self, name: str, room: str) -> None:
+        """For a reload to come back to."""

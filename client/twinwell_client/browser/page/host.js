@@ -1,0 +1,99 @@
+// The browser's timers, sockets, sound and files, as `host.py` describes them.
+// Pyodide takes an argument back when the call ends, so one that is needed later is copied.
+
+export function timers(wake) {
+  const soon = new MessageChannel(); // a timeout of 0 takes 4 ms
+  const clock = new Worker(new URL("clock.js", import.meta.url));
+  let timer;
+  soon.port1.onmessage = wake;
+  clock.onmessage = wake;
+  document.addEventListener("visibilitychange", wake);
+  return {
+    wake_in(seconds) {
+      const milliseconds = Math.ceil(seconds * 1000);
+      clearTimeout(timer);
+      if (!milliseconds) soon.port2.postMessage(null);
+      else if (document.hidden) clock.postMessage(milliseconds);
+      else timer = setTimeout(wake, milliseconds);
+    },
+  };
+}
+
+export function dial(lent) {
+  const listener = lent.copy();
+  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/`);
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => listener.opened();
+  socket.onmessage = ({ data }) => listener.received(new Uint8Array(data));
+  socket.onclose = () => listener.closed();
+  return {
+    send(data) {
+      if (socket.readyState === WebSocket.OPEN) socket.send(data.toJs());
+    },
+    close() {
+      socket.onopen = socket.onmessage = null;
+      socket.onclose = null;
+      socket.close();
+      queueMicrotask(() => listener.destroy());
+    },
+  };
+}
+
+export function speaker() {
+  const sounds = new Map();
+  let context;
+  return {
+    add_sound(name, bytes, sampleRate) {
+      if (!window.AudioContext) return;
+      context ??= new AudioContext({ latencyHint: "interactive" });
+      const samples = Float32Array.from(new Int16Array(bytes.toJs().buffer), (n) => n / 2 ** 15);
+      const buffer = new AudioBuffer({ length: samples.length, sampleRate });
+      buffer.copyToChannel(samples, 0);
+      sounds.set(name, buffer);
+    },
+    play_sound(name, gain) {
+      // After the frame that this key draws.
+      queueMicrotask(() => {
+        // Until a key has been pressed a page may not sound, and effects would pile up.
+        if (!sounds.has(name) || navigator.userActivation?.hasBeenActive === false) return;
+        const source = new AudioBufferSourceNode(context, { buffer: sounds.get(name) });
+        source.connect(new GainNode(context, { gain })).connect(context.destination);
+        source.start();
+        context.resume();
+      });
+    },
+  };
+}
+
+// `navigator.clipboard` is missing over plain http.
+export function copy(text) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("copy", fill, true);
+  document.execCommand("copy");
+  removeEventListener("copy", fill, true);
+}
+
+export function ask_for_file(accept, mostBytes, lent) {
+  const chosen = lent.copy();
+  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+  input.oncancel = () => chosen.destroy();
+  input.onchange = async () => {
+    const data = await input.files[0]
+      .slice(0, mostBytes)
+      .arrayBuffer()
+      .catch(() => []);
+    chosen(new Uint8Array(data));
+    chosen.destroy();
+  };
+  input.click();
+}
+
+export function download(name, data) {
+  const href = URL.createObjectURL(new Blob([data.toJs()]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,131 @@
+// From the link to the game: ask for a name while Python loads, then hand the window over to it.
+
+import { ask_for_file, copy, dial, download, speaker, timers } from "./host.js";
+import { download as fetchFile, loadPython, lostServer } from "./python.js";
+import { note, Profile, recall } from "./storage.js";
+import { attach, openTerminal } from "./terminal.js";
+
+const NO_KEYBOARD =
+  "This device seems to have no keyboard, and the game cannot be played by touch. " +
+  "Plug one in, or open the link on a computer.";
+const DOWNLOAD_SHARE = 0.8; // of the progress bar
+
+const element = (id) => document.getElementById(id);
+const painted = () =>
+  document.hidden || new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+let app;
+window.twinwell = { screen: () => app?.screen() ?? "" };
+
+// The address bar keeps only the room, so that it is safe to show. This tab remembers the rest.
+function readLink() {
+  const query = new URLSearchParams(location.search);
+  const fragment = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
+  const earlier = recall("sessionStorage", "visit") ?? {};
+  const isOn = (flag) => (query.get(flag) ?? "0") !== "0";
+  const visit = {
+    name: query.get("name") ?? earlier.name ?? "",
+    password: fragment.get("password") ?? earlier.password ?? "",
+    room_password: fragment.get("room-password") ?? earlier.room_password ?? "",
+  };
+  note("sessionStorage", "visit", visit);
+  history.replaceState(null, "", location.pathname);
+  const room = decodeURIComponent(location.pathname).replace(/^\/+|\/+$/g, "");
+  return { ...visit, room, ready: isOn("ready"), watch: isOn("watch") };
+}
+
+function remember(name, room) {
+  note("sessionStorage", "visit", { ...recall("sessionStorage", "visit"), name });
+  note("localStorage", "name", name);
+  history.replaceState(null, "", `${location.origin}/${encodeURIComponent(room)}`);
+  document.title = room ? `${room} · Twinwell` : "Twinwell";
+}
+
+function askName() {
+  element("form").hidden = false;
+  element("name").select();
+  return new Promise((resolve) => {
+    element("form").onsubmit = (event) => {
+      event.preventDefault();
+      element("form").hidden = true;
+      resolve(element("name").value);
+    };
+  });
+}
+
+async function load(profile) {
+  const manifest = await fetchFile(element("manifest").href);
+  const { files } = await manifest.json().catch(lostServer);
+  const importFile = (name) =>
+    import(files[name].url).catch((error) => {
+      throw error instanceof TypeError ? lostServer() : error;
+    });
+  const [python, terminal] = await Promise.all([
+    loadPython(files, importFile, profile, (share) => {
+      element("progress").value = share * DOWNLOAD_SHARE;
+      if (share === 1) element("status").textContent = "Starting the game…";
+    }),
+    openTerminal(element("terminal"), importFile),
+  ]);
+  element("progress").value = (1 + DOWNLOAD_SHARE) / 2;
+  await painted();
+  const { App } = python.pyodide.pyimport("twinwell_client.browser.app");
+  python.keepBytecode();
+  element("progress").value = 1;
+  element("status").textContent = "Ready.";
+  Object.assign(window.twinwell, { python: python.pyodide, terminal });
+  return { App, terminal };
+}
+
+async function main() {
+  const link = readLink();
+  const profile = new Profile();
+  const loading = load(profile);
+  loading.catch(reportError);
+  const room = Object.assign(document.createElement("bdi"), { textContent: link.room || "main" });
+  element("invitation").replaceChildren("Versus Tetris, in the room “", room, "”.");
+  element("name").value ||= link.name || (recall("localStorage", "name") ?? "");
+  const touchOnly = matchMedia("(any-pointer: coarse) and (not (any-pointer: fine))").matches;
+  if (touchOnly) element("trouble").textContent = NO_KEYBOARD;
+
+  const asking = !link.name || touchOnly;
+  element("form").hidden = !asking;
+  let name = asking ? await askName() : link.name;
+  const { App, terminal } = await loading;
+  while (App.fault_in_name(name)) {
+    element("trouble").textContent = App.fault_in_name(name);
+    name = await askName();
+  }
+
+  app = App({
+    ...timers(() => app.wake()),
+    ...speaker(),
+    dial,
+    copy,
+    ask_for_file,
+    download,
+    remember,
+    save_profile: () => profile.save(),
+    write: (text) => terminal.write(text),
+    set_typing(typing) {
+      terminal.textarea.readOnly = !typing;
+    },
+    set_background(colour) {
+      document.body.style.background = colour;
+    },
+  });
+  app.start.callKwargs({ ...link, origin: location.origin, name });
+  profile.onFailure = () => app.warn_of_storage();
+  if (!profile.lasts) profile.onFailure();
+  element("door").hidden = true;
+  attach(terminal, element("terminal"), app);
+
+  addEventListener("beforeunload", (event) => app.is_playing() && event.preventDefault());
+  // A page that comes back from the history, or is given a new password, starts afresh.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  addEventListener("hashchange", () => location.reload());
+  // Browsers do not put a tab to sleep while it holds a lock.
+  navigator.locks?.request("playing", { mode: "shared" }, () => new Promise(() => {}));
+}
+
+main().catch(reportError);

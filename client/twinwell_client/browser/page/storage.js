@@ -1,0 +1,151 @@
+// What outlasts the page. Where the browser refuses storage, the game runs without it.
+
+const STORE = "files";
+const AS_STORED = 0; // the date of a file that has not changed since
+const SEAT = /\/seat-[^/]*$/;
+
+// Small values that the page needs before Python is up. `area` names a storage of the window.
+export function recall(area, key) {
+  try {
+    return JSON.parse(window[area].getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+export function note(area, key, value) {
+  try {
+    window[area].setItem(key, JSON.stringify(value));
+  } catch {}
+}
+
+export function putFile(FS, path, data, date = AS_STORED) {
+  FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+  FS.writeFile(path, data, { canOwn: true });
+  FS.utime(path, date, date);
+}
+
+function answer(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+// A folder of Python's, kept in IndexedDB. Emscripten's own IDBFS writes a whole folder back, so
+// two tabs would delete each other's files.
+export class Folder {
+  lasts = true;
+
+  constructor(root) {
+    this.root = root;
+    this.paths = new Set();
+    this.stored = this.read().catch(() => {
+      this.lasts = false;
+      return [];
+    });
+  }
+
+  async read() {
+    const opening = indexedDB.open(this.root);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "path" });
+    this.database = await answer(opening);
+    return answer(this.database.transaction(STORE).objectStore(STORE).getAll());
+  }
+
+  async mount(FS) {
+    const stored = await this.stored;
+    this.FS = FS;
+    FS.mkdirTree(this.root);
+    this.apply(stored);
+  }
+
+  // A change with no data is a file that has gone.
+  apply(changes) {
+    for (const { path, data } of changes) {
+      if (data) {
+        putFile(this.FS, path, data);
+        this.paths.add(path);
+      } else if (this.paths.delete(path) && this.FS.analyzePath(path).exists) {
+        this.FS.unlink(path);
+      }
+    }
+  }
+
+  *files(folder = this.root) {
+    for (const name of this.FS.readdir(folder).filter((name) => !name.startsWith("."))) {
+      const path = `${folder}/${name}`;
+      const { mode, mtime } = this.FS.stat(path);
+      if (this.FS.isDir(mode)) yield* this.files(path);
+      else yield { path, changed: Number(mtime) !== AS_STORED };
+    }
+  }
+
+  takeChanges() {
+    const files = [...this.files()];
+    const before = this.paths;
+    this.paths = new Set(files.map(({ path }) => path));
+    const changes = [...before].filter((path) => !this.paths.has(path)).map((path) => ({ path }));
+    for (const { path } of files.filter(({ changed }) => changed)) {
+      changes.push({ path, data: this.FS.readFile(path) });
+      this.FS.utime(path, AS_STORED, AS_STORED);
+    }
+    return changes;
+  }
+
+  save(changes = this.takeChanges()) {
+    if (!this.lasts || !changes.length) return;
+    try {
+      const transaction = this.database.transaction(STORE, "readwrite");
+      const store = transaction.objectStore(STORE);
+      transaction.onabort = () => this.onFailure?.();
+      for (const change of changes) {
+        if (change.data) store.put(change);
+        else store.delete(change.path);
+      }
+      transaction.commit();
+    } catch {
+      this.onFailure?.(); // the player has cleared this site's data
+    }
+  }
+}
+
+// Tabs hear of each other's changes, but a seat is one tab's own until that tab goes.
+export class Profile extends Folder {
+  constructor() {
+    super("/profile");
+    this.seats = this.takeSeats();
+    this.others = new BroadcastChannel(this.root);
+    const mounted = new Promise((resolve) => {
+      this.onMounted = resolve;
+    });
+    this.others.onmessage = ({ data }) => mounted.then(() => this.apply(data));
+    addEventListener("pagehide", () => {
+      note("localStorage", "seats", { ...recall("localStorage", "seats"), ...this.seats });
+    });
+  }
+
+  takeSeats() {
+    const seats = recall("localStorage", "seats") ?? {};
+    note("localStorage", "seats", {});
+    return seats;
+  }
+
+  async mount(FS) {
+    await super.mount(FS);
+    const seats = Object.entries(this.seats);
+    this.apply(seats.map(([path, token]) => ({ path, data: Uint8Array.from(token) })));
+    this.onMounted();
+  }
+
+  save() {
+    const shared = [];
+    for (const change of this.takeChanges()) {
+      if (!SEAT.test(change.path)) shared.push(change);
+      else if (change.data) this.seats[change.path] = [...change.data];
+      else delete this.seats[change.path];
+    }
+    super.save(shared);
+    if (shared.length) this.others.postMessage(shared);
+  }
+}

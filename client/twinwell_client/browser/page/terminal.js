@@ -1,0 +1,122 @@
+// xterm.js, filling the window. Keys go round it, since it would report no releases.
+
+import { note, recall } from "./storage.js";
+
+const FONT = "'Cascadia Mono', 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
+const FONT_PIXELS = 16;
+const SMALLEST_FONT_PIXELS = 6;
+const FEWEST = { columns: 80, rows: 24 };
+const INPUT_METHOD = 229; // the `keyCode` of a key that one has taken
+const OPTION_TYPES = /Mac|iP/.test(navigator.platform);
+
+// What each key types. Few browsers will say, and none over plain http, so presses teach us too.
+const layout = recall("localStorage", "layout") ?? {};
+navigator.keyboard?.getLayoutMap().then(
+  (map) => Object.assign(layout, Object.fromEntries(map)),
+  () => {},
+);
+addEventListener("keydown", ({ code, key, shiftKey, altKey, ctrlKey, metaKey }) => {
+  const plain = !(shiftKey || altKey || ctrlKey || metaKey);
+  if (plain && code && key?.length === 1 && layout[code] !== key) {
+    layout[code] = key;
+    note("localStorage", "layout", layout);
+  }
+});
+
+// Without a GPU, WebGL is far slower than plain elements.
+function hasFastWebgl() {
+  const strictly = { failIfMajorPerformanceCaveat: true };
+  const gl = document.createElement("canvas").getContext("webgl2", strictly);
+  const details = gl?.getExtension("WEBGL_debug_renderer_info");
+  const renderer = details ? gl.getParameter(details.UNMASKED_RENDERER_WEBGL) : "";
+  return Boolean(gl) && !/SwiftShader|llvmpipe/i.test(renderer);
+}
+
+export async function openTerminal(element, load) {
+  const [{ Terminal }, { Unicode11Addon }] = await Promise.all(
+    ["xterm.mjs", "addon-unicode11.mjs"].map(load),
+  );
+  const terminal = new Terminal({
+    allowProposedApi: true,
+    fontFamily: FONT,
+    fontSize: FONT_PIXELS,
+    scrollback: 0,
+  });
+  terminal.loadAddon(new Unicode11Addon());
+  terminal.unicode.activeVersion = "11";
+  terminal.open(element);
+  if (hasFastWebgl()) {
+    const webgl = new (await load("addon-webgl.mjs")).WebglAddon();
+    webgl.onContextLoss(() => webgl.dispose());
+    terminal.loadAddon(webgl);
+  }
+  return terminal;
+}
+
+// As many cells as fit, in smaller letters if the game would not.
+function fit(terminal, element) {
+  const screen = element.querySelector(".xterm-screen");
+  for (let pixels = FONT_PIXELS; ; pixels--) {
+    terminal.options.fontSize = pixels;
+    const columns = Math.floor((element.clientWidth * terminal.cols) / screen.offsetWidth);
+    const rows = Math.floor((element.clientHeight * terminal.rows) / screen.offsetHeight);
+    if ((columns >= FEWEST.columns && rows >= FEWEST.rows) || pixels === SMALLEST_FONT_PIXELS) {
+      return terminal.resize(Math.max(2, columns), Math.max(1, rows));
+    }
+  }
+}
+
+function modifiersOf(event) {
+  if (event.getModifierState("AltGraph") && event.key.length === 1) return "";
+  const alt = event.altKey && !(OPTION_TYPES && event.key.length === 1);
+  const held = { ctrl: event.ctrlKey, alt, meta: event.metaKey, shift: event.shiftKey };
+  return Object.keys(held)
+    .filter((name) => held[name])
+    .join(" ");
+}
+
+// Only the browser knows what such a key will come to, after a dead key or in an input method.
+function makesText(event) {
+  const { key, keyCode, isComposing } = event;
+  const plain = [...key].length === 1 && ["", "shift"].includes(modifiersOf(event));
+  return plain || isComposing || keyCode === INPUT_METHOD || key === "Dead";
+}
+
+export function attach(terminal, element, app) {
+  const { textarea } = terminal;
+  terminal.attachCustomKeyEventHandler((event) => {
+    const { type, code, key, repeat } = event;
+    if (type === "keyup") {
+      app.key_up(code);
+    } else if (type === "keydown") {
+      if (!textarea.readOnly && makesText(event)) return false;
+      terminal.input("", true); // so that this key's frame is parsed at once, not on a timer
+      if (app.key_down(code, key, modifiersOf(event), repeat)) event.preventDefault();
+    }
+    return false;
+  });
+  textarea.addEventListener("beforeinput", (event) => {
+    if (event.inputType !== "insertText") return; // xterm.js sees to compositions and pastes
+    event.preventDefault();
+    app.feed(event.data);
+  });
+  // With Ctrl, the wheel is the browser's zoom.
+  element.addEventListener("wheel", (event) => event.ctrlKey && event.stopPropagation(), true);
+  terminal.onData((text) => text && app.feed(text));
+  for (const [code, key] of Object.entries(layout)) app.learn_key(code, key);
+
+  const loseKeys = () => app.lose_keys();
+  textarea.addEventListener("blur", loseKeys);
+  addEventListener("blur", loseKeys);
+  addEventListener("contextmenu", loseKeys);
+  addEventListener("focus", () => terminal.focus());
+
+  const refit = () => {
+    fit(terminal, element);
+    app.resize(terminal.cols, terminal.rows);
+  };
+  // Zoom changes the size of a cell, which xterm.js learns a frame later.
+  addEventListener("resize", () => requestAnimationFrame(refit));
+  refit();
+  terminal.focus();
+}

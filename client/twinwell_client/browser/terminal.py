@@ -1,0 +1,48 @@
+"""xterm.js, as the shell sees it."""
+
+from ..cells.canvas import Canvas, Caret, Region
+from ..terminal import mouse
+from ..terminal.base import Source, Terminal
+from .host import Host
+
+# No cursor, no wrapping, and pasted text marked as such.
+_MODES = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
+_TRUE_COLOUR = "48;2;"
+
+
+class TabTerminal(Terminal):
+    def __init__(self, host: Host) -> None:
+        super().__init__(80, 24, "truecolor", unicode=True)
+        self.held_keys, self.source = True, Source("the browser")
+        self.typing = False
+        self.canvas: Canvas | None = None
+        self._host, self._background = host, ""
+        self.write(_MODES + mouse.ON)
+
+    def write(self, text: str) -> None:
+        self._host.write(text)
+
+    def show(self, canvas: Canvas, changed: Region | None = None) -> None:
+        self.canvas = canvas
+        super().show(canvas, changed)
+        if (background := canvas.blank.background) != self._background:
+            self._background = background
+            parts = background.removeprefix(_TRUE_COLOUR).split(";")
+            self._host.set_background(f"rgb({' '.join(parts)})" if len(parts) == 3 else "black")
+        if self.typing:
+            self._place_cursor(canvas)
+
+    def copy(self, text: str) -> None:
+        self._host.copy(text)
+
+    def set_typing(self, typing: bool) -> None:
+        self.typing = typing
+        self._host.set_typing(typing)
+
+    def _place_cursor(self, canvas: Canvas) -> None:
+        """An input method shows its half-made text there, though the cursor is hidden."""
+        for y, row in enumerate(canvas.rows):
+            for x, (_, style) in enumerate(row):
+                if isinstance(style, Caret):
+                    self.write(f"\x1b[{y + 1};{x + 1}H")
+                    return

@@ -1,0 +1,124 @@
+"""A frame as rows of cells. All text is cleaned here, so none can steer the terminal."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from twinwell_protocol.text import clean, clusters
+
+
+class Style(NamedTuple):
+    """Each field is a parameter of the terminal's SGR sequence."""
+
+    foreground: str = "39"
+    background: str = "49"
+    attributes: str = ""
+
+
+class Caret(Style):
+    """Marks the cell where typed text will go."""
+
+
+# A cell holds a grapheme cluster. Those that a wide one covers, to its right, have no text.
+Cell = tuple[str, Style]
+Row = list[Cell]
+
+
+class Region(NamedTuple):
+    rows: Sequence[int]
+    columns: range
+
+
+@lru_cache(maxsize=4096)
+def cells(text: str, style: Style) -> Row:
+    """The row is shared between callers: never change it."""
+    row: Row = []
+    for cluster, width in clusters(clean(text)):
+        row += [(cluster, style), *[("", style)] * (width - 1)]
+    return row
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, blank: Style) -> None:
+        self.width, self.height, self.blank = width, height, blank
+        row = [(" ", blank)] * width
+        self.rows = [row[:] for _ in range(height)]
+
+    def put(self, x: int, y: int, row: Row) -> int:
+        """Anything off the edge is cut. Returns the column after the last cell."""
+        end = x + len(row)
+        if not 0 <= y < self.height or end <= 0 or x >= self.width or not row:
+            return end
+        if x < 0 or end > self.width:
+            self.put(max(x, 0), y, fit(row[max(-x, 0) :], min(end, self.width) - max(x, 0), ""))
+            return end
+        line = self.rows[y]
+        # Part of a wide character cannot be shown.
+        if not line[x][0]:
+            _blank_cluster(line, x)
+        if end < self.width and not line[end][0]:
+            _blank_cluster(line, end)
+        line[x:end] = row
+        return end
+
+    def text(self, x: int, y: int, text: str, style: Style, width: int | None = None) -> int:
+        row = cells(text, style)
+        return self.put(x, y, row if width is None else fit(row, width))
+
+    def block(self, x: int, y: int, rows: Sequence[Row]) -> None:
+        for row in rows:
+            self.put(x, y, row)
+            y += 1
+
+    def centre(self, y: int, row: Row, left: int = 0, width: int | None = None) -> None:
+        width = self.width if width is None else width
+        row = fit(row, width)
+        self.put(left + (width - len(row)) // 2, y, row)
+
+    def __str__(self) -> str:
+        return "\n".join("".join(text for text, _ in row).rstrip() for row in self.rows)
+
+
+def fit(row: Row, width: int, mark: str = "…") -> Row:
+    """The row, cut to `width` if it is longer, and never through a wide character."""
+    if row and not row[0][0]:
+        _blank_cluster(row := row[:], 0)
+    if len(row) <= width:
+        return row
+    if width < 1:
+        return []
+    end = width - len(mark)
+    if not row[end][0]:
+        _blank_cluster(row := row[:], end)
+    return [*row[:end], (mark, row[end][1])] if mark else row[:end]
+
+
+def pad(row: Row, width: int, style: Style) -> Row:
+    """Exactly `width` cells."""
+    return fit(row, width) + [(" ", style)] * (width - len(row))
+
+
+def wrap(row: Row, width: int, *, break_words: bool = False) -> list[Row]:
+    """Break at spaces where there are any. With `break_words`, a full line has broken a word."""
+    lines = []
+    while len(row) > width:
+        spaces = [x for x in range(1, width + (not break_words)) if row[x][0] == " "]
+        if break_words and spaces and spaces[-1] < width // 2 and row[width][0] != " ":
+            spaces = []  # a link would have to be broken on the next line anyway
+        end = spaces[-1] if spaces else _start_of(row, width) or width
+        lines.append(row[:end])
+        row = row[end + bool(spaces) :]
+    return [*lines, row]
+
+
+def _start_of(row: Row, x: int) -> int:
+    while x and not row[x][0]:
+        x -= 1
+    return x
+
+
+def _blank_cluster(row: Row, inside: int) -> None:
+    x = _start_of(row, inside)
+    while x <= inside or (x < len(row) and not row[x][0]):
+        row[x] = (" ", row[x][1])
+        x += 1

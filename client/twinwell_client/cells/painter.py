@@ -1,0 +1,136 @@
+"""Turning a canvas into as few bytes as will bring the terminal up to date."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from twinwell_protocol.text import columns
+
+from .canvas import Canvas, Region, Row, Style
+
+# What we draw with. Terminals agree on the width of these, unlike that of emoji.
+_OWN = "│─╭╮╰╯▐▌█▀▄░▁▂▃▅▆▇·←→↑↓►◄●○★…×▲▼"
+_AS_ASCII = dict(zip(_OWN, '|-++++###"_:__.-=#.<>^v><*o*~x^v', strict=True))
+_SAFE = frozenset(_OWN) | {chr(code) for code in range(32, 127)} | {""}
+_SYNCHRONIZE_FROM = 1024  # bytes; a shorter frame arrives in one piece anyway
+
+_INDEX = "\x1bD"  # one row down
+_SHORT_MOVE_BYTES = 7
+_FEW_STYLES = 4  # as in a move
+
+
+@dataclass(slots=True)
+class Run:
+    y: int
+    x: int
+    text: str
+    end: int | None  # the column after it, if known
+
+
+class Painter:
+    """It assumes that nothing else writes to the terminal. If anything has, call `forget`."""
+
+    def __init__(self) -> None:
+        self.unicode = True
+        self.encoding = "ascii"  # without Unicode, other characters show if it has them
+        self.synchronized = False
+        self._shown: list[Row] = []
+        self._pen: Style | None = None
+
+    def forget(self) -> None:
+        self._shown, self._pen = [], None
+
+    def paint(self, canvas: Canvas, changed: Region | None = None) -> str:
+        """A caller that knows where all the changes are can save the search for them."""
+        if len(self._shown) != canvas.height or len(self._shown[0]) != canvas.width:
+            changed = None
+            blank: Row = [("\0", Style())] * canvas.width
+            self._shown = [blank] * canvas.height
+        # A colour costs more bytes than a cursor move, so each is set once for the whole frame.
+        runs: dict[Style, list[Run]] = {}
+        shown = self._shown
+        rows, span = changed or (range(canvas.height), range(canvas.width))
+        for y in rows:
+            if (row := canvas.rows[y]) != (old := shown[y]):
+                self._add_runs(y, row, [x for x in span if row[x] != old[x]], runs)
+                shown[y] = row[:]
+        out = []
+        cursor_y, cursor_x = -1, None
+        styles = _cheap_order(self._pen, *runs) if len(runs) <= _FEW_STYLES else runs
+        for style in styles:
+            out.append(_pen_change(self._pen, style))
+            self._pen = style
+            for run in runs[style]:
+                y, x = run.y, run.x
+                # At the right edge, terminals differ on where the cursor is.
+                move = None
+                if cursor_x is not None and cursor_x < canvas.width:
+                    move = _short_move(y - cursor_y, x - cursor_x)
+                out.append(f"\x1b[{y + 1};{x + 1}H" if move is None else move)
+                out.append(run.text)
+                cursor_y, cursor_x = y, run.end
+        frame = "".join(out)
+        if self.synchronized and len(frame) > _SYNCHRONIZE_FROM:
+            return f"\x1b[?2026h{frame}\x1b[?2026l"
+        return frame
+
+    def _add_runs(self, y: int, row: Row, changed: list[int], runs: dict[Style, list[Run]]) -> None:
+        run, pen = Run(y, 0, "", None), None
+        for x in changed:
+            text, style = row[x]
+            end: int | None = x + 1
+            if not text:
+                continue
+            if not self.unicode:
+                text = _stand_in(text, self.encoding)
+                end = x + columns(row[x][0]) if text.isascii() else None
+            elif text not in _SAFE:
+                # However wide the terminal thinks this is: clear its cells, and start afresh after.
+                text, end = f"\x1b[{columns(text)}X{text}", None
+            if run.end == x and style == pen:
+                run.text += text
+                run.end = end
+            else:
+                run, pen = Run(y, x, text, end), style
+                runs.setdefault(style, []).append(run)
+
+
+@lru_cache(maxsize=1024)
+def _stand_in(text: str, encoding: str) -> str:
+    if text in _AS_ASCII:
+        return _AS_ASCII[text]
+    data = text.encode(encoding, "ignore")
+    sure_of_width = len(data) == 1 or unicodedata.east_asian_width(text[0]) != "A"
+    if sure_of_width and data.decode(encoding) == text:
+        return text
+    letter = unicodedata.normalize("NFD", text)[0]
+    return letter if letter.isascii() else "?" * columns(text)
+
+
+@lru_cache(maxsize=4096)
+def _short_move(down: int, right: int) -> str | None:
+    """None if naming the place would be about as short."""
+
+    def steps(count: int, letter: str) -> str:
+        return f"\x1b[{count if count > 1 else ''}{letter}" if count else ""
+
+    across = steps(right, "C") if right >= 0 else min("\b" * -right, steps(-right, "D"), key=len)
+    move = (_INDEX if down == 1 else steps(abs(down), "B" if down > 0 else "A")) + across
+    return move if len(move) <= _SHORT_MOVE_BYTES else None
+
+
+@lru_cache(maxsize=2048)
+def _cheap_order(pen: Style | None, *styles: Style) -> tuple[Style, ...]:
+    """Each is the nearest to the one before."""
+    if len(styles) < 2:
+        return styles
+    _, first = min([(len(_pen_change(pen, style)), style) for style in styles])
+    return first, *_cheap_order(first, *[style for style in styles if style != first])
+
+
+@lru_cache(maxsize=4096)
+def _pen_change(old: Style | None, new: Style) -> str:
+    reset = old is None or old.attributes != new.attributes
+    before = Style() if old is None or reset else old
+    changes = [value for value, was in zip(new, before, strict=True) if value != was]
+    return f"\x1b[{';'.join(['0'] * reset + changes)}m" if reset or changes else ""

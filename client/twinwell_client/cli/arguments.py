@@ -1,0 +1,120 @@
+"""What the commands share: arguments, and how they fail."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from twinwell_engine import PRESETS, Rules
+from twinwell_protocol.checks import password, player_name
+from twinwell_protocol.fingerprint import parse_fingerprint
+from twinwell_protocol.formats import Format
+from twinwell_protocol.limits import MAX_FIRST_TO, PROTOCOL_VERSION
+from twinwell_protocol.text import clean, tidy
+
+from ..errors import ClientError
+
+T = TypeVar("T")
+
+
+@contextmanager
+def reporting_errors(program: str) -> Iterator[None]:
+    """One line on standard error, and status 1."""
+    try:
+        yield
+    except ClientError as error:
+        sys.exit(f"{program}: {clean(str(error))}")
+
+
+def checked(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """An argparse `type` that shows the message of the ValueError that `parse` raises."""
+
+    def check(text: str) -> T:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    return check
+
+
+def number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.strip().isdecimal() and len(text) < 20 and low <= int(text) <= high):
+            raise ValueError(f"{text!r:.30} is not a number from {low} to {high}")
+        return int(text)
+
+    return checked(parse)
+
+
+def versus_rules(text: str) -> Rules:
+    rules = Rules.parse(text)
+    if rules.solo_only:
+        raise ValueError(
+            "goals, dig rows and losing=never are set by the --solo modes, not by --rules"
+        )
+    return rules
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
+        from importlib.metadata import version  # slow, so only when asked
+
+        print(f"Twinwell {version('twinwell')}, protocol {PROTOCOL_VERSION}")
+        parser.exit()
+
+
+class Parser(argparse.ArgumentParser):
+    """Reports bad usage in one line, with status 2."""
+
+    def add_version(self) -> None:
+        self.add_argument("--version", action=_Version, nargs=0, help="print the version")
+
+    def error(self, message: str) -> None:  # type: ignore[override]
+        self.exit(2, f"{self.prog}: {tidy(message)} (see --help)\n")
+
+
+def accept_invitation(options: argparse.Namespace) -> None:
+    """Leaves `address` an address, and takes from the invitation what no flag has said."""
+    options.firm = options.fingerprint is not None
+    if invitation := options.address:
+        options.address = invitation.address
+        options.name = options.name or invitation.name
+        options.fingerprint = options.fingerprint or invitation.fingerprint
+        options.password = invitation.password or options.password
+        options.room_password = invitation.room_password or options.room_password
+        options.ready = getattr(options, "ready", False) or invitation.ready
+
+
+def add_joining_flags(parser: argparse.ArgumentParser) -> Callable[..., object]:
+    """Returns what adds another flag for joining."""
+    add = parser.add_argument_group("joining").add_argument
+    add("--name", type=checked(player_name), help="the name that others see")
+    for flag, of in (("password", "server"), ("room-password", "room")):
+        variable = "TWINWELL_" + flag.upper().replace("-", "_")
+        add(
+            f"--{flag}",
+            metavar="TEXT",
+            type=checked(password),
+            default=os.environ.get(variable, ""),
+            help=f"the {of}'s password (or set {variable})",
+        )
+    add(
+        "--fingerprint",
+        metavar="HEX",
+        type=checked(parse_fingerprint),
+        help="connect only if the server has this fingerprint, and trust it from now on",
+    )
+    for_room = parser.add_argument_group("for a room that you make").add_argument
+    for_room(
+        "--rules",
+        metavar="PRESET",
+        type=checked(versus_rules),
+        help=f"{', '.join(PRESETS)}; add options as in retro,hold=true",
+    )
+    formats = [each.value for each in Format]
+    for_room("--format", metavar="FORMAT", choices=formats, help=", ".join(formats))
+    for_room("--first-to", metavar="N", type=number(0, MAX_FIRST_TO), help="rounds to win a match")
+    return add

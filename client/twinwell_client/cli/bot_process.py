@@ -1,0 +1,91 @@
+"""A bot's process from start to end. Whatever ends it, it says goodbye, so that nobody waits."""
+
+import asyncio
+import os
+import threading
+from contextlib import nullcontext, suppress
+
+from ..asyncio_runtime import AsyncioRuntime
+from ..bot.conduct import Conduct, session_for
+from ..bot.options import Options
+from ..bot.tbp.brain import outside_brain
+from ..bot.thinker import OnThread, Thinker
+from ..bot.view import Brain
+from ..net.driver import Driver
+from ..net.events import Closed
+from ..net.routes import connector
+from ..net.session import Session
+from ..profile.trust import Trust
+from .event_loop import on_stop_signals, run_loop
+from .folders import data_folder
+
+
+def live(options: Options, brain: Brain) -> None:
+    try:
+        run_loop(_live(options, brain))
+    except BaseExceptionGroup as group:
+        # The author of a bot should see their own exception, not our tasks around it.
+        error = group.exceptions[0]
+        raise error from error.__cause__
+
+
+async def _live(options: Options, brain: Brain) -> None:
+    loop, session = asyncio.get_running_loop(), session_for(options)
+    runtime = AsyncioRuntime(loop)
+    leaving: asyncio.Future[BaseException | None] = loop.create_future()
+
+    def leave(error: BaseException | None = None) -> None:
+        # Only the first reason counts: Ctrl-C reaches a TBP bot too, and its death is no news.
+        if not leaving.done():
+            leaving.set_result(error)
+
+    def connect(thinker: Thinker) -> Conduct:
+        conduct = Conduct(session, options, thinker)
+
+        def wake() -> None:
+            conduct.changed.set()
+            if closed := _closing(session):
+                leave(closed.error)
+
+        # A bot that another program started may be on a throwaway server: not worth a pin.
+        address, pin = options.address, not options.exit_with_stdin
+        trust = Trust(
+            data_folder(), address, options.fingerprint, firm=options.firm, pin=pin, identify=False
+        )
+        Driver(runtime, connector(runtime), session, address, trust, wake).start()
+        return conduct
+
+    async def attend() -> None:
+        opening = outside_brain(options.tbp) if options.tbp else nullcontext(OnThread(brain))
+        async with opening as thinker:
+            try:
+                await connect(thinker).attend()
+                leave()
+            except Exception as error:
+                leave(error)
+            finally:
+                session.quit()
+
+    def leave_at_end_of_input() -> None:
+        with suppress(OSError):
+            while os.read(0, 4096):  # not through sys.stdin, whose lock we would hold at exit
+                pass
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(leave)
+
+    loop.set_exception_handler(lambda _, context: leave(context.get("exception")))
+    on_stop_signals(lambda number: leave())
+    if options.exit_with_stdin:
+        threading.Thread(target=leave_at_end_of_input, daemon=True).start()
+    attending = runtime.spawn(attend())
+    error = await leaving
+    if not session.quitting:
+        attending.cancel()
+    await runtime.wind_down()
+    if error:
+        raise error
+
+
+def _closing(session: Session) -> Closed | None:
+    last = session.events[-1] if session.events else None
+    return last if isinstance(last, Closed) else None

@@ -1,0 +1,125 @@
+"""`tetris-client`. Nothing heavy is imported until the arguments are known to be good."""
+
+import argparse
+import gc
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from twinwell_protocol import player_key
+from twinwell_protocol.text import clean
+from twinwell_system.process import print_any_text
+
+from ..errors import ClientError
+from ..invitation import Invitation
+from ..solo.modes import MODES, mode_named
+from .arguments import (
+    Parser,
+    accept_invitation,
+    add_joining_flags,
+    checked,
+    number,
+    reporting_errors,
+)
+from .solo_options import add_solo_flags, settle_solo_flags
+
+PROGRAM = "tetris-client"
+
+
+def parse_arguments(arguments: list[str]) -> argparse.Namespace:
+    parser = Parser(
+        prog=PROGRAM,
+        usage="%(prog)s [ADDRESS | --serve | --bot LEVEL | --solo MODE | --replay FILE] [options]",
+        description="Play Twinwell: versus Tetris for friends. With no arguments, shows a menu.",
+        allow_abbrev=False,
+    )
+    what = parser.add_argument_group("what to do, if not the menu").add_mutually_exclusive_group()
+    # With --serve, a bare word is the value of one of the server's flags.
+    if "--serve" not in arguments:
+        what.add_argument(
+            "address",
+            metavar="ADDRESS",
+            nargs="?",
+            type=checked(Invitation.parse),
+            help="the server to join: HOST[:PORT][/ROOM], or a link",
+        )
+    what.add_argument(
+        "--serve", action="store_true", help="host a game; takes tetris-server's flags"
+    )
+    what.add_argument("--bot", metavar="LEVEL", type=number(1, 10), help="play a bot, from 1 to 10")
+    what.add_argument("--solo", metavar="MODE", type=checked(mode_named), help=", ".join(MODES))
+    what.add_argument("--replay", metavar="FILE", type=Path, help="watch a .twr file")
+    what.add_argument("--show-config", action="store_true", help="print the settings in force")
+    joining = add_joining_flags(parser)
+    joining("--ready", action="store_true", help="be ready for the first round")
+    joining("--watch", action="store_true", help="join as a spectator")
+    add_solo_flags(parser)
+    joining(
+        "--player-key",
+        metavar="KEY",
+        type=checked(player_key.parse),
+        help="be the player whose key this is, from now on",
+    )
+    joining(
+        "--show-player-key", action="store_true", help="print your key for the server at ADDRESS"
+    )
+    parser.add_argument("--config", metavar="FILE", type=Path, help="settings to use")
+    parser.add_version()
+    parser.set_defaults(address=None)
+    options, others = parser.parse_known_args(arguments)
+    options.server_flags = others
+    accept_invitation(options)
+    if others and not options.serve:
+        has_port = "--port" in others or others[0].isdecimal()
+        advice = "; write the address as HOST:PORT" if has_port else ""
+        parser.error(f"unrecognized arguments: {' '.join(others)}{advice}")
+    if options.show_player_key and not options.address:
+        parser.error("--show-player-key needs the server's ADDRESS")
+    options.player_key = options.player_key or ""
+    try:
+        settle_solo_flags(options)
+    except ValueError as error:
+        parser.error(str(error))
+    if (options.format or options.first_to is not None) and (options.solo or options.replay):
+        parser.error("--format and --first-to are for a room, not for --solo or --replay")
+    if options.watch and (options.ready or options.bot):
+        parser.error("--watch cannot go with --ready or --bot")
+    return options
+
+
+def _run(options: argparse.Namespace) -> int:
+    from ..profile import Profile, settings_file
+    from ..profile.settings import Settings
+    from .folders import config_path, data_folder, login_name
+
+    profile = Profile(data_folder(), (options.config or config_path()).expanduser())
+    settings, warnings = settings_file.load(profile.config, Settings(login_name()))
+    settings = replace(settings, name=options.name or settings.name)
+    if options.config and not profile.config.exists():
+        warnings.append(f"{profile.config} does not exist yet, so the defaults apply")
+    for warning in warnings:
+        print(f"{PROGRAM}: warning: {clean(warning)}", file=sys.stderr)
+    if options.show_config:
+        sys.stdout.buffer.write(settings_file.as_toml(settings).encode())
+        return 0
+    if options.show_player_key:
+        from .show_key import show_key
+
+        return show_key(options, profile, settings.name)
+    if not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") in ("dumb", "unknown"):
+        raise ClientError("this needs a terminal; run it in one, or use tetris-bot in a script")
+    gc.disable()  # importing makes no garbage, and collections would slow it by a tenth
+    from .app import run
+
+    return run(options, profile, settings, warnings)
+
+
+def main() -> None:
+    print_any_text()
+    options = parse_arguments(sys.argv[1:])
+    with reporting_errors(PROGRAM):
+        try:
+            sys.exit(_run(options))
+        except KeyboardInterrupt:
+            sys.exit(0)  # during start-up; after that, Ctrl-C is a key

@@ -1,0 +1,59 @@
+"""A replay in forms that other programs open."""
+
+import json
+from collections.abc import Iterator
+
+from py_fumen_py import Field, Flags, Page, encode
+
+from twinwell_engine import FPS, Piece, Stack
+
+from ..cells.canvas import Canvas
+from ..cells.painter import Painter
+from ..drawing.layout import USUAL_SIZE
+from ..drawing.playback import Playback
+from ..drawing.theme import Theme
+from ..replays.timeline import Timeline
+from ..training.fumen import field_of
+
+_CAST_STEP_FRAMES = 2
+
+
+def asciicast(timeline: Timeline, seat: int) -> Iterator[str]:
+    """The lines of an asciicast v2 file."""
+    replay = timeline.replay
+    header = {
+        "version": 2,
+        "width": USUAL_SIZE[0],
+        "height": USUAL_SIZE[1],
+        "timestamp": replay.played_at,
+        "env": {"TERM": "xterm-256color"},
+    }
+    yield json.dumps(header)
+    yield json.dumps([0.0, "o", "\x1b[?25l\x1b[?7l"])
+    theme, painter, playback = Theme("night", "256"), Painter(), Playback(timeline, seat)
+    for frame in range(0, timeline.frames + _CAST_STEP_FRAMES, _CAST_STEP_FRAMES):
+        playback.play_to(frame)
+        canvas = Canvas(*USUAL_SIZE, theme.text)
+        playback.draw(canvas, theme, [])
+        if changes := painter.paint(canvas):
+            yield json.dumps([round(frame / FPS, 3), "o", changes])
+    yield json.dumps([round(timeline.frames / FPS + 2, 3), "o", "\x1b[0m\x1b[?7h\x1b[?25h\r\n"])
+
+
+def fumen(timeline: Timeline, seat: int, frame: int | None) -> str:
+    """One well at `frame`, or else a page after every piece."""
+    pages = []
+    for at in [frame] if frame is not None else dict.fromkeys([0, *timeline.locks[seat]]):
+        timeline.seek(at)
+        well = timeline.tracks[seat].well
+        field = _field(well.stack, well.piece if frame is not None else None)
+        # The engine has cleared the rows already; locking would let a viewer clear them again.
+        pages.append(Page(field=field, flags=Flags(lock=False)))
+    return str(encode(pages))
+
+
+def _field(stack: Stack, falling: Piece | None) -> Field:
+    stack = stack.copy()
+    if falling:
+        stack.place(falling)
+    return field_of(stack.kinds)

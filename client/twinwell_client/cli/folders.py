@@ -1,0 +1,34 @@
+"""Where this user's things are, and what they are called."""
+
+import getpass
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from twinwell_protocol.limits import MAX_NAME_COLUMNS
+from twinwell_protocol.text import cut, tidy
+from twinwell_system import folders
+
+
+def data_folder() -> Path:
+    return _or_nowhere(folders.data_folder)
+
+
+def config_path() -> Path:
+    return _or_nowhere(folders.config_folder) / "config.toml"
+
+
+def _or_nowhere(find: Callable[[], Path]) -> Path:
+    """With no home folder nothing can be kept, which is said where it matters, and play goes on."""
+    try:
+        return find()
+    except folders.NoHomeError:
+        return Path(os.devnull, "no home folder")
+
+
+def login_name() -> str:
+    try:
+        name = getpass.getuser()
+    except (KeyError, OSError, ImportError):
+        name = ""
+    return cut(tidy(name), MAX_NAME_COLUMNS) or "player"

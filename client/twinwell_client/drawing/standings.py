@@ -1,0 +1,149 @@
+"""A tournament as a table, and its matches as lines."""
+
+from collections.abc import Sequence
+
+from twinwell_protocol.messages import Tournament
+from twinwell_protocol.tournaments import Entrant, Format, Match, State, Verdict
+
+from ..cells.canvas import Canvas, Row, Style, cells
+from .bracket import Marks, state_style, state_words
+from .lists import Column, columns_row, draw_list, table_heading, table_row
+from .page import Area
+from .targets import MatchTarget, aimed
+from .theme import Theme
+from .words import handicap
+
+_LEADING: tuple[Column, ...] = (("#", -2), ("Player", 16))
+_DUELS: tuple[Column, ...] = (("Won", -3), ("Lost", -4), ("Rounds", -7))
+_POINTS: tuple[Column, ...] = (("Points", -6), ("Wins", -4), ("KOs", -4))
+_TRAILING: tuple[Column, ...] = (("Attack", -6), ("", 0), ("", 13))
+_RESULT_WIDTH = 3
+_BARS_FROM_WIDTH, _LONGEST_BAR = 90, 44
+
+Result = tuple[str, Style]
+
+
+def by_place(tournament: Tournament) -> list[int]:
+    return sorted(range(len(tournament.entrants)), key=lambda who: tournament.entrants[who].place)
+
+
+def record(tournament: Tournament, entrant: Entrant) -> str:
+    if tournament.format == Format.POINTS:
+        return f"{entrant.points} point{'s' * (entrant.points != 1)}"
+    return f"{entrant.wins}-{entrant.losses}"
+
+
+def standings_height(tournament: Tournament) -> int:
+    """With a blank row between entrants, which a smaller area does without."""
+    return 2 * len(tournament.entrants) + 1
+
+
+def draw_standings(
+    canvas: Canvas, theme: Theme, area: Area, tournament: Tournament, marks: Marks, chosen: int
+) -> None:
+    """With as many of each entrant's latest results as there is room for."""
+    points = tournament.format == Format.POINTS
+    columns = (*_LEADING, *(_POINTS if points else _DUELS), *_TRAILING)
+    heading = table_heading(columns, theme)
+    longest_bar = max(0, min(area.width - _BARS_FROM_WIDTH, _LONGEST_BAR))
+    scores = [each.points if points else each.wins for each in tournament.entrants]
+    heading = heading + cells(" " * longest_bar, theme.text)
+    most = (area.width - 2 - len(heading)) // (_RESULT_WIDTH + 1)
+    results, states = _results(tournament, theme), _states(tournament, theme, marks)
+    rows = []
+    for who in by_place(tournament):
+        entrant = tournament.entrants[who]
+        figures: Sequence[object] = (
+            (entrant.points, entrant.wins, entrant.knockouts)
+            if points
+            else (entrant.wins, entrant.losses, f"{entrant.rounds_won}-{entrant.rounds_lost}")
+        )
+        burden = handicap(entrant.attack_percent, entrant.garbage_rows)
+        parts = (
+            *_place_and_name(tournament, who, theme, marks),
+            (str(figures[0]), theme.warn),
+            *((str(figure), theme.text) for figure in (*figures[1:], entrant.attack)),
+            ("", theme.text),
+            states.get(who) or (burden or "bot" * entrant.bot, theme.muted),
+        )
+        latest = results[who][max(0, len(results[who]) - most) :]
+        tail = columns_row(((text, -_RESULT_WIDTH, style) for text, style in latest), theme.text)
+        bar = "█" * (scores[who] * max(0, longest_bar - 2) // max(1, *scores))
+        bar_row = cells(bar.ljust(longest_bar), theme.pieces["IOTSZJL"[who % 7]])
+        rows.append(table_row(columns, parts, theme) + bar_row + tail)
+    if any(results):
+        heading = heading + cells("Results", theme.muted)
+    if standings_height(tournament) <= area.height:
+        rows = [line for row in rows for line in ([], row)]
+    canvas.put(area.x + 1, area.y, heading[: area.width - 1])
+    below = area._replace(y=area.y + 1, height=area.height - 1)
+    draw_list(canvas, theme, below, rows, chosen if len(rows) > below.height else None, bar=False)
+
+
+def leader_rows(tournament: Tournament, theme: Theme, marks: Marks, width: int) -> list[Row]:
+    columns = (("", -2), ("", width - 15), ("", -10))
+    return [
+        table_row(
+            columns,
+            (
+                *_place_and_name(tournament, who, theme, marks),
+                (record(tournament, tournament.entrants[who]), theme.text),
+            ),
+            theme,
+        )
+        for who in by_place(tournament)
+    ]
+
+
+def match_name(tournament: Tournament, match: Match) -> str:
+    if tournament.format == Format.POINTS:
+        return f"{len(match.players)} players"
+    names = ["?" if who is None else tournament.entrants[who].name for who in match.players]
+    scored = any(match.score) or match.state == State.PLAYING
+    return f" {'-'.join(map(str, match.score)) if scored else 'v'} ".join(names)
+
+
+def match_row(tournament: Tournament, match: Match, theme: Theme, marks: Marks) -> Row:
+    style = state_style(match, theme)
+    words = state_words(match, marks)
+    if match.state == State.OVER and match.winner is not None:
+        words = f"{tournament.entrants[match.winner].name} won" + f" ({words})" * bool(words)
+    state = cells(f"  {words}", theme.muted if style is theme.frame else style)
+    return aimed(cells(match_name(tournament, match), theme.bold) + state, MatchTarget(match.id))
+
+
+def _place_and_name(tournament: Tournament, who: int, theme: Theme, marks: Marks) -> list[Result]:
+    entrant = tournament.entrants[who]
+    out = entrant.withdrawn or (entrant.done and not tournament.finished)
+    style = theme.accent if who == marks.me else theme.muted if out else theme.bold
+    return [(str(entrant.place), theme.muted), (entrant.name, style)]
+
+
+def _states(tournament: Tournament, theme: Theme, marks: Marks) -> dict[int | None, Result]:
+    states: dict[int | None, Result] = {}
+    for match in tournament.matches:
+        for who in match.players if match.state in (State.CALLED, State.PLAYING) else ():
+            if match.state == State.PLAYING:
+                states[who] = "► playing", theme.good
+            else:
+                ready = who in marks.ready
+                states[who] = ("● ready", theme.good) if ready else ("○ called", theme.warn)
+    for who, entrant in enumerate(tournament.entrants):
+        if entrant.withdrawn:
+            states[who] = "withdrawn", theme.muted
+    return states
+
+
+def _results(tournament: Tournament, theme: Theme) -> list[list[Result]]:
+    results: list[list[Result]] = [[] for _ in tournament.entrants]
+    over = (x for x in tournament.matches if x.state == State.OVER and x.verdict != Verdict.BYE)
+    knockout = tournament.format not in (Format.POINTS, Format.ROUND_ROBIN)
+    for match in over if knockout else sorted(over, key=lambda match: match.stage):
+        for slot, who in enumerate(match.players):
+            won, text = who == match.winner, f"+{match.score[slot]}"
+            if tournament.format != Format.POINTS:
+                text = f"{match.score[slot]}-{match.score[slot - 1]}"
+                text = text if match.verdict == Verdict.PLAYED and len(text) == 3 else "LW"[won]
+            if who is not None:
+                results[who].append((text, theme.good if won else theme.muted))
+    return results

@@ -1,0 +1,56 @@
+"""A review in words, for the screen and the command alike."""
+
+from twinwell_engine import FPS, Ending
+
+from ..review.analysis import Analysis
+from ..review.story import Fall, loser_of
+from ..review.turns import FULL_ROWS
+from .words import clock, counted, ordinal
+
+CAVEAT = "These are one bot's opinions of placements. They do not measure a player."
+
+
+def tally(analysis: Analysis) -> str:
+    return f"{counted(len(analysis.mistakes), 'mistake')} in {counted(analysis.pieces, 'piece')}"
+
+
+def verdict(analysis: Analysis) -> str:
+    """One sentence on how the round was lost. Empty until the wells have been followed."""
+    replay, courses = analysis.replay, analysis.courses
+    if not courses:
+        return ""
+    if analysis.fall:
+        return _fall_in_words(analysis, analysis.fall)
+    if (loser := loser_of(replay, [course.seat for course in courses])) is not None:
+        name, placing = replay.header.players[loser].name, replay.placings[loser]
+        if placing.ending is Ending.FORFEITED:
+            return f"{name} forfeited at {clock(placing.frames)}."
+        won = replay.placings[next(each.seat for each in courses if each.seat != loser)]
+        return (
+            f"{name} never topped out, but made {counted(placing.knockouts, 'knock-out')} to "
+            f"{won.knockouts}, and {counted(placing.attack, 'line')} of attack to {won.attack}."
+        )
+    name, placing = replay.header.players[analysis.seat].name, replay.placings[analysis.seat]
+    peak = max(courses[0].readings, key=lambda reading: reading.danger)
+    how = "finished" if placing.ending is Ending.FINISHED else "was not knocked out"
+    return (
+        f"{name} {how}, and was in most danger at {clock(peak.frame)}, "
+        f"with {counted(peak.danger, 'row')}."
+    )
+
+
+def _fall_in_words(analysis: Analysis, fall: Fall) -> str:
+    name = analysis.replay.header.players[fall.seat].name
+    seconds = max(1, round((fall.end - fall.start) / FPS))
+    cleared = f"cleared {counted(fall.lines, 'line') if fall.lines else 'nothing'}"
+    garbage = f"took {counted(fall.garbage, 'line')} of garbage"
+    # Of the rows between the turning point and the top, did garbage bring the greater part?
+    buried = 2 * fall.garbage >= max(1, FULL_ROWS - fall.rows)
+    facts = [garbage, cleared] if fall.garbage else [cleared]
+    if fall.seat == analysis.seat and analysis.finished:
+        late = sum(fall.start <= each.turn.locked_at <= fall.end for each in analysis.mistakes)
+        facts.append(f"made {counted(late, 'mistake') if late else 'no clear mistake'}")
+    listed = " and ".join(filter(None, [", ".join(facts[:-1]), facts[-1]]))
+    how = "was buried by garbage" if buried else "stacked to the top"
+    how += f" for the {ordinal(fall.top_outs)} time" * (fall.top_outs > 1)
+    return f"{name} {how}: in the {seconds} s from {clock(fall.start)}, they {listed}."

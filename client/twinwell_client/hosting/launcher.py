@@ -1,0 +1,35 @@
+"""Leave to start servers and bots. A client that may not is handed no launcher."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from ..address import Address
+
+Stop = Callable[[], object]
+Failed = Callable[[str], None]  # told why
+
+
+class Hosted(NamedTuple):
+    address: Address  # for ourselves
+    fingerprint: str
+    addresses: list[Address]  # for friends, best first
+    page: Address | None
+    notes: list[str]
+
+
+class Launcher(Protocol):
+    def server(
+        self,
+        flags: Sequence[str] | None,
+        password: str,
+        ready: Callable[[Hosted], None],
+        failed: Failed,
+    ) -> Stop:
+        """With no flags, a throwaway one that only this machine can reach.
+
+        `ready` is called again whenever the ways to reach it change.
+        """
+
+    def bot(
+        self, flags: Sequence[str], password: str, room_password: str, failed: Failed
+    ) -> Stop: ...

@@ -1,0 +1,213 @@
+"""One stay on a server: the connection, our own server if we host, and the bots we bring."""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from twinwell_engine import Rules
+from twinwell_protocol.limits import DEFAULT_ROOM
+from twinwell_protocol.messages import BOTS, AddBot, Join, PlayerKey, RoomOptions
+from twinwell_protocol.tournaments import TOURNAMENTS
+
+from ..address import Address
+from ..errors import ClientError
+from ..invitation import Invitation
+from ..net.driver import Driver
+from ..net.events import Closed, Entered, SessionEvent, Trouble
+from ..net.link import Connect
+from ..net.session import Session
+from ..profile import Profile, recent
+from ..profile.trust import Trust
+from ..runtime import Runtime
+from .launcher import Hosted, Launcher, Stop
+
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With no address we run the server. A `bot_level` gets a throwaway server, or else room."""
+
+    name: str
+    address: Address | None = None
+    server_flags: Sequence[str] = ()
+    bot_level: int | None = None
+    fingerprint: str | None = None
+    password: str = ""
+    room_password: str = ""
+    rules: Rules | None = None
+    ready: bool = False
+    watch: bool = False
+    player_key: str = ""
+    firm: bool = False  # whether the fingerprint came from its flag, and not from an invitation
+    format: str | None = None
+    first_to: int | None = None
+
+    @property
+    def room_options(self) -> RoomOptions | None:
+        """For a room that we make, if any were asked for."""
+        if (self.rules, self.format, self.first_to) == (None, None, None):
+            return None
+        options = RoomOptions(
+            self.rules.to_data() if self.rules else {}, first_to=self.first_to or 0
+        )
+        return options.with_format(self.format or "")
+
+    def accepting(self, invitation: Invitation) -> "Plan":
+        return replace(
+            self,
+            address=invitation.address,
+            fingerprint=self.fingerprint or invitation.fingerprint,
+            password=invitation.password or self.password,
+            room_password=invitation.room_password or self.room_password,
+            ready=self.ready or invitation.ready,
+        )
+
+
+class Stay:
+    """`wake` is called whenever there may be news, which `take_events` must then be asked for."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        runtime: Runtime,
+        connect: Connect,
+        profile: Profile,
+        launcher: Launcher | None,
+        wake: Callable[[], None],
+    ) -> None:
+        self.plan = plan
+        self.address = plan.address
+        self.hosted: Hosted | None = None
+        room = plan.address.room if plan.address else ""
+        options = plan.room_options
+        if plan.address and plan.bot_level:
+            room, options = f"bot-{secrets.token_hex(4)}", RoomOptions(unlisted=True)
+        join = Join(room or DEFAULT_ROOM, plan.room_password, plan.watch, options=options)
+        ready = plan.ready or plan.bot_level is not None
+        self.session = Session(
+            plan.name, join=join, ready=ready, password=plan.password, player_key=plan.player_key
+        )
+        self._runtime, self._connect, self._profile = runtime, connect, profile
+        self._launcher, self._wake = launcher, wake
+        self._driver: Driver | None = None
+        self.over = self._arrived = False
+        self._bots: list[Stop] = []
+        self._stop_server: Stop = lambda: None
+        if plan.address:
+            self._dial(plan.address, plan.fingerprint)
+        elif launcher:
+            flags = None if plan.bot_level else plan.server_flags
+            self._stop_server = launcher.server(
+                flags, plan.password, self._hosting, self._lose_server
+            )
+
+    def take_events(self) -> Iterator[SessionEvent]:
+        if not self.session.joining:  # not while the server restarts: they come back too
+            self._dismiss_bots()
+        while self._driver and self.trust.notices:
+            yield Trouble(self.trust.notices.pop(0))
+        while self.session.events:
+            event = self.session.events.popleft()
+            if isinstance(event, Entered) and not self._arrived:
+                self._arrive()
+            elif isinstance(event, PlayerKey):
+                self._keep(partial(self.trust.keep_player_key, event.key))
+            elif isinstance(event, Closed):
+                self.over = True
+                self._dismiss_bots()
+                self._stop_server()
+            yield event
+
+    def end(self, *, on_purpose: bool) -> None:
+        """Unless it is on purpose, the seat is kept for a client that is started again."""
+        if on_purpose and self.session.online:
+            self.session.quit()
+        elif self._driver:
+            self._driver.stop()
+        else:
+            self._report(Closed(None))
+
+    def invitations(self) -> tuple[Invitation | None, Invitation | None]:
+        """To our room, for a terminal and for a browser, if friends could use one."""
+        address, joined = self.plan.address, self.session.joining
+        if not joined or self.plan.bot_level or (address and address.host in _THIS_COMPUTER):
+            return None, None
+        page = address if address and address.scheme else None
+        if self.hosted:
+            address, page = self.hosted.addresses[0], self.hosted.page
+        room = "" if joined.room == DEFAULT_ROOM else joined.room
+        pinned = self.trust.fingerprint if self._launcher else None  # a tab sees no certificate
+        facts = self.plan.password, joined.password, pinned
+        command, link = (
+            each and Invitation(each._replace(room=room), *facts) for each in (address, page)
+        )
+        return command, link
+
+    @property
+    def may_add_bots(self) -> bool:
+        return self._launcher is not None or BOTS in self.session.features
+
+    def add_bot(self, level: int, team: int = 0) -> None:
+        if not self.may_add_bots:
+            self._report(Trouble("this server starts no bots"))
+        elif not self._launcher:
+            self.session.send(AddBot(level, team))
+        elif self.address and (joined := self.session.joining):
+            where = str(self.address._replace(room=joined.room))
+            flags = [where, f"--level={level}", f"--fingerprint={self.trust.fingerprint}"]
+            flags += [f"--team={team}"] if team else []
+            passwords = self.plan.password, joined.password
+            self._bots.append(
+                self._launcher.bot(flags, *passwords, lambda why: self._report(Trouble(why)))
+            )
+
+    def _hosting(self, hosted: Hosted) -> None:
+        self.address, self.hosted = hosted.address, hosted
+        if not self._driver and not self.over:
+            self._dial(hosted.address, hosted.fingerprint)
+        self._wake()
+
+    def _lose_server(self, why: str) -> None:
+        if self._driver:
+            self._driver.stop(ClientError(f"your server stopped: {why}"))
+        else:
+            self._report(Closed(ClientError(why, "server")))
+
+    def _dial(self, address: Address, fingerprint: str | None) -> None:
+        pin = self.plan.address is not None
+        identify = pin or not self.plan.bot_level
+        self.trust = Trust(
+            self._profile.folder,
+            address,
+            fingerprint,
+            firm=self.plan.firm,
+            pin=pin,
+            identify=identify,
+        )
+        self._driver = Driver(
+            self._runtime, self._connect, self.session, address, self.trust, self._wake
+        )
+        self._driver.start()
+
+    def _arrive(self) -> None:
+        if self.plan.format in TOURNAMENTS and not self.session.has_evenings:
+            self._report(Trouble("this server is too old to run a tournament"))
+        self._arrived = True
+        if self.plan.address:
+            self._keep(partial(recent.add, self._profile.recent, self.plan.address))
+        if self.plan.bot_level:
+            # A bot that came first would set the rules, and hold the host's role.
+            self.add_bot(self.plan.bot_level)
+
+    def _keep(self, save: Callable[[], None]) -> None:
+        self._runtime.off_loop(save, lambda _: None, lambda why: self._report(Trouble(str(why))))
+
+    def _dismiss_bots(self) -> None:
+        while self._bots:
+            self._bots.pop()()
+
+    def _report(self, event: SessionEvent) -> None:
+        self.session.events.append(event)
+        self._wake()

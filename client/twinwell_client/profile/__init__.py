@@ -1,0 +1,20 @@
+"""What is stored for a player: settings, bests, results, replays, pins and identities.
+
+All of it blocks on the disk, so screens reach it through the `Work` intent.
+"""
+
+from pathlib import Path
+
+
+class Profile:
+    """Where each thing is kept."""
+
+    def __init__(self, folder: Path, config: Path) -> None:
+        self.folder, self.config = folder, config
+        self.bests = folder / "bests.json"
+        self.hosting = folder / "hosting.json"
+        self.recent = folder / "recent.txt"
+        self.results = folder / "results.json"
+        self.replays = folder / "replays"
+        self.held_keys_offered = folder / "held-keys-offered"
+        self.tutorial_offered = folder / "tutorial-offered"

@@ -1,0 +1,97 @@
+"""The settings, their defaults and what each may be."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from twinwell_engine import FPS
+
+from ..cells.colors import DEPTHS
+from .controls import PRESETS, Bindings
+
+Value = bool | int | str
+SWITCH = (False, True)
+_TIME = re.compile(r"(.*?)\s*(?:(f|frames?)|ms)?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = "player"
+    das_ms: int = 167
+    arr_ms: int = 33
+    das_cut_ms: int = 0
+    direction_resets_das: bool = True
+    soft_drop_factor: int = 6
+    soft_drop_first: bool = False
+    initial_turn: bool = False
+    initial_hold: bool = False
+    drop_guard: bool = True
+    key_poll: bool = True
+    win32_input: bool = True
+    theme: str = "night"
+    colors: str = "auto"
+    characters: str = "auto"
+    ghost: bool = True
+    effects: bool = True
+    large_wells: bool = True
+    volume: int = 50
+    keep_megabytes: int = 100
+    preset: str = "arrows"
+    keys: Bindings = field(default_factory=lambda: PRESETS["arrows"])
+
+
+class Option(NamedTuple):
+    table: str  # in config.toml
+    values: Sequence[Value]
+
+
+OPTIONS = {
+    "das_ms": Option("handling", range(1001)),
+    "arr_ms": Option("handling", range(501)),
+    "das_cut_ms": Option("handling", range(501)),
+    "direction_resets_das": Option("handling", SWITCH),
+    "soft_drop_factor": Option("handling", range(41)),
+    "soft_drop_first": Option("handling", SWITCH),
+    "initial_turn": Option("handling", SWITCH),
+    "initial_hold": Option("handling", SWITCH),
+    "drop_guard": Option("handling", SWITCH),
+    "key_poll": Option("handling", SWITCH),
+    "win32_input": Option("handling", SWITCH),
+    "theme": Option("display", ("night", "day", "colorblind")),
+    "colors": Option("display", ("auto", *DEPTHS)),
+    "characters": Option("display", ("auto", "unicode", "ascii")),
+    "ghost": Option("display", SWITCH),
+    "effects": Option("display", SWITCH),
+    "large_wells": Option("display", SWITCH),
+    "volume": Option("sound", range(101)),
+    "keep_megabytes": Option("replays", range(100_001)),
+    "preset": Option("keys", tuple(PRESETS)),
+}
+# Each time, and its other name in config.toml.
+IN_FRAMES = {name: name.replace("_ms", "_frames") for name in OPTIONS if name.endswith("_ms")}
+
+
+def frames(milliseconds: int, places: int = 1) -> float:
+    return round(milliseconds * FPS / 1000, places)
+
+
+def time_text(milliseconds: int) -> str:
+    return f"{milliseconds} ms = {frames(milliseconds):g} f"
+
+
+def read_time(name: str, text: str) -> int:
+    """Milliseconds, from `100`, `100 ms`, `6f` or `6 frames`. Raises ValueError."""
+    most, found = OPTIONS[name].values[-1], _TIME.fullmatch(text.strip().lower()[:100])
+    assert found
+    assert isinstance(most, int)
+    try:
+        milliseconds = float(found[1].replace(",", ".") if found[2] else found[1])
+    except ValueError:
+        milliseconds = math.nan
+    if found[2]:
+        milliseconds = milliseconds * 1000 / FPS
+    if not 0 <= milliseconds <= most:
+        raise ValueError(f"use a number from 0 to {most}, or frames from 0f to {frames(most):g}f")
+    return round(milliseconds)

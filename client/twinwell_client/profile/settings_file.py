@@ -1,0 +1,128 @@
+"""config.toml: read however an editor saved it, and written back with its comments."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from twinwell_system.files import write_whole
+
+from ..errors import ClientError
+from .controls import CONTROLS, PRESETS
+from .locks import locked
+from .settings import IN_FRAMES, OPTIONS, Settings, frames
+from .settings_reading import SettingError, read_settings, spelling
+
+_DEFAULTS = Settings()
+_MAX_BYTES = 256 * 1024
+_NOT_UNICODE = (
+    "is not Unicode text, so its accents and other scripts may be misread, and it is never "
+    "changed; save it as UTF-8"
+)
+
+
+class _File(NamedTuple):
+    document: "tomlkit.TOMLDocument"  # in quotes, so that a tab need not load the parser
+    newline: str
+    is_unicode: bool
+
+
+def load(path: Path, defaults: Settings = _DEFAULTS) -> tuple[Settings, list[str]]:
+    """The settings and any warnings. A missing file gives the defaults."""
+    file = _read(path)
+    settings, warnings = _settings(path, file.document, defaults)
+    return settings, warnings if file.is_unicode else [f"{path} {_NOT_UNICODE}", *warnings]
+
+
+def save(path: Path, old: Settings, new: Settings) -> None:
+    """Write what changed. The file is read again first, and left alone if that fails."""
+    try:
+        with locked(path):
+            document, newline, is_unicode = _read(path)
+            if not is_unicode:
+                raise ClientError(f"{path} {_NOT_UNICODE}")
+            _settings(path, document)
+            _apply(document, old, new)
+            text = tomlkit.dumps(document)
+            _settings(path, _parse(path, text))
+            write_whole(path, text.replace("\n", newline).encode())
+    except OSError as error:
+        raise ClientError(f"cannot save {path}: {error.strerror or error}") from error
+
+
+def as_toml(settings: Settings) -> str:
+    tables: dict[str, Any] = {"name": settings.name}
+    for name, option in OPTIONS.items():
+        tables.setdefault(option.table, {})[name] = getattr(settings, name)
+    for name in IN_FRAMES:
+        value = getattr(settings, name)
+        tables["handling"][name] = tomlkit.item(value).comment(f"{frames(value):g} frames")
+    tables["keys"] |= {control: list(settings.keys[control]) for control in CONTROLS}
+    return tomlkit.dumps(tables)
+
+
+def _settings(
+    path: Path, document: tomlkit.TOMLDocument, defaults: Settings = _DEFAULTS
+) -> tuple[Settings, list[str]]:
+    try:
+        settings, warnings = read_settings(document.unwrap(), defaults)
+    except SettingError as error:
+        raise ClientError(f"{path}: {error}") from error
+    return settings, [f"{path}: {warning}" for warning in warnings]
+
+
+def _read(path: Path) -> _File:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        data = b""
+    except OSError as error:
+        raise ClientError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > _MAX_BYTES:
+        raise ClientError(f"{path} is too large to be a settings file")
+    try:
+        text, is_unicode = data.decode(json.detect_encoding(data)), True
+    except UnicodeError:
+        text, is_unicode = data.decode("cp1252", "replace"), False  # as such files have been read
+    return _File(_parse(path, text), "\r\n" if "\r\n" in text else "\n", is_unicode)
+
+
+def _parse(path: Path, text: str) -> tomlkit.TOMLDocument:
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    try:
+        return tomlkit.parse(lines.replace("\xa0", " "))  # as pasted from a web page
+    except (TOMLKitError, ValueError, RecursionError) as error:
+        advice = "put words in straight quotes, and write true and false in lower case"
+        raise ClientError(f"{path} is not valid TOML: {error}; {advice}") from error
+
+
+def _apply(document: tomlkit.TOMLDocument, old: Settings, new: Settings) -> None:
+    if new.name != old.name:
+        document[_as_written(document, "name")] = new.name
+    for name, option in OPTIONS.items():
+        if getattr(new, name) != getattr(old, name):
+            table = _table(document, option.table)
+            if name in IN_FRAMES and (key := _as_written(table, IN_FRAMES[name])) in table:
+                table[key] = frames(getattr(new, name), 2)
+            else:
+                table[_as_written(table, name)] = getattr(new, name)
+    if (new.keys, new.preset) != (old.keys, old.preset):
+        table = _table(document, "keys")
+        for control in CONTROLS:
+            key = _as_written(table, control)
+            if key in table or new.keys[control] != PRESETS[new.preset][control]:
+                table[key] = list(new.keys[control])
+
+
+def _table(document: tomlkit.TOMLDocument, name: str) -> Any:
+    key = _as_written(document, name)
+    if not isinstance(document.get(key), dict):
+        document[key] = tomlkit.table()
+    return document[key]
+
+
+def _as_written(table: Any, name: str) -> str:
+    return next((str(key) for key in table if spelling(key) == name), name)

@@ -1,0 +1,133 @@
+"""From the values in config.toml to settings, with errors that say what is allowed."""
+
+import difflib
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from twinwell_protocol.checks import player_name
+
+from .controls import CONTROLS, PRESETS, Bindings, key_name, without_twins
+from .settings import IN_FRAMES, OPTIONS, Settings, Value, read_time
+
+_PATHS = (
+    "name",
+    *(f"{option.table}.{name}" for name, option in OPTIONS.items()),
+    *(f"keys.{control}" for control in CONTROLS),
+)
+_AS_FRAMES = {f"handling.{other}": f"handling.{name}" for name, other in IN_FRAMES.items()}
+_SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+
+
+class SettingError(ValueError):
+    """The message starts with the setting's name."""
+
+
+def spelling(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def read_settings(data: Mapping[str, Any], defaults: Settings) -> tuple[Settings, list[str]]:
+    """Also returns warnings."""
+    found, warnings = _flatten(data), []
+    for path in [path for path in found if path not in (*_PATHS, *_AS_FRAMES)]:
+        del found[path]
+        warnings.append(f"unknown setting {path:.60} is ignored; did you mean {_nearest(path)}?")
+    for path, other in _AS_FRAMES.items():
+        if path in found and other in found:
+            raise SettingError(f"{path}: {other} sets it too; keep one")
+    values: dict[str, Any] = {}
+    bound = {}
+    for path, value in found.items():
+        name = _AS_FRAMES.get(path, path).rpartition(".")[2]
+        try:
+            if name in CONTROLS:
+                bound[name] = _keys(value)
+            elif name in IN_FRAMES:
+                values[name] = _time(name, value, in_frames=path in _AS_FRAMES)
+            else:
+                values[name] = _name(value) if name == "name" else _option(name, value)
+        except ValueError as error:
+            raise SettingError(f"{path}: {error}") from error
+    settings = replace(defaults, **values)
+    return replace(settings, keys=_bindings(PRESETS[settings.preset], bound, warnings)), warnings
+
+
+def _flatten(data: Mapping[str, Any]) -> dict[str, Any]:
+    found = {}
+    for key, value in data.items():
+        is_table = isinstance(value, dict) and spelling(key) != "name"
+        for inner, item in value.items() if is_table else [("", value)]:
+            path = spelling(f"{key}.{inner}" if is_table else key)
+            if path in found:
+                raise SettingError(f"{path:.60}: it is set twice; keep one")
+            found[path] = item
+    return found
+
+
+def _nearest(path: str) -> str:
+    by_name = {known.rpartition(".")[2]: known for known in _PATHS}
+    if names := difflib.get_close_matches(path.rpartition(".")[2], by_name, 1):
+        return by_name[names[0]]
+    return difflib.get_close_matches(path, _PATHS, 1, cutoff=0)[0]
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError('write it in quotes, as in name = "ada"')
+    return player_name(value)
+
+
+def _time(name: str, value: object, *, in_frames: bool) -> int:
+    text = str(value).strip()
+    try:
+        return read_time(name, text + "f" * (in_frames and text[-1:].isdecimal()))
+    except ValueError as error:
+        raise ValueError(f"{value!r:.30} is not allowed; {error}") from error
+
+
+def _option(name: str, value: object) -> Value:
+    values = OPTIONS[name].values
+    word = str(value).strip().lower()
+    if isinstance(values, range):
+        try:
+            number = float(word)
+        except ValueError:
+            number = math.nan
+        if values[0] <= number <= values[-1]:
+            return round(number)
+        raise ValueError(f"{value!r:.30} is not allowed; use a number from 0 to {values[-1]}")
+    chosen = _SWITCH_WORDS.get(word, word) if isinstance(values[0], bool) else word
+    if isinstance(chosen, str):
+        chosen = chosen.replace("colour", "color").replace("color-blind", "colorblind")
+    if chosen not in values:
+        allowed = ", ".join(str(each).lower() for each in values)
+        raise ValueError(f"{value!r:.30} is not allowed; use {allowed}")
+    return chosen
+
+
+def _keys(value: object) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else [value]
+    return tuple(dict.fromkeys(key_name(str(name)) for name in names))
+
+
+def _bindings(preset: Bindings, bound: Bindings, warnings: list[str]) -> Bindings:
+    owners: dict[str, str] = {}
+
+    def clash(key: str, other: str) -> str:
+        return f"keys.{owners[key]}: {key!r} is also the key of keys.{other}"
+
+    for control, keys in bound.items():
+        for key in keys:
+            if owners.setdefault(key, control) != control:
+                raise SettingError(f"{clash(key, control)}; a key may do one thing only")
+    bindings = {**preset, **bound}
+    for control in CONTROLS.keys() - bound.keys():
+        left = tuple(key for key in preset[control] if key not in owners)
+        bindings[control] = without_twins(left, owners)
+        for key in set(preset[control]) & owners.keys():
+            if not bindings[control]:
+                raise SettingError(f"{clash(key, control)}; give that another key, or []")
+            warnings.append(f"{clash(key, control)}, which keeps only its other key")
+    return bindings

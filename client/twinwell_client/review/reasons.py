@@ -1,0 +1,136 @@
+"""Why one placement was worse than another, in a few words that are true of the two boards."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from twinwell_engine import Spin
+from twinwell_engine.pieces import Cell
+
+from ..bot.board import from_cells, shadow, to_cells
+from ..bot.search import Line
+from ..bot.view import View
+from .outcome import Outcome, garbage_hole
+
+_CLEARS = ("", "single", "double", "triple", "quad")
+_HIGH_ROWS = 12
+
+
+class Reason(NamedTuple):
+    words: str  # 24 columns at most, to fit the list in a small window
+    cells: tuple[Cell, ...] = ()  # empty ones that it speaks of, on the board as it was played
+
+
+def explain(view: View, played: Line, better: Line, *, fatal: bool, attack_counts: bool) -> Reason:
+    """The most telling thing that is true of `played` and not of `better`.
+
+    Each is a placement with the best play found after it, which is spoken of only as a last resort.
+    """
+    before = Outcome.of(view, None)
+    ours, theirs = Outcome.of(view, played.placement), Outcome.of(view, better.placement)
+    found = (
+        _cancelling(view, ours, theirs),
+        [("topped out", 0)] * fatal,
+        _covering_garbage(view, before, ours, theirs),
+        _spinning(before, ours, theirs) if attack_counts else (),
+        _holing(before, ours, theirs),
+        _attacking(view, ours, theirs) if attack_counts else (),
+        _digging(view, before, ours, theirs),
+        [("passed up a T slot", 0)] * bool(attack_counts and theirs.slot and not ours.slot),
+        _shaping(view, before, ours, theirs),
+        _foreseeing(played, better, attack_counts),
+        _spending(view, ours, theirs) if attack_counts else (),
+        [("suits the queue less" if view.previews else "leaves fewer good places", 0)],
+    )
+    words, cells = next(reason for reasons in found for reason in reasons)
+    return Reason(words, to_cells(cells & ~from_cells(played.placement.cells)))
+
+
+_Found = Iterator[tuple[str, int]]  # words, and cells as a board
+
+
+def _cancelling(view: View, ours: Outcome, theirs: Outcome) -> _Found:
+    lines = min(view.garbage, theirs.attack) - min(view.garbage, ours.attack)
+    if lines > 1:
+        yield f"did not cancel {lines} lines", 0
+
+
+def _covering_garbage(view: View, before: Outcome, ours: Outcome, theirs: Outcome) -> _Found:
+    if hole := garbage_hole(view) & ours.holes & ~before.holes & ~theirs.holes:
+        yield "covered the garbage hole", hole
+
+
+def _spinning(before: Outcome, ours: Outcome, theirs: Outcome) -> _Found:
+    if _spun(ours):
+        return
+    if before.slot and not ours.slot and (theirs.slot or _spun(theirs)):
+        yield "wasted a T slot", before.slot
+    if ours.kind == "T" and _spun(theirs):
+        yield f"missed a T-spin {_CLEARS[theirs.clear.lines]}", 0
+
+
+def _holing(before: Outcome, ours: Outcome, theirs: Outcome) -> _Found:
+    made, made_anyway = ours.holes & ~before.holes, theirs.holes & ~before.holes
+    # The cells under the roof of a T slot are there on purpose.
+    meant = theirs.slot and not before.slot
+    if made and (made.bit_count() > made_anyway.bit_count() or (meant and not ours.slot)):
+        count = made.bit_count()
+        yield "left a hole" if count == 1 else f"left {count} holes", made
+
+
+def _attacking(view: View, ours: Outcome, theirs: Outcome) -> _Found:
+    if theirs.clear.perfect and not ours.clear.perfect:
+        yield "missed a perfect clear", 0
+    if theirs.attack > ours.attack + 1:
+        yield f"missed a {'T-spin ' * _spun(theirs)}{_CLEARS[theirs.clear.lines]}", 0
+    if min(view.back_to_back, theirs.chain.back_to_back) >= 0 > ours.chain.back_to_back:
+        yield "broke back-to-back", 0
+    if view.combo > 0 and theirs.clear.lines and not ours.clear.lines:
+        yield "dropped a combo", 0
+
+
+def _digging(view: View, before: Outcome, ours: Outcome, theirs: Outcome) -> _Found:
+    if mended := before.holes & ours.holes & ~theirs.holes:
+        hole = mended & garbage_hole(view)
+        yield "left the garbage covered" if hole else "did not mend a hole", mended
+    shared = before.holes & ours.holes
+    if ours.cover(shared) > max(before.cover(shared), theirs.cover(shared)):
+        deeper = [
+            hole
+            for hole in (from_cells([cell]) for cell in to_cells(shared))
+            if ours.cover(hole) > before.cover(hole)
+        ]
+        yield "buried a hole deeper", sum(deeper)
+
+
+def _shaping(view: View, before: Outcome, ours: Outcome, theirs: Outcome) -> _Found:
+    top = max(ours.heights)
+    if top + view.garbage >= _HIGH_ROWS and top > max(*before.heights, *theirs.heights):
+        yield "stacked too high", 0
+    if theirs.clear.lines > ours.clear.lines:
+        yield f"missed a {_CLEARS[theirs.clear.lines]}", 0
+    if ours.deep_gaps > max(1, before.deep_gaps, theirs.deep_gaps):
+        yield "left a gap that needs I", 0
+    if ours.clear.lines > theirs.clear.lines and not ours.clear.difficult:
+        yield f"took a {_CLEARS[ours.clear.lines]} too soon", 0
+    if ours.roughness > theirs.roughness + 1:
+        yield "left the top uneven", 0
+
+
+def _foreseeing(played: Line, better: Line, attack_counts: bool) -> _Found:
+    if attack_counts and better.attack > played.attack + 1:
+        yield f"set up {better.attack - played.attack} less attack", 0
+    ours, theirs = ((shadow(line.board) ^ line.board).bit_count() for line in (played, better))
+    if ours > theirs:
+        yield "leads to a hole later", 0
+
+
+def _spending(view: View, ours: Outcome, theirs: Outcome) -> _Found:
+    if ours.kind != theirs.kind and not ours.clear.difficult:
+        if ours.kind == "T" and view.rules.spins != "none":
+            yield "spent a T with no spin", 0
+        if ours.kind == "I":
+            yield "spent an I with no quad", 0
+
+
+def _spun(outcome: Outcome) -> bool:
+    return outcome.clear.spin is Spin.FULL and outcome.clear.lines > 0

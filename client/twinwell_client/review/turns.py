@@ -1,0 +1,98 @@
+"""One player's round as a list of decisions: what they could see, and what they did."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from twinwell_engine import FPS, Emptied, Ended, Ending, Event, GarbageRose, Locked, Well
+from twinwell_protocol.replay import Replay
+from twinwell_protocol.stream import decode_entry
+
+from ..bot.board import from_rows, height
+from ..bot.view import Placement, View, view_of
+
+FULL_ROWS = 20  # the danger at which a well tops out
+# Garbage that arrives later than this before a piece locks is too late to change the plan.
+_REACTION_FRAMES = FPS // 2
+
+
+class Turn(NamedTuple):
+    number: int  # of the piece, from 1
+    frame: int  # at which it came
+    locked_at: int
+    offset: int  # bytes of the stream that had been run when it came
+    lines: int  # cleared before it
+    view: View
+    played: Placement
+    ending: Ending | None = None  # if the well ended, or a brawl emptied it, as the piece locked
+
+    @property
+    def top(self) -> int:
+        """The height of the stack that it met."""
+        return height(from_rows(self.view.rows))
+
+
+class Reading(NamedTuple):
+    """How a well stood from `frame` on."""
+
+    frame: int
+    danger: int  # rows: the height of the stack, and the garbage waiting
+    risen: int  # all the garbage that has entered
+    lines: int
+    topped_out: bool = False
+
+
+def follow(replay: Replay, seat: int) -> Iterator[Turn | Reading]:
+    """Each turn once its piece has locked, and a reading whenever one differs from the last."""
+    track = replay.tracks()[seat]
+    well = track.well
+    pieces = risen = 0
+    coming: tuple[int, int, int, View] | None = None
+    waiting: dict[int, int] = {}  # each count of lines, and from when the player could act on it
+    last = None
+    for offset, events in _changes(well, track.data, track.through):
+        ending = _ending_in(events)
+        for event in events:
+            if isinstance(event, GarbageRose):
+                risen += event.lines
+            elif isinstance(event, Locked):
+                pieces += 1
+                if coming:  # a piece that locks as it comes was no decision
+                    frame, start, cleared, view = coming
+                    noticed = max(lines for lines, since in waiting.items() if since <= event.frame)
+                    view = replace(view, garbage=noticed)
+                    played = Placement(event.piece.kind, event.piece.cells, event.clear.spin)
+                    yield Turn(pieces, frame, event.frame, start, cleared, view, played, ending)
+                coming = None
+        if well.piece and not coming:
+            coming = well.frame, offset, well.lines, view_of(well)
+            waiting = {well.garbage.lines: well.frame}
+        waiting.setdefault(well.garbage.lines, well.frame + _REACTION_FRAMES)
+        if ending is Ending.TOPPED_OUT:
+            yield Reading(well.frame, FULL_ROWS, risen, well.lines, topped_out=True)
+        if (
+            now := (well.stack.top + well.garbage.lines, risen, well.lines)
+        ) != last and not well.ended:
+            last = now
+            yield Reading(well.frame, *now)
+
+
+def _ending_in(events: list[Event]) -> Ending | None:
+    if any(isinstance(event, Emptied) for event in events):
+        return Ending.TOPPED_OUT
+    return next((event.how for event in events if isinstance(event, Ended)), None)
+
+
+def _changes(well: Well, stream: bytearray, end: int) -> Iterator[tuple[int, list[Event]]]:
+    """Runs the stream one change at a time, and yields the bytes used so far with its events."""
+    offset = entry_frame = 0
+    yield offset, well.advance(0)
+    while not well.ended:
+        entry = decode_entry(stream, offset)
+        entry_frame = entry_frame + entry[0] if entry else end + 1
+        while well.frame < min(entry_frame, end) and not well.ended:
+            yield offset, well.advance(min(entry_frame, end, well.next_change()))
+        if not entry or entry_frame > end:
+            return
+        _, given, offset = entry
+        yield offset, well.advance(entry_frame, given)

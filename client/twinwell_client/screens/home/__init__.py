@@ -1,0 +1,1 @@
+"""The first screen, and the short lists that lead from it into a game."""

@@ -1,0 +1,40 @@
+"""Each part of the game is imported when it is first entered, so that the first screen is soon."""
+
+from collections.abc import Callable
+
+from ...errors import ClientError
+from ...hosting.stay import Plan
+from ...ui.context import Context
+from ...ui.intents import Intents
+from ...ui.screen import Screen
+
+
+def online(context: Context, plan: Plan, failed: Callable[[ClientError], Intents]) -> Screen:
+    from ..online.root import Online
+
+    return Online(context, plan, failed)
+
+
+def solo(context: Context) -> Screen:
+    from ..replays.loading import solo_review
+    from ..solo.picker import ModePicker
+
+    return ModePicker(context, solo_review)
+
+
+def tutorial(context: Context) -> Screen:
+    from ..solo import opening
+
+    return opening.tutorial(context)
+
+
+def replays(context: Context) -> Screen:
+    from ..replays.lists import OwnReplays
+
+    return OwnReplays(context)
+
+
+def settings(context: Context) -> Screen:
+    from ..settings.settings import SettingsScreen
+
+    return SettingsScreen(context)

@@ -1,0 +1,163 @@
+"""The first screen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from ...address import Address
+from ...cells.canvas import Canvas, cells
+from ...cells.keys import Key
+from ...drawing.lettering import large
+from ...drawing.page import Area, draw_box, draw_page
+from ...drawing.targets import KeyTarget, aimed
+from ...errors import ClientError
+from ...hosting.stay import Plan
+from ...invitation import Invitation
+from ...profile import recent
+from ...profile.first_start import claim_offer
+from ...profile.hosting import Hosting
+from ...ui.bindings import Binding, on
+from ...ui.context import Context
+from ...ui.dialogs import Message
+from ...ui.intents import Intents, Notify, WakeAt, Work
+from ...ui.menu import Item, Menu
+from ...ui.screen import Push, Screen
+from . import doors
+from .backdrop import Backdrop
+from .host_form import HostForm
+from .pickers import bot_picker, server_picker
+
+_MENU_WIDTH = 62
+_ROWS_FOR_LARGE_TITLE = 40
+_OFFER = "New here? Press T to learn the game in three minutes."
+_ANY_PORT = "--port=0"
+
+
+class Home(Menu):
+    about = "Versus Tetris for friends. One of you hosts, and the others follow the invitation."
+    label_width = 12
+    escape_means = "quit"
+
+    def __init__(self, context: Context, plan: Plan) -> None:
+        super().__init__(context)
+        self._plan = plan
+        self._backdrop = Backdrop(context.now)
+        self._recent: list[Address] = []
+        self._offering = False
+
+    def more_bindings(self) -> list[Binding]:
+        return [on("t", "tutorial" * self._offering, self._take_tutorial)]
+
+    def opened(self) -> Intents:
+        return Push(self._online(self._plan)) if self._plan.address else None
+
+    def bindings(self) -> list[Binding]:
+        in_tab = self.context.page_server is not None  # which only its browser can close
+        return [each for each in super().bindings() if not (in_tab and "escape" in each.acts)]
+
+    def uncovered(self) -> Intents:
+        self._backdrop.wake(self.context.now)
+        profile = self.context.profile
+        return [
+            Work(partial(recent.newest_first, profile.recent), self._note_recent),
+            Work(partial(claim_offer, profile.tutorial_offered), self._offer),
+        ]
+
+    def items(self) -> list[Item]:
+        context = self.context
+
+        def item(label: str, about: str, screen: Callable[[], Screen]) -> Item:
+            return Item(label, about, enter=lambda: Push(screen()))
+
+        host = item(
+            "Host a game",
+            "and get an invitation for friends",
+            lambda: HostForm(context, self._host),
+        )
+        bot = item(
+            "Play a bot", "at one of ten levels", lambda: bot_picker(context, self._play_bot)
+        )
+        join = item(
+            "Join a game",
+            "at a friend's address",
+            lambda: server_picker(context, self._recent, self._join),
+        )
+        if context.page_server:
+            join = item("Join a game", "on this server", partial(self._online, self._plan))
+        return [
+            *[host] * context.may_launch,
+            join,
+            *[bot] * (context.may_launch or context.page_server is not None),
+            item(
+                "Solo",
+                "sprint, marathon, ultra, dig and more",
+                partial(doors.solo, context),
+            ),
+            item("Replays", "of your games", partial(doors.replays, context)),
+            item("Settings", "keys, handling and looks", partial(doors.settings, context)),
+        ]
+
+    def key(self, key: Key) -> Intents:
+        self._backdrop.wake(self.context.now)
+        return super().key(key)
+
+    def lose_keys(self) -> None:
+        self._backdrop.sleep()
+
+    def tick(self) -> Intents:
+        return WakeAt(self._backdrop.tick(self.context.now)) if self._shows_backdrop else None
+
+    def draw(self, canvas: Canvas) -> None:
+        theme = self.theme
+        area = draw_page(canvas, theme, "Twinwell", self.context.settings.name, self.hints())
+        if self._shows_backdrop:
+            self._backdrop.draw(canvas, theme, area)
+        title = large("TWINWELL", "TZOSIJLL", theme)
+        if area.width >= 2 * len(title[0]) and area.height >= _ROWS_FOR_LARGE_TITLE:
+            title = [[cell for cell in row for _ in range(2)] for row in title for _ in range(2)]
+        height = len(self.items()) + 2
+        top = area.y + (area.height - len(title) - height - 1) // 3
+        for y, row in enumerate(title, top):
+            canvas.centre(y, row)
+        outer = Area((canvas.width - _MENU_WIDTH) // 2, top + len(title) + 1, _MENU_WIDTH, height)
+        menu = draw_box(canvas, theme, outer, "", "versus Tetris for friends")
+        self.draw_items(canvas, menu, with_note=False)
+        if self._offering:
+            offer = aimed(cells(f" {_OFFER} ", theme.warn), KeyTarget("t"))
+            canvas.centre(area.bottom, offer)
+
+    def _offer(self, first_start: bool) -> None:
+        self._offering |= first_start
+
+    def _take_tutorial(self) -> Intents:
+        self._offering = False
+        return Push(doors.tutorial(self.context))
+
+    @property
+    def _shows_backdrop(self) -> bool:
+        return self.theme.effects and not self.theme.plain
+
+    def _note_recent(self, addresses: list[Address]) -> None:
+        self._recent = addresses
+
+    def _host(self, choice: Hosting) -> Intents:
+        plan = replace(self._plan, server_flags=choice.server_flags)
+        return Push(self._online(replace(plan, password=choice.password or plan.password)))
+
+    def _join(self, invitation: Invitation) -> Intents:
+        return Push(self._online(self._plan.accepting(invitation)))
+
+    def _play_bot(self, level: int) -> Intents:
+        return Push(self._online(replace(self._plan, bot_level=level, watch=False)))
+
+    def _online(self, plan: Plan) -> Screen:
+        plan = replace(plan, name=self.context.settings.name)
+        return doors.online(self.context, plan, partial(self._explain, plan))
+
+    def _explain(self, plan: Plan, error: ClientError) -> Intents:
+        if error.code == "server" and "port" in str(error) and _ANY_PORT not in plan.server_flags:
+            return [
+                Notify(f"trying a free port, since {str(error).partition(';')[0]}"),
+                Push(self._online(replace(plan, server_flags=[*plan.server_flags, _ANY_PORT]))),
+            ]
+        return Push(Message(self.context, "Not connected", str(error)))

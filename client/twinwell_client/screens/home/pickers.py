@@ -1,0 +1,41 @@
+"""The short lists that lead from the home screen into a game."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ...address import Address
+from ...invitation import Invitation
+from ...ui.context import Context
+from ...ui.dialogs import Prompt
+from ...ui.intents import Intents
+from ...ui.menu import Item, Menu
+from ...ui.screen import Push, Screen
+from ..online.bot_levels import BOT_LEVELS
+
+
+class Picker(Menu):
+    label_width = 10
+
+    def __init__(self, context: Context, title: str, items: list[Item]) -> None:
+        super().__init__(context)
+        self.title, self._items = title, items
+
+    def items(self) -> list[Item]:
+        return self._items
+
+
+def server_picker(
+    context: Context, recent: list[Address], join: Callable[[Invitation], Intents]
+) -> Screen:
+    def prompt() -> Screen:
+        question = "Paste the host's invitation, or type an address such as 192.168.1.20:10420."
+        return Prompt(context, "Join", question, lambda text: join(Invitation.parse(text)))
+
+    known = [Item(str(each), enter=partial(join, Invitation(each))) for each in recent]
+    another = Item("Another address…", enter=lambda: Push(prompt()))
+    return Picker(context, "Join a game", [*known, another]) if known else prompt()
+
+
+def bot_picker(context: Context, play: Callable[[int], Intents]) -> Screen:
+    items = [Item(f"Level {n}", about, enter=partial(play, n)) for n, about in BOT_LEVELS.items()]
+    return Picker(context, "Play a bot", items)

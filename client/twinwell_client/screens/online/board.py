@@ -1,0 +1,158 @@
+"""What a live tournament and a past one share: the podium, the bracket and the standings."""
+
+from enum import StrEnum
+from functools import partial
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.standings import standings_text
+from twinwell_protocol.tournaments import Format, Match, State
+
+from ...cells.canvas import Canvas, cells
+from ...drawing.bracket import Marks, draw_bracket, neighbour
+from ...drawing.bracket_plan import KNOCKOUTS, Plan
+from ...drawing.lists import draw_list
+from ...drawing.page import Area, draw_box, draw_page
+from ...drawing.podium import draw_podium
+from ...drawing.standings import draw_standings, standings_height
+from ...drawing.targets import MatchTarget, Target
+from ...net.session import Session
+from ...ui.bindings import Binding, Cursor, on
+from ...ui.context import Context
+from ...ui.intents import Copy, Intents
+from ...ui.screen import Push, Screen
+from ..replays.lists import ServerReplays
+
+_ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_PAGE_MATCHES = 5
+_ROWS_FOR_MATCHES = 12  # with this many left over, a round robin's matches show below its table
+
+
+class View(StrEnum):
+    PODIUM = "podium"
+    BRACKET = "bracket"
+    MATCHES = "matches"  # of a round robin, which has no bracket
+    STANDINGS = "standings"
+
+
+class Board(Screen):
+    def __init__(self, context: Context, session: Session, tournament: m.Tournament) -> None:
+        super().__init__(context)
+        self.session = session
+        self.picked: int | None = None  # until the player picks a match, we follow the play
+        self._plan = Plan(tournament)
+        self._views_turned = 0
+        self._row = Cursor()
+
+    @property
+    def plan(self) -> Plan:
+        """It follows the room's tournament, if that is the one on show."""
+        news, shown = self.session.tournament, self._plan.tournament
+        if news and news is not shown and (news.id, news.room) == (shown.id, shown.room):
+            self._plan = Plan(news)
+            self._views_turned *= news.finished == shown.finished
+        return self._plan
+
+    @property
+    def tournament(self) -> m.Tournament:
+        return self.plan.tournament
+
+    @property
+    def chosen(self) -> Match | None:
+        matches = self.plan.matches
+        if self.picked in matches:
+            return matches[self.picked]
+        interest: dict[str, int] = {State.PLAYING: 2, State.CALLED: 1}
+        own, latest = self.session.match, self.tournament.latest
+        return max(
+            matches.values(),
+            key=lambda match: (match == own, interest.get(match.state, 0), match.id == latest),
+            default=None,
+        )
+
+    def view(self, turns: int = 0) -> View:
+        views, format = [View.STANDINGS], self.tournament.format
+        if format in KNOCKOUTS:
+            views.insert(0, View.BRACKET)
+        elif format == Format.ROUND_ROBIN:
+            views.append(View.MATCHES)
+        views[:0] = [View.PODIUM] * self.tournament.finished
+        return views[(self._views_turned + turns) % len(views)]
+
+    def board_bindings(self) -> list[Binding]:
+        other = self.view(1)
+        return [
+            *self._moving(),
+            on("v", other * (other is not self.view()), self._turn),
+            on("c", "copy", lambda: Push(_Copied(self.context, self.tournament))),
+        ]
+
+    def click(self, target: Target | None) -> Intents:
+        if not isinstance(target, MatchTarget):
+            return super().click(target)
+        again, self.picked = self.picked == target.match, target.match
+        return self.open_match() if again else None
+
+    def open_match(self) -> Intents:
+        """The chosen one."""
+        return self.replays()
+
+    def replays(self) -> Intents:
+        return Push(ServerReplays(self.context, self.session, self.tournament.id))
+
+    def draw_frame(self, canvas: Canvas, outer: Area, title: str) -> Area:
+        tournament = self.tournament
+        length = f"first to {tournament.first_to}"
+        if tournament.format == Format.POINTS:
+            length = f"{len(tournament.matches)} rounds"
+        note = f"{tournament.format} · {len(tournament.entrants)} entrants · {length}"
+        return draw_box(canvas, self.theme, outer, title, note, airy=False)
+
+    def draw_view(self, canvas: Canvas, area: Area, marks: Marks) -> None:
+        theme, tournament = self.theme, self.tournament
+        if self.view() is View.PODIUM:
+            draw_podium(canvas, theme, area, tournament)
+            return
+        if self.view() is View.STANDINGS:
+            draw_standings(canvas, theme, area, tournament, marks, self._row.index)
+            used = standings_height(tournament) + 2
+            area = area._replace(y=area.y + used, height=area.height - used)
+            if tournament.format != Format.ROUND_ROBIN or area.height < _ROWS_FOR_MATCHES:
+                return
+        chosen = match.id if (match := self.chosen) else None
+        draw_bracket(canvas, theme, area, self.plan, marks, chosen)
+
+    def _moving(self) -> list[Binding]:
+        if self.view() is View.STANDINGS:
+            return [self._row.binding(len(self.tournament.entrants), "scroll")]
+        acts = {key: partial(self._move, *way) for key, way in _ARROWS.items()}
+        acts["pageup"] = partial(self._move, 0, -1, _PAGE_MATCHES)
+        acts["pagedown"] = partial(self._move, 0, 1, _PAGE_MATCHES)
+        return [Binding("Arrows", "move", acts)] * (self.view() is not View.PODIUM)
+
+    def _move(self, across: int, down: int, steps: int = 1) -> None:
+        for _ in range(steps):
+            if chosen := self.chosen:
+                self.picked = neighbour(self.plan, chosen.id, across, down)
+
+    def _turn(self) -> None:
+        self._views_turned += 1
+
+
+class _Copied(Screen):
+    def __init__(self, context: Context, tournament: m.Tournament) -> None:
+        super().__init__(context)
+        self._text, self._cursor = standings_text(tournament), Cursor()
+
+    def opened(self) -> Intents:
+        return Copy(self._text)
+
+    def bindings(self) -> list[Binding]:
+        scroll = self._cursor.binding(len(self._text.splitlines()), "scroll")
+        return [scroll, on("escape enter", "back", self.back)]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, note = self.theme, f"{self.context.copied} Or select it here."
+        area = draw_page(canvas, theme, "Standings", note, self.hints())
+        rows = [cells(line, theme.text) for line in self._text.splitlines()]
+        chosen = self._cursor.index if len(rows) > area.height else None
+        draw_list(canvas, theme, area, rows, chosen, bar=False)

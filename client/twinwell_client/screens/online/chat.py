@@ -1,0 +1,56 @@
+"""Chat, with its line being edited and what has been said."""
+
+from twinwell_protocol.limits import MAX_CHAT_CHARACTERS
+from twinwell_protocol.messages import Say
+from twinwell_protocol.text import tidy
+
+from ...cells.canvas import Canvas, cells
+from ...drawing.overlays import draw_dialog
+from ...drawing.typed import chat_rows
+from ...ui.bindings import Binding, either, on
+from ...ui.dialogs import Typing
+from ...ui.intents import Intents, Notify, Send
+from .shared import Shared
+
+_ROWS = 7
+_MOST_COLUMNS = 96
+
+
+class ChatBox(Typing):
+    """Over a round it stands at the top, where it hides the least of the wells."""
+
+    def __init__(self, shared: Shared, *, on_top: bool = False) -> None:
+        super().__init__(shared.context, shared.draft)
+        self._session = shared.stay.session
+        self._on_top = on_top
+        self._scrolled = 0
+
+    def bindings(self) -> list[Binding]:
+        return [
+            on("enter", "send", self._send),
+            either("up", "down", "scroll", self._scroll),
+            either("pageup", "pagedown", "", lambda direction: self._scroll(direction * _ROWS)),
+            on("escape tab", "close", self.back),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, width = self.theme, min(canvas.width - 4, _MOST_COLUMNS)
+        rows = chat_rows(self._session.chat, theme, width, _ROWS, self._scrolled)
+        entry = cells("> ", theme.accent) + self.entry(width - 2)
+        rows = [[]] * (_ROWS - len(rows)) + rows + [entry]
+        title = f"Chat, {self._scrolled} newer" if self._scrolled else "Chat"
+        draw_dialog(canvas, theme, title, rows, self.hints(), height=0 if self._on_top else 1)
+
+    def _send(self) -> Intents:
+        if not (text := tidy(self.line.text)):
+            return self.back()
+        if len(text) > MAX_CHAT_CHARACTERS:
+            return Notify(f"a line is at most {MAX_CHAT_CHARACTERS} characters, not {len(text)}")
+        if not self._session.online:
+            return None
+        self._scrolled = 0
+        self.line.clear()
+        return Send(Say(text))
+
+    def _scroll(self, lines: int) -> None:
+        self._scrolled = max(0, min(self._scrolled - lines, len(self._session.chat) - 1))

@@ -1,0 +1,123 @@
+"""What a round says beside its wells, and where in the window that goes."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+
+from twinwell_protocol.messages import Chat, Out
+
+from ...cells.canvas import Canvas, Row, cells
+from ...drawing.arena import draw_strip
+from ...drawing.layout import Layout
+from ...drawing.notes import Score, draw_board, draw_notes
+from ...drawing.theme import Theme
+from ...drawing.typed import chat_rows
+from ...net.round import LiveRound
+from ...net.session import Session
+from .round_views import first_to, match_point, wins_of
+
+_CHAT_SECONDS = 8.0
+_KNOCK_OUT_SECONDS = 4.0
+_LEAST_WIDTH = 18
+_LEAST_ROWS = 4
+
+
+class Commentary:
+    """In a window with no room for it, it takes the place of something else while it is fresh."""
+
+    def __init__(self, session: Session, live: LiveRound) -> None:
+        self._session, self._live = session, live
+        self._last_line = session.chat[-1] if session.chat else None
+        self._said: list[tuple[float, Chat]] = []  # what is fresh, and when it came
+        self._knock_outs: dict[int, float] = {}  # when we heard, by seat
+        self._now = 0.0
+
+    @property
+    def freshness(self) -> tuple[int, int, int]:
+        """Changes when what it shows does, if no message has come."""
+        return len(self._said), len(self._fresh_knock_outs()), self._page()
+
+    def age(self, now: float) -> float:
+        """Returns when it next changes."""
+        chat, self._now = self._session.chat, now
+        if chat and chat[-1] is not self._last_line:
+            new = []
+            for line in islice(reversed(chat), _LEAST_ROWS):
+                if line is self._last_line:
+                    break
+                new.append((now, line))
+            self._said, self._last_line = [*self._said, *reversed(new)], chat[-1]
+        if len(self._knock_outs) < len(self._live.outs):
+            self._knock_outs = dict.fromkeys(self._live.outs, now) | self._knock_outs
+        if self._said:
+            self._said = [each for each in self._said if now < each[0] + _CHAT_SECONDS]
+        return self._said[0][0] + _CHAT_SECONDS if self._said else math.inf
+
+    def seconds_out(self, seat: int) -> float:
+        return self._now - self._knock_outs.get(seat, math.inf)
+
+    def takes_aside(self, layout: Layout, guide_rows: int) -> bool:
+        """Whether it needs the place of the keys just now."""
+        lower = layout.lower
+        cramped = lower.width >= _LEAST_WIDTH and lower.height - guide_rows <= _LEAST_ROWS
+        fresh = bool(self._said or self._fresh_knock_outs())
+        return fresh and cramped and not layout.board and not layout.below
+
+    def draw(
+        self, canvas: Canvas, theme: Theme, layout: Layout, seats: Sequence[int], guide_rows: int
+    ) -> None:
+        """`seats` are those on show, the main one first."""
+        live, chat, lower = self._live, self._session.chat, layout.lower
+        # A duel's only knock-out is its result.
+        outs = live.outs.values() if len(live.tracks) > 2 else ()
+        feed = [_knock_out_row(live, out, theme) for out in outs]
+        height = min(lower.bottom, canvas.height) - lower.y - guide_rows - bool(guide_rows)
+        beside = lower._replace(x=lower.x + 1, width=lower.width - 3, height=height)
+        if layout.board:
+            draw_board(canvas, theme, layout.board, self._score(seats), feed, chat)
+        elif layout.below or (lower.width >= _LEAST_WIDTH and height >= _LEAST_ROWS):
+            whole = draw_notes(canvas, theme, layout.below or beside, feed, chat)
+            if self._said and not whole:
+                self._draw_strip(canvas, theme)
+        else:
+            self._draw_strip(canvas, theme)
+
+    def _draw_strip(self, canvas: Canvas, theme: Theme) -> None:
+        if self._said:
+            pages = chat_rows([self._said[-1][1]], theme, canvas.width - 2, 99)
+            page = pages[self._page() * len(pages) // int(_CHAT_SECONDS)]
+            draw_strip(canvas, theme, cells(" ", theme.text) + page)
+        elif fresh := self._fresh_knock_outs():
+            gap = cells("  ", theme.text)
+            row = [x for out in fresh[::-1] for x in gap + _knock_out_row(self._live, out, theme)]
+            draw_strip(canvas, theme, row[1:])
+
+    def _page(self) -> int:
+        """The age in seconds of the last line, by which a long one is shown in parts."""
+        return int(self._now - self._said[-1][0]) if self._said else 0
+
+    def _fresh_knock_outs(self) -> list[Out]:
+        outs = self._live.outs if len(self._live.tracks) > 2 else {}
+        return [out for seat, out in outs.items() if self.seconds_out(seat) < _KNOCK_OUT_SECONDS]
+
+    def _score(self, seats: Sequence[int]) -> Score:
+        session, live = self._session, self._live
+        goal = first_to(session, live)
+        return Score(
+            f"First to {goal}" if goal else "Wins",
+            [live.header.players[seat].name for seat in seats],
+            [wins_of(session, live, seat) for seat in seats],
+            "MATCH POINT" if match_point(session, live) else "",
+        )
+
+
+def _knock_out_row(live: LiveRound, out: Out, theme: Theme) -> Row:
+    def name(seat: int) -> Row:
+        style = theme.accent if seat == live.seat else theme.bold
+        return cells(live.header.players[seat].name, style)
+
+    if out.forfeit:
+        return name(out.seat) + cells(" forfeits", theme.muted)
+    if out.by is None:
+        return name(out.seat) + cells(" topped out", theme.muted)
+    return name(out.by) + cells(" KO'd ", theme.bad) + name(out.seat)

@@ -1,0 +1,57 @@
+"""The invitation to a room: shown in it, and copied with one key."""
+
+from ...cells.canvas import Canvas, Row, cells, pad, wrap
+from ...drawing.overlays import draw_dialog
+from ...drawing.page import paragraph
+from ...drawing.theme import Theme
+from ...hosting.stay import Stay
+from ...ui.bindings import Binding, on
+from ...ui.dialogs import Message
+from ...ui.intents import Copy, Intents
+from ...ui.screen import Push
+from .shared import Shared
+
+
+def invitation_rows(stay: Stay, theme: Theme, width: int, most_rows: int) -> list[Row]:
+    """Whole lines only: half a link is worse than none."""
+    parts = [
+        wrap(cells(f"{label}: ", theme.text) + cells(text, theme.good), width, break_words=True)
+        for label, text in _forms(stay)
+    ]
+    if parts and sum(map(len, parts)) > most_rows:
+        return [cells("Press I for the invitation.", theme.muted)]
+    rows = [row for part in parts for row in part]
+    for note in stay.hosted.notes if parts and stay.hosted else ():
+        if len(rows) + len(more := paragraph(note, theme.muted, width)) <= most_rows:
+            rows += more
+    return rows
+
+
+def inviting_bindings(shared: Shared) -> list[Binding]:
+    return [on("i", "invite", lambda: Push(_Invitation(shared)))] * bool(_forms(shared.stay))
+
+
+def _forms(stay: Stay) -> list[tuple[str, str]]:
+    command, link = stay.invitations()
+    forms = [("In a browser", link and link.link), ("Friends type", command and command.command)]
+    return [(label, text) for label, text in forms if text]
+
+
+class _Invitation(Message):
+    def __init__(self, shared: Shared) -> None:
+        text = f"{shared.context.copied} Or select it with Shift held."
+        super().__init__(shared.context, "Invitation", text)
+        self._stay = shared.stay
+
+    def opened(self) -> Intents:
+        return Copy("\n".join(f"{label}: {text}" for label, text in _forms(self._stay)))
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, width, hosted = self.theme, canvas.width - 4, self._stay.hosted
+        rows = invitation_rows(self._stay, theme, width, canvas.height - 9)
+        if hosted and (others := hosted.addresses[1:]):
+            rows += paragraph(f"Also at {', '.join(map(str, others))}", theme.muted, width)
+        rows += [[], *paragraph(self.text, theme.text, width)]
+        # As wide as the window, so that selecting its lines takes in nothing from behind it.
+        rows = [pad(row, width, theme.text) for row in rows]
+        draw_dialog(canvas, theme, self.title, rows, self.hints())

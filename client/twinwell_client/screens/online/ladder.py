@@ -1,0 +1,82 @@
+"""Ratings, records and bests on this server."""
+
+from collections.abc import Sequence
+
+from twinwell_protocol import messages as m
+
+from ...cells.canvas import Canvas
+from ...drawing.lists import draw_list, table_heading, table_row
+from ...drawing.page import Area, draw_page
+from ...drawing.theme import Theme
+from ...drawing.words import bars, head_to_head
+from ...net.session import Session
+from ...ui.bindings import Binding, Cursor
+from ...ui.context import Context
+from ...ui.intents import Intents, Send
+from ...ui.screen import Screen
+from ..asking import retry_bindings, waiting_text
+
+_COLUMNS = (("#", -3), ("Player", 16), ("Rating", -6), ("Trend", 17), ("Won", -9), ("", 16))
+
+
+def draw_ladder(
+    canvas: Canvas, theme: Theme, area: Area, rungs: Sequence[m.Rung], me: str, chosen: int | None
+) -> None:
+    heading = table_heading(_COLUMNS, theme)
+    canvas.put(area.x + 1, area.y, heading)
+    rows = []
+    for rung in rungs:
+        trend = rung.trend or [rung.rating]
+        change = trend[-1] - trend[0]
+        chart = f"{bars(trend, min(trend), max(trend))} {change:+}" if rung.trend else "unrated"
+        parts = (
+            (str(rung.rank), theme.muted),
+            (rung.name, theme.accent if rung.name == me else theme.bold),
+            (str(rung.rating) if rung.trend else "-", theme.text),
+            (chart, theme.good if change > 0 else theme.bad if change else theme.muted),
+            (f"{rung.wins}/{rung.rounds}", theme.text),
+            (head_to_head(*rung.head_to_head), theme.muted),
+        )
+        rows.append(table_row(_COLUMNS, parts, theme))
+    draw_list(canvas, theme, Area(area.x, area.y + 1, area.width, area.height - 1), rows, chosen)
+
+
+class LadderScreen(Screen):
+    about = "Everyone starts at 1500. Rounds with bots or handicaps do not move ratings."
+
+    def __init__(self, context: Context, session: Session) -> None:
+        super().__init__(context)
+        self._session = session
+        self._cursor = Cursor()
+
+    def opened(self) -> Intents:
+        return Send(m.AskLadder())
+
+    def bindings(self) -> list[Binding]:
+        return [
+            self._cursor.binding(len(self._session.records.ladder or ())),
+            *retry_bindings(self._session, m.AskLadder()),
+            *super().bindings(),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, rungs = self.theme, self._session.records.ladder
+        area = draw_page(canvas, theme, "Ladder", "", self.hints())
+        if not rungs:
+            waiting = waiting_text(self._session, m.AskLadder())
+            text = waiting if rungs is None else "Nobody has finished a round here yet."
+            canvas.text(area.x + 1, area.y + 1, text, theme.text)
+            return
+        chosen = self._cursor.within(len(rungs))
+        table = area._replace(height=area.height - 2)
+        draw_ladder(canvas, theme, table, rungs, self._session.name, chosen)
+        rung = rungs[chosen]
+        pps, apm, vs = (best / 100 for best in (rung.best_pps, rung.best_apm, rung.best_vs))
+        bests = f"{pps:.2f} PPS, {apm:.1f} APM, {vs:.1f} VS"
+        canvas.text(
+            area.x + 1,
+            area.bottom - 1,
+            f"{rung.name}'s best in a round of 20 s or more: {bests}",
+            theme.text,
+            area.width - 1,
+        )

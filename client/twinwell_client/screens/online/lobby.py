@@ -1,0 +1,135 @@
+"""The list of rooms, with the top of the ladder."""
+
+from collections.abc import Iterator
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.checks import room_name
+
+from ...cells.canvas import Canvas, Row, cells
+from ...drawing.lists import columns_row, draw_list
+from ...drawing.page import Area, draw_rows, draw_split_page
+from ...drawing.previews import glimpse_rows
+from ...drawing.words import listed
+from ...runtime import NEVER
+from ...ui.bindings import Binding, Cursor, on
+from ...ui.dialogs import Prompt
+from ...ui.intents import Intents, Send, WakeAt
+from ...ui.screen import Push, Screen
+from ..replays.lists import ServerReplays
+from ..settings.settings import SettingsScreen
+from .ladder import LadderScreen, draw_ladder
+from .past_tournaments import PastTournaments
+from .player_key import key_bindings
+from .room_form import RoomForm
+from .shared import Shared
+
+_LADDER_SECONDS = 10.0
+_GLIMPSE_SECONDS = 0.5
+
+
+class LobbyScreen(Screen):
+    about = "Rooms on this server. An unlisted room is reached by its name."
+    row_key = "enter"
+
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared.context)
+        self._shared, self._session = shared, shared.stay.session
+        self._cursor = Cursor()
+        self._names: list[str] = []
+        self._ladder_due = self._glimpse_due = -NEVER
+        self._wants_wells = False  # whether the last drawing had room for them
+
+    def bindings(self) -> list[Binding]:
+        context, session = self.context, self._session
+        question = "The room's name. If there is no such room, it is made."
+
+        def by_name() -> Intents:
+            return Push(Prompt(context, "Join", question, lambda t: Send(m.Join(room_name(t)))))
+
+        past = on("p", "past tournaments", lambda: Push(PastTournaments(context, session)))
+        return [
+            self._cursor.binding(len(self._names)),
+            on("enter", "join", lambda: self._join(watch=False) or self._new_room()),
+            on("w", "watch", lambda: self._join(watch=True)),
+            on("n", "new room", self._new_room),
+            on("j", "join by name", by_name),
+            on("l", "ladder", lambda: Push(LadderScreen(context, session))),
+            on("r", "replays", lambda: Push(ServerReplays(context, session))),
+            *[past] * session.has_evenings,
+            on("s", "settings", lambda: Push(SettingsScreen(context))),
+            *key_bindings(self._shared),
+            on("escape", "disconnect", self._shared.leave_server),
+        ]
+
+    def tick(self) -> Iterator[Intents]:
+        # The cursor follows its room, since the list changes under it.
+        chosen = self._names[self._cursor.index] if self._names else ""
+        self._names = [room.name for room in self._session.rooms]
+        self._cursor.index = self._names.index(chosen) if chosen in self._names else 0
+        if self.context.now >= self._ladder_due:
+            self._ladder_due = self.context.now + _LADDER_SECONDS
+            yield Send(m.AskLadder())
+        yield WakeAt(self._ladder_due)
+        if self._names and not self.covered and m.GLIMPSES in self._session.features:
+            yield self._ask_for_wells()
+
+    def _ask_for_wells(self) -> Iterator[Intents]:
+        if self._wants_wells and self.context.now >= self._glimpse_due:
+            self._glimpse_due = self.context.now + _GLIMPSE_SECONDS
+            yield Send(m.AskGlimpse(self._names[self._cursor.index]))
+        if self._session.rooms[self._cursor.index].playing:
+            yield WakeAt(max(self._glimpse_due, self.context.now + _GLIMPSE_SECONDS / 2))
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, session, address = self.theme, self._session, self._shared.stay.address
+        note = f"{session.name} on {address.server}" if address else ""
+        room = session.rooms[self._cursor.within(len(session.rooms))] if session.rooms else None
+        area, side = draw_split_page(
+            canvas, theme, "Lobby", note, self.hints(), room.name if room else ""
+        )
+        self._wants_wells = bool(side and room and room.playing and not room.locked)
+        if side and room:
+            draw_rows(canvas, side, self._preview(room, side))
+        rungs = session.records.ladder or []
+        ladder_rows = min(len(rungs) + 1, area.height // 3) if rungs else 0
+        rooms = Area(area.x, area.y + 1, area.width, area.height - ladder_rows - 2)
+        heading = self._row(area, "Room", "Seats", "Rules", "State", "Players")
+        canvas.put(area.x + 1, area.y, [(text, theme.muted) for text, _ in heading])
+        draw_list(
+            canvas,
+            theme,
+            rooms,
+            [self._room_row(area, r) for r in session.rooms],
+            self._cursor.index,
+        )
+        if not session.rooms:
+            canvas.text(rooms.x + 1, rooms.y + 1, "No rooms yet. Press N to make one.", theme.text)
+        if rungs:
+            below = Area(area.x, area.bottom - ladder_rows, area.width, ladder_rows)
+            draw_ladder(canvas, theme, below, rungs[: ladder_rows - 1], session.name, None)
+
+    def _preview(self, room: m.Listing, side: Area) -> list[Row]:
+        theme, glimpse = self.theme, self._session.glimpse
+        rows = [cells(f"{room.rules} · {room.players} of {room.seats} seats", theme.muted), []]
+        if self._wants_wells and glimpse.room == room.name and glimpse.wells:
+            return rows + glimpse_rows(glimpse.wells, theme, side.width, side.height - len(rows))
+        return rows + [cells(name, theme.bold) for name in room.names]
+
+    def _join(self, *, watch: bool) -> Intents:
+        return Send(m.Join(self._names[self._cursor.index], watch=watch)) if self._names else None
+
+    def _new_room(self) -> Intents:
+        return Push(RoomForm(self.context, self._session))
+
+    def _room_row(self, area: Area, room: m.Listing) -> Row:
+        state = ("playing" if room.playing else "waiting") + (", locked" if room.locked else "")
+        seats = f"{room.players}/{room.seats}"
+        who = listed(room.names, room.players + room.watching)
+        who = " · ".join(filter(None, (room.tournament, who)))
+        return self._row(area, room.name, seats, room.rules, state, who)
+
+    def _row(self, area: Area, *texts: str) -> Row:
+        theme = self.theme
+        widths = (20, 5, 8, 15, area.width - 55)
+        styles = (theme.bold, theme.text, theme.text, theme.text, theme.muted)
+        return columns_row(zip(texts, widths, styles, strict=True), theme.text)

@@ -1,0 +1,67 @@
+"""What a player is waiting for, or is awaited for, in words."""
+
+import math
+
+from twinwell_engine import FPS
+from twinwell_protocol import messages as m
+from twinwell_protocol.tournaments import Match, State
+
+from ...drawing.words import clock, listed, ordinal, what_next
+from ...net.session import Session
+
+
+def under_way(session: Session) -> m.Tournament | None:
+    return session.tournament if session.tournament and not session.tournament.finished else None
+
+
+def called_match(session: Session) -> Match | None:
+    return session.match if session.match and session.match.state == State.CALLED else None
+
+
+def may_ready(session: Session) -> bool:
+    if under_way(session):
+        return called_match(session) is not None
+    room, me = session.room, session.me
+    return bool(room and me and not room.playing and me.role != m.Role.WATCHING)
+
+
+def time_to_ready(session: Session, match: Match, now: float) -> str:
+    return clock(math.ceil(session.seconds_to_ready(match, now)) * FPS)
+
+
+def call_text(session: Session, now: float, how: str) -> str:
+    """Empty unless the player is called and not ready. `how` says how to ready from here."""
+    tournament, match, me = session.tournament, called_match(session), session.me
+    if not tournament or not match or not me or me.ready:
+        return ""
+    rivals = _rivals(session, tournament, match)
+    what = f"Your match with {rivals[0]}" if len(rivals) == 1 else "Your round"
+    return f"{what} is up. {how} within {time_to_ready(session, match, now)}."
+
+
+def next_step(session: Session) -> str:
+    if not (room := session.room):
+        return ""
+    if not (tournament := under_way(session)):
+        return "A round is being played." if room.playing else what_next(room, session.id)
+    if session.entrant is None:
+        return "You are watching." + " The host can add you." * tournament.can_add
+    if match := session.match:
+        if match.state != State.CALLED:
+            return "Your round is being played."
+        if session.me and not session.me.ready:
+            return "Press Enter when you are ready."
+        ready = {member.name for member in room.members if member.ready}
+        awaited = [name for name in _rivals(session, tournament, match) if name not in ready]
+        return f"Waiting for {listed(awaited)}." if awaited else "Starting…"
+    entrant = tournament.entrants[session.entrant]
+    if entrant.withdrawn:
+        return "You are withdrawn. The host can take you back."
+    if entrant.done:
+        return f"You have no more to play, and stand {ordinal(entrant.place)}."
+    return "You will be called when your match is up."
+
+
+def _rivals(session: Session, tournament: m.Tournament, match: Match) -> list[str]:
+    others = (who for who in match.players if who is not None and who != session.entrant)
+    return [tournament.entrants[who].name for who in others]

@@ -1,0 +1,215 @@
+"""How a round went, and the way into the next."""
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.rounds import winners
+
+from ...cells.canvas import Canvas, Row, cells
+from ...drawing.effects import Effects
+from ...drawing.lettering import large, medium
+from ...drawing.lists import draw_list, table_heading, table_row
+from ...drawing.page import Area, draw_split_page
+from ...drawing.panel import WellView, draw_miniature, draw_side_panel, rival_size
+from ...drawing.typed import chat_rows
+from ...drawing.well import MINIATURE
+from ...drawing.words import (
+    bars,
+    clock,
+    head_to_head,
+    listed,
+    ordinal,
+    player_label,
+    room_summary,
+    team_letter,
+)
+from ...net.round import LiveRound
+from ...ui.bindings import Binding, Cursor, on
+from ...ui.context import Context
+from ...ui.intents import Act, Intents, Send
+from ...ui.screen import Push, Screen
+from ..replays.loading import Loading
+from .chat import ChatBox
+from .next_step import called_match, next_step
+from .round_views import verdict
+from .shared import Shared
+from .warm_up import warm_up_binding
+
+_CHART_COLUMNS = 16
+_CHAT_ROWS = 2  # at least, where chat has no panel of its own
+_MEDALS = {2: "I", 3: "L"}  # the pieces nearest to silver and bronze
+_COLUMNS = (
+    *(("", -4), ("", 16), ("Wins", -4), ("KOs", -5), ("PPS", -5), ("APM", -6), ("VS", -6)),
+    *(("", 0), ("Attack over time", _CHART_COLUMNS), ("", 1)),
+)
+
+
+def look_back(context: Context, live: LiveRound, *, review: bool = False) -> Intents:
+    assert live.result
+    replay = live.replay(live.result)
+    return Push(Loading(context, lambda: replay, live.seat, review=review))
+
+
+class ResultScreen(Screen):
+    about = (
+        "PPS is pieces a second and APM attack a minute. VS is attack plus garbage cleared, per "
+        "hundred seconds. ● marks those who are ready for the next round."
+    )
+
+    def __init__(self, shared: Shared, live: LiveRound, dismiss: Act) -> None:
+        super().__init__(shared.context)
+        assert live.result
+        self._shared, self._session, self._dismiss = shared, shared.stay.session, dismiss
+        self._live, self._result = live, live.result
+        placings = live.result.placings
+        self._order = sorted(range(len(placings)), key=lambda seat: placings[seat].place)
+        self._cursor = Cursor(self._order.index(live.seat) if live.seat is not None else 0)
+        self._sides = len({live.header.side(seat) for seat in self._order})
+        self._frames = max(1, *(placing.frames for placing in placings))
+        self._charts = [[0] * _CHART_COLUMNS for _ in placings]
+        for chart, track in zip(self._charts, live.tracks, strict=True):
+            for frame, lines in track.attacks:
+                chart[min(frame * _CHART_COLUMNS // self._frames, _CHART_COLUMNS - 1)] += lines
+        self._peak = max(map(max, self._charts))
+
+    def bindings(self) -> list[Binding]:
+        me, ready = self._session.me, bool(self._session.me and self._session.me.ready)
+        again = on(
+            "enter", "not ready" if ready else "play again", lambda: Send(m.SetReady(not ready))
+        )
+        if self._live.match is not None and not called_match(self._session):
+            again = on("enter", "go on", self._dismiss)
+        elif me and me.role == m.Role.WATCHING:
+            again = on("enter", "", self._dismiss)
+        return [
+            again,
+            on("tab", "chat", lambda: Push(ChatBox(self._shared))),
+            warm_up_binding(self._shared),
+            on("r", "replay", lambda: look_back(self.context, self._live)),
+            on("v", "review", lambda: look_back(self.context, self._live, review=True)),
+            self._cursor.binding(len(self._order), "scroll"),
+            on("escape", "room" if self._live.match is None else "back", self._dismiss),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, room = self.theme, self._session.room
+        if room is None:
+            return
+        note = f"{room_summary(room.options)} · {clock(self._frames)}"
+        title, chat = f"Room {room.name}", self._session.chat
+        area, side = draw_split_page(canvas, theme, title, note, self.hints(), "Chat")
+        words = [self._verdict(), *self._news(), []]
+        # The table has its titles above it, and what to do next below.
+        spare = area.height - len(words) - len(self._order) - 3 - (0 if side else _CHAT_ROWS)
+        heading = [*self._lettering(spare), *words]
+        spare -= len(heading) - len(words)
+        scale = next((s for s in (1, MINIATURE) if rival_size(s, 0)[1] < spare), None)
+        wells_height = rival_size(scale, 0)[1] + 1 if scale else 0
+        top = area.y + max(0, spare - wells_height) // 2
+        for y, row in enumerate(heading, top):
+            canvas.centre(y, row, area.x, area.width)
+        y = top + len(heading)
+        if scale:
+            self._draw_wells(canvas, area._replace(y=y), scale)
+        ready = {member.id for member in room.members if member.ready}
+        y = self._draw_table(canvas, area, y + wells_height, ready)
+        canvas.centre(y + 1, cells(next_step(self._session), theme.warn), area.x, area.width)
+        if side:
+            canvas.block(side.x, side.y, chat_rows(chat, theme, side.width, side.height))
+        else:
+            rows = chat_rows(chat, theme, area.width - 1, area.bottom - y - 2)
+            canvas.block(area.x + 1, area.bottom - len(rows), rows)
+
+    def _draw_wells(self, canvas: Canvas, area: Area, scale: float) -> None:
+        """As they ended, the best first."""
+        live, step = self._live, rival_size(scale, 0)[0] + 2
+        seats = self._order[: area.width // step]
+        for index, seat in enumerate(seats):
+            x = area.x + (area.width - len(seats) * step + 1) // 2 + index * step
+            place = ordinal(self._result.placings[seat].place)
+            view = WellView(live.tracks[seat], Effects(), live.header.players[seat].name, place)
+            if scale == MINIATURE:
+                draw_miniature(canvas, x, area.y, view, self.theme)
+            else:
+                draw_side_panel(canvas, x, area.y, view, self.theme, scale, 0)
+
+    def _draw_table(self, canvas: Canvas, area: Area, y: int, ready: set[int]) -> int:
+        """Returns the row below it."""
+        titles = table_heading(_COLUMNS, self.theme)
+        x = area.x + max(0, area.width - len(titles) - 2) // 2
+        table = Area(x, y + 1, len(titles) + 2, min(len(self._order), area.bottom - y - 3))
+        canvas.put(x + 1, y, titles)
+        rows = [self._row(seat, self._live.members[seat] in ready) for seat in self._order]
+        chosen = self._cursor.index if len(rows) > table.height else None
+        draw_list(canvas, self.theme, table, rows, chosen, bar=False)
+        return table.bottom
+
+    def _lettering(self, height: int) -> list[Row]:
+        """As large as fits."""
+        live, theme = self._live, self.theme
+        if live.seat is None:
+            return []
+        place = self._result.placings[live.seat].place
+        if place == 1:
+            won = winners(live.header, self._result.placings)
+            word, colours = ("WIN", "SIO") if won else ("DRAW", "O")
+        elif self._sides == 2:
+            word, colours = "LOSE", "Z"
+        else:
+            word, colours = ordinal(place).upper(), _MEDALS.get(place, "Z")
+        sizes = [[[], *large(word, (colours * len(word))[: len(word)], theme), []]]
+        if theme.unicode:
+            sizes.append(medium(word, theme.pieces[colours[0]], theme))
+        return next((rows for rows in sizes if len(rows) <= height), [])
+
+    def _verdict(self) -> Row:
+        live, row = self._live, verdict(self._live, self.theme)
+        if live.seat is None or self._sides == 2:
+            return row
+        facts = [f"{ordinal(self._result.placings[live.seat].place)} of {self._sides}"]
+        if (out := live.outs.get(live.seat)) and out.by is not None:
+            facts.append(f"knocked out by {live.header.players[out.by].name}")
+        return row + cells("".join(f" · {fact}" for fact in facts), self.theme.bold)
+
+    def _news(self) -> list[Row]:
+        theme, live, players = self.theme, self._live, self._live.header.players
+        rows = []
+        if self._result.match_over:
+            won = [players[seat].name for seat in winners(live.header, self._result.placings)]
+            rows.append(cells(f"The match goes to {listed(won)}", theme.accent))
+        for out in live.outs.values():
+            if out.forfeit and (len(players) == 2 or out.seat == live.seat):
+                rows.append(cells(f"Forfeit: {players[out.seat].name} {out.forfeit}", theme.text))
+        if (saved := live.saved) and saved.error:
+            rows.append(cells(f"Not saved: {saved.error}", theme.bad))
+        elif saved:
+            facts = ["Saved on the server"]
+            facts += [
+                f"rating {old} → {new}" for seat, old, new in saved.ratings if seat == live.seat
+            ]
+            if saved.head_to_head and live.seat in (0, 1):
+                facts.append(head_to_head(*saved.head_to_head[:: -1 if live.seat else 1]))
+            rows.append(cells(" · ".join(filter(None, facts)), theme.muted))
+        return rows
+
+    def _row(self, seat: int, ready: bool) -> Row:
+        theme, placing = self.theme, self._result.placings[seat]
+        player, stats, frames = self._live.header.players[seat], placing.stats, placing.frames
+        lasted = -(-frames * _CHART_COLUMNS // self._frames)
+        parts = (
+            (ordinal(placing.place), theme.good if placing.place == 1 else theme.muted),
+            (
+                f"{team_letter(player.team)} {player_label(player)}".strip(),
+                theme.accent if seat == self._live.seat else theme.bold,
+            ),
+            (str(self._result.wins[seat]), theme.warn),
+            (str(placing.knockouts), theme.text),
+            (f"{stats.pieces_per_second(frames):.2f}", theme.text),
+            (f"{stats.attack_per_minute(frames):.1f}", theme.text),
+            (f"{stats.vs_score(frames):.1f}", theme.text),
+            ("", theme.text),
+            (
+                bars(self._charts[seat][:lasted], 0, self._peak),
+                theme.pieces["LI"[self._order.index(seat) % 2]],
+            ),
+            ("●" if ready else "", theme.good),
+        )
+        return table_row(_COLUMNS, parts, theme)

@@ -1,0 +1,211 @@
+"""A room's options: for making one, for its host to change, or for a guest to read."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from twinwell_engine import PRESETS, Rules, RulesError
+from twinwell_engine.rules import OPTIONS
+from twinwell_protocol import messages as m
+from twinwell_protocol.checks import password, room_name
+from twinwell_protocol.limits import (
+    MAX_FIRST_TO,
+    MAX_POINTS_ROUNDS,
+    MAX_ROOM_NAME_COLUMNS,
+    MAX_SEATS,
+    MIN_SEATS,
+)
+from twinwell_protocol.text import cut
+from twinwell_protocol.tournaments import TOURNAMENTS, Format, Seeding
+
+from ...net.session import Session
+from ...profile.settings import SWITCH
+from ...ui.bindings import Binding, on
+from ...ui.context import Context
+from ...ui.dialogs import Prompt
+from ...ui.intents import Intents, Notify, Send
+from ...ui.menu import Item, Menu, shown, stepped
+from ...ui.screen import Push
+from .saved_options import SavedOptionsMenu
+
+_PRESETS = {
+    "modern": "Guideline versus. For friends of mixed skill, try brawl.",
+    "league": "As on TETR.IO: surge attacks, and spins with every piece.",
+    "retro": "No kicks, hold, hard drop or previews.",
+    "classic": "No kicks, hold or hard drop, and one preview.",
+    "brawl": "Two minutes in which nobody is out. The most knock-outs win.",
+}
+_FORMATS: dict[str, str] = {
+    Format.OPEN: "All who are seated play, round after round.",
+    Format.WINNER_STAYS: "Two seats; the loser of a match goes to the back of the queue.",
+    Format.POINTS: "A tournament: everyone plays each round, for points by place.",
+    Format.ROUND_ROBIN: "A tournament: everyone plays a match against everyone else.",
+    Format.KNOCKOUT: "A tournament: lose a match and you are out.",
+    Format.DOUBLE_KNOCKOUT: "A tournament: it takes two lost matches to be out.",
+}
+_ROOM_OPTIONS: dict[str, tuple[str, Sequence[Any], str]] = {
+    "seats": ("Seats", range(MIN_SEATS, MAX_SEATS + 1), "Others queue for a seat, and watch."),
+    "first_to": (
+        "First to",
+        range(MAX_FIRST_TO + 1),
+        "Rounds to win a match. Outside a tournament, off keeps a tally.",
+    ),
+    "rounds": ("Rounds", range(1, MAX_POINTS_ROUNDS + 1), "Everyone plays each of them."),
+    "seeding": ("Seeding", tuple(map(str, Seeding)), "The best seeds get any byes, and meet last."),
+    "call_seconds": (
+        "Seconds to ready",
+        (10, 20, 30, 45, 60, 90, 120, 180, 300, 600, 900, 1800, 3600),
+        "Whoever is called and not ready by then forfeits. The host can extend it.",
+    ),
+    "teams": ("Teams", SWITCH, "Teammates never hit each other. Off is free-for-all."),
+    "auto_handicap": ("Auto handicap", SWITCH, "After each round, winners get a harder game."),
+    "pause": ("Wait for dropped", SWITCH, "Pause a round of up to four when a link drops."),
+    "unlisted": ("Unlisted", SWITCH, "Keep the room out of the lobby."),
+}
+_RULES_OPTIONS = {
+    "attack": "The table of attacks.",
+    "rotation": "srs+ has half turns; srs has none.",
+    "spins": "all_mini also counts any piece that a turn leaves stuck.",
+    "gravity": "versus and league rise with time; steady never does.",
+    "previews": "How many of the coming pieces show.",
+    "hold": "",
+    "ghost": "",
+    "hard_drop": "",
+    "randomizer": "bag deals all seven pieces in turn; uniform, any at any time.",
+    "lock_frames": "How long a piece may rest before it locks.",
+    "lock_resets": "How many moves start that wait again.",
+    "margin_seconds": "When attacks start to grow. 0 is never.",
+    "garbage_cap": "The most rows that enter on one piece.",
+    "garbage_delay": "Frames before garbage may enter.",
+    "brawl_seconds": "A knock-out empties your well, and the most in this time win. 0 is off.",
+}
+_STRIDES = {"margin_seconds": 30, "garbage_delay": 5, "brawl_seconds": 30}
+
+
+def _left_out(format: str) -> tuple[str, ...]:
+    """The options that mean nothing in this format."""
+    if format not in TOURNAMENTS:
+        return "rounds", "seeding", "call_seconds"
+    return "seats", "teams", *(("first_to", "seeding") if format == Format.POINTS else ("rounds",))
+
+
+class RoomForm(Menu):
+    about = "Nothing changes until you press Enter. A change of rules clears every ready mark."
+    escape_means = "cancel"
+
+    def __init__(self, context: Context, session: Session) -> None:
+        super().__init__(context)
+        self._session, self._room = session, session.room
+        self._read_only = self._room is not None and not session.is_host
+        self.title = f"Options of {self._room.name}" if self._room else "New room"
+        self._name = cut(f"{session.name}'s room", MAX_ROOM_NAME_COLUMNS)
+        self._options = self._room.options if self._room else m.RoomOptions()
+        self._password: str | None = None
+        self.enter_means = "apply" if self._room else "make the room"
+
+    def bindings(self) -> list[Binding]:
+        if self._read_only:
+            return [self.cursor.binding(len(self.items())), on("escape enter", "back", self.back)]
+        return super().bindings()
+
+    def more_bindings(self) -> list[Binding]:
+        saved = SavedOptionsMenu(self.context, self._session, self._options, self._use)
+        return [
+            *[on("s", "saved options", partial(Push, saved))] * self._session.has_evenings,
+            on("r", "reset", partial(self._use, m.RoomOptions())),
+        ]
+
+    def items(self) -> list[Item]:
+        if not self._read_only:
+            return self._items()
+        if room := self._session.room:
+            self._room, self._options = room, room.options
+        return [Item(item.label, item.value, item.note) for item in self._items()]
+
+    def _items(self) -> list[Item]:
+        format = self._options.format
+        rules, done = Rules.from_data(self._options.rules), self._submit
+        locked = (
+            bool(self._room and self._room.locked) if self._password is None else self._password
+        )
+        return [
+            Item("Preset", rules.preset, _PRESETS.get(rules.preset, ""), done, self._change_preset),
+            *([] if self._room else [Item("Name", self._name, "", self._ask_name, verb="edit")]),
+            Item("Format", format, _FORMATS.get(format, ""), done, self._change_format),
+            *(
+                Item(
+                    label,
+                    shown(self._value(key) or False),
+                    note,
+                    done,
+                    partial(self._change, key),
+                )
+                for key, (label, _, note) in _ROOM_OPTIONS.items()
+                if key not in _left_out(format)
+            ),
+            Item("Password", "set" if locked else "none", "", self._ask_password, verb="edit"),
+            *(
+                Item(
+                    key.replace("_", " ").capitalize(),
+                    shown(getattr(rules, key)),
+                    note,
+                    done,
+                    partial(self._change_rule, key),
+                )
+                for key, note in _RULES_OPTIONS.items()
+                if key != "brawl_seconds" or self._session.has_evenings
+            ),
+        ]
+
+    def _value(self, key: str) -> Any:
+        value = getattr(self._options, key)
+        return max(1, value) if key == "first_to" and self._options.tournament else value
+
+    def _change(self, key: str, direction: int) -> None:
+        value = stepped(_ROOM_OPTIONS[key][1], self._value(key), direction)
+        self._use(replace(self._options, **{key: value}))
+
+    def _change_format(self, direction: int) -> None:
+        formats = [x for x in _FORMATS if self._session.has_evenings or x not in TOURNAMENTS]
+        format = self._options.format if self._options.format in formats else Format.OPEN
+        self._use(self._options.with_format(stepped(formats, format, direction)))
+
+    def _use(self, options: m.RoomOptions) -> None:
+        self._options = replace(options, teams=False) if options.tournament else options
+
+    def _change_preset(self, direction: int) -> None:
+        now = Rules.from_data(self._options.rules).preset
+        offered = [x for x in PRESETS if x != "brawl" or x == now or self._session.has_evenings]
+        preset = stepped(offered, now, direction)
+        self._options = replace(self._options, rules=PRESETS[preset].to_data())
+
+    def _change_rule(self, key: str, direction: int) -> Intents:
+        rules = Rules.from_data(self._options.rules)
+        try:
+            values = OPTIONS[key][:: _STRIDES.get(key, 1)]
+            rules = rules.changed({key: stepped(values, getattr(rules, key), direction)})
+        except RulesError as error:
+            return Notify(str(error))
+        self._options = replace(self._options, rules=rules.to_data())
+        return None
+
+    def _ask_name(self) -> Intents:
+        def accept(text: str) -> None:
+            self._name = room_name(text)
+
+        return Push(Prompt(self.context, "Name", "What the lobby shows.", accept, self._name))
+
+    def _ask_password(self) -> Intents:
+        def accept(text: str) -> None:
+            self._password = password(text)
+
+        return Push(Prompt(self.context, "Password", "Empty for none.", accept, secret=True))
+
+    def _submit(self) -> Intents:
+        if self._room:
+            return [Send(m.Configure(self._options, self._password)), self.back()]
+        # The form stays up until we are in, so that a refusal loses nothing.
+        password = self._password or ""
+        return Send(m.Join(self._name, password, options=self._options, must_create=True))

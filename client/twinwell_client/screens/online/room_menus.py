@@ -1,0 +1,143 @@
+"""What can be done to one member of a room, and adding a bot to it."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from twinwell_engine.rules import STARTING_GARBAGE
+from twinwell_protocol import messages as m
+from twinwell_protocol.limits import MAX_TEAMS
+
+from ...drawing.words import team_name
+from ...net.events import Entered, SessionEvent
+from ...net.session import Session
+from ...net.tournament import entrant_of
+from ...ui.context import Context
+from ...ui.intents import AddBot, Ignore, Intents, Send
+from ...ui.menu import Item, Menu, stepped
+from .bot_levels import BOT_LEVELS
+from .next_step import under_way
+
+_TEAMS = range(1, MAX_TEAMS + 1)
+_PERCENTS = (*range(10, 200, 10), *range(200, 401, 50))
+
+
+class AboutMembers(Menu):
+    """It closes when the server has restarted, since each id may then be someone else's."""
+
+    def hear(self, event: SessionEvent) -> Intents:
+        return self.back() if isinstance(event, Entered) else None
+
+
+class MemberMenu(AboutMembers):
+    about = "Handicaps are shown to everyone, and a round with one does not move ratings."
+    enter_means, escape_means = "apply", "cancel"
+
+    def __init__(self, context: Context, session: Session, member: m.MemberView) -> None:
+        super().__init__(context)
+        self._session, self.title = session, member.name
+        self._before = self._member = member
+        # As they were on opening, or a ban could slide under the cursor when someone leaves.
+        self._present = session.room is not None and member in session.room.members
+        self._entering = list(self._entry())
+
+    def items(self) -> list[Item]:
+        session, member = self._session, self._member
+        items = list(self._terms()) if self._present else []
+        if session.is_host and self._present:
+            items += self._entering
+        if member.id != session.id:
+            if session.is_host:
+                items += self._hosts_powers()
+            if not member.bot:
+                items.append(self._ignoring())
+        return items or [Item("Only the host can change this player.", enter=self.back)]
+
+    def _terms(self) -> Iterator[Item]:
+        session, member = self._session, self._member
+
+        def value(label: str, shown: str, note: str, field: str, values: Sequence[int]) -> Item:
+            return Item(label, shown, note, self._apply, partial(self._step, field, values))
+
+        if member.team and (session.is_host or member.id == session.id):
+            yield value("Team", team_name(member.team), "", "team", _TEAMS)
+        if session.is_host:
+            percent, note = f"{member.attack_percent}%", "Of the lines they send."
+            yield value("Attack strength", percent, note, "attack_percent", _PERCENTS)
+            rows, note = f"{member.garbage_rows} rows", "In their well from the start."
+            yield value("Starting garbage", rows, note, "garbage_rows", STARTING_GARBAGE)
+
+    def _entry(self) -> Iterator[Item]:
+        if tournament := under_way(self._session):
+            entrant = entrant_of(tournament, self._member.id)
+            if entrant is None or tournament.entrants[entrant].withdrawn:
+                yield self._order("Enter in the tournament", m.AddEntrant(self._member.id))
+
+    def _hosts_powers(self) -> Iterator[Item]:
+        member, present, newer = self._member, self._present, self._session.has_evenings
+        if present and not member.bot:
+            yield self._order("Make host", m.HandOver(member.id))
+        if present:
+            yield self._order("Remove from the room", m.Kick(member.id), "They may come back.")
+        if present and newer and member.role != m.Role.WATCHING:
+            note = "They forfeit any round, and are withdrawn from any tournament."
+            yield self._order("Move to the spectators", m.Bench(member.id), note)
+        if present and newer and not member.bot:
+            mute = m.Mute(member.id, not member.muted)
+            yield self._order("Mute" if mute.muted else "Unmute", mute, "For the whole room.")
+        if newer:
+            note = "Under any name. You can lift it under People, then Bans."
+            yield self._order("Ban", m.Kick(member.id, ban=True), note)
+            note = "Also keeps out newcomers from the same address, such as their household."
+            yield self._order("Ban, with their address", m.Kick(member.id, True, True), note)
+
+    def _ignoring(self) -> Item:
+        ignore = Ignore(self._member.name, not self._session.ignores(self._member.name))
+        label = "Ignore their chat" if ignore.ignored else "Stop ignoring their chat"
+        return Item(label, "", "Only for you. They are not told.", lambda: [ignore, self._apply()])
+
+    def _order(self, label: str, request: m.Message, note: str = "") -> Item:
+        return Item(label, "", note, partial(self._apply, request))
+
+    def _step(self, field: str, values: Sequence[int], direction: int) -> None:
+        value = stepped(values, getattr(self._member, field), direction)
+        self._member = replace(self._member, **{field: value})
+
+    def _apply(self, and_then: m.Message | None = None) -> Iterator[Intents]:
+        old, new = self._before, self._member
+        if new.team != old.team:
+            yield Send(m.SetTeam(new.id, new.team))
+        if (new.attack_percent, new.garbage_rows) != (old.attack_percent, old.garbage_rows):
+            yield Send(m.SetHandicap(new.id, new.attack_percent, new.garbage_rows))
+        if and_then:
+            yield Send(and_then)
+        yield self.back()
+
+
+class BotMenu(Menu):
+    title = "Add a bot"
+    about = "It leaves when you do. Remove it like any other player."
+
+    def __init__(self, context: Context, session: Session) -> None:
+        super().__init__(context)
+        self._session = session
+        self._level, self._team = 3, 0
+
+    def items(self) -> list[Item]:
+        items = [
+            Item("Level", str(self._level), BOT_LEVELS[self._level], self._add, self._step_level)
+        ]
+        if (room := self._session.room) and room.options.teams:
+            team = team_name(self._team) or "the smaller"
+            items.append(Item("Team", team, "", self._add, self._step_team))
+        return items
+
+    def _step_level(self, direction: int) -> None:
+        self._level = stepped(list(BOT_LEVELS), self._level, direction)
+
+    def _step_team(self, direction: int) -> None:
+        self._team = stepped((0, *_TEAMS), self._team, direction)
+
+    def _add(self) -> Intents:
+        return [AddBot(self._level, self._team), self.back()]

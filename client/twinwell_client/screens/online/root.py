@@ -1,0 +1,212 @@
+"""Stays under the screens of a server, and puts up the one that the session calls for."""
+
+import dataclasses
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+
+from msgspec.structs import replace
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.checks import password
+
+from ...cells.canvas import Canvas, cells
+from ...drawing.page import draw_page
+from ...errors import ClientError
+from ...hosting.stay import Plan
+from ...net.events import Called, Closed, JoinRefused, SessionEvent, Trouble
+from ...net.round import LiveRound
+from ...net.session import Session
+from ...ui.bindings import Binding, on
+from ...ui.context import Context
+from ...ui.dialogs import Confirm, Prompt
+from ...ui.intents import Connect, Disconnect, Intents, Notify, Play, Send, WakeAt
+from ...ui.line_editor import LineEditor
+from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
+from ..saving import save_round
+from .director import Director
+from .lobby import LobbyScreen
+from .next_step import call_text, under_way
+from .result import ResultScreen
+from .room import RoomScreen
+from .round import RoundScreen
+from .shared import Shared
+from .stage import LAST_RESULT_SECONDS, Stage, stage_of
+from .tournament import TournamentScreen
+
+_HURRY_SECONDS = 15  # before a no-show, the call sounds again
+
+
+class Online(Screen):
+    def __init__(
+        self, context: Context, plan: Plan, failed: Callable[[ClientError], Intents]
+    ) -> None:
+        super().__init__(context)
+        self._plan, self._failed = plan, failed
+        self._front: Screen | None = None
+        self._showing: tuple[Stage, object] = Stage.BETWEEN, None
+        self._saved: LiveRound | None = None
+        self._dismissed: LiveRound | None = None
+        self._podium = 0
+        self._hurried = False
+
+    @cached_property
+    def _shared(self) -> Shared:
+        assert self.context.stay, "there is one from when this screen has opened"
+        ways_out = self._leave_room, self._leave, self._put_away, self._bring_back
+        stay = self.context.stay
+        return Shared(self.context, stay, LineEditor(), *ways_out, Director(), deque(maxlen=1))
+
+    @property
+    def _session(self) -> Session:
+        return self._shared.stay.session
+
+    def opened(self) -> Intents:
+        return Connect(self._plan)
+
+    def closed(self, *, on_purpose: bool) -> Intents:
+        return Disconnect(on_purpose)
+
+    def bindings(self) -> list[Binding]:
+        return [on("escape", "cancel", self.back)]
+
+    def draw(self, canvas: Canvas) -> None:
+        area = draw_page(canvas, self.theme, "Twinwell", "", self.hints())
+        address = self._plan.address
+        text = f"Connecting to {address.server}…" if address else "Starting a server…"
+        canvas.centre(area.y + area.height // 2, cells(text, self.theme.text))
+
+    def status(self) -> str:
+        session, front = self._session, self._front
+        if session.trouble:
+            return f"No link: {session.trouble}. Reconnecting…"
+        if front and front.covered:
+            return call_text(session, self.context.now, "Go back and ready")
+        # The bracket says so itself, and a round that has just ended hears no keys.
+        quiet = isinstance(front, TournamentScreen | RoundScreen)
+        return "" if quiet else call_text(session, self.context.now, "Press Enter")
+
+    def tick(self) -> Iterator[Intents]:
+        live = self._session.round
+        if live and live.result and live is not self._saved:
+            self._saved = live
+            if live.result.called_off:
+                yield Notify("the host has called that round off")
+            elif live.seat is not None:
+                yield save_round(self.context, live.replay(live.result), live.seat)
+        if tournament := under_way(self._session):
+            self._podium = tournament.id
+        now = self.context.now
+        stage = stage_of(self._session, now, self._dismissed, self._podium)
+        if live and stage is Stage.ROUND:
+            yield WakeAt(live.ended_at + RESULT_DEAF_SECONDS)
+        elif live and now < live.ended_at + LAST_RESULT_SECONDS:
+            yield WakeAt(live.ended_at + LAST_RESULT_SECONDS)
+        subjects = {Stage.ROUND: live, Stage.RESULT: live, Stage.TOURNAMENT: self._podium}
+        if stage is not Stage.BETWEEN and (wanted := (stage, subjects.get(stage))) != self._showing:
+            showing, self._showing = self._show(stage, live), wanted
+            yield showing
+        yield self._keep_calling()
+        if stage is Stage.TOURNAMENT and tournament and self._shared.director.on:
+            yield self._direct(tournament)
+
+    def hear(self, event: SessionEvent) -> Iterator[Intents]:
+        match event:
+            case Closed(ClientError() as error) if error.code == "password":
+                yield [Uncover(self), Push(self._ask_for_password(error))]
+            case Closed(ClientError() as error):
+                yield self._fail(error)
+            case JoinRefused(request, refusal) if refusal.code == "password":
+                yield self.tick()  # so that the question stands over the lobby
+
+                def join(text: str) -> Intents:
+                    return Send(replace(request, password=password(text)))
+
+                question = f"{refusal.reason.capitalize()}."
+                yield Push(Prompt(self.context, request.room, question, join, secret=True))
+            case Called():
+                yield Play("start", or_bell=True)
+                if self._session.watching is not None:
+                    yield Send(m.Watch())
+            case JoinRefused():
+                yield Notify(event.refusal.reason)
+            case m.Refused() | m.Removed() | Trouble():
+                yield Notify(event.reason)
+
+    def quit_warning(self) -> str:
+        session = self._session
+        if self._plan.address or not session.online:
+            return ""
+        # The count of the whole server may be two seconds old; the rooms are newer.
+        here = sum(not member.bot for member in session.room.members) if session.room else 0
+        friends = max(session.people, here) - 1
+        who = "1 friend is" if friends == 1 else f"{friends} friends are"
+        return f"{who} on your server, which closes when you go." if friends > 0 else ""
+
+    def _direct(self, tournament: m.Tournament) -> Intents:
+        """Nobody is taken from a match of their own, or from a dialog."""
+        session, now = self._session, self.context.now
+        if session.match or (self._front and self._front.covered):
+            return None
+        match = self._shared.director.next_match(tournament, now)
+        return WakeAt(now + 1) if match in (None, session.watching) else Send(m.Watch(match))
+
+    def _fail(self, error: ClientError) -> Intents:
+        return [Pop(self, on_purpose=False), self._failed(error)]
+
+    def _ask_for_password(self, error: ClientError) -> Screen:
+        def retry(text: str) -> Intents:
+            plan = dataclasses.replace(self._plan, password=password(text))
+            return Swap(self, Online(self.context, plan, self._failed))
+
+        question = "That was not the password." if self._plan.password else "This server has one."
+        give_up = partial(self._fail, error)
+        return Prompt(self.context, "Password", question, retry, secret=True, cancelled=give_up)
+
+    def _show(self, stage: Stage, live: LiveRound | None) -> Intents:
+        """Dialogs and menus above it stay, unless the player is needed or has changed rooms."""
+        shared, old, was = self._shared, self._front, self._showing[0]
+        new: Screen
+        if stage is Stage.TOURNAMENT and self._session.tournament:
+            new = TournamentScreen(shared, self._session.tournament)
+        elif live and stage is Stage.ROUND:
+            new = RoundScreen(shared, live)
+        elif live and stage is Stage.RESULT:
+            new = ResultScreen(shared, live, self._put_away)
+            if live.seat is not None:
+                shared.last_played.append(live)
+        else:
+            new = LobbyScreen(shared) if stage is Stage.LOBBY else RoomScreen(shared)
+        self._front = new
+        needed = stage is Stage.ROUND and live is not None and live.seat is not None
+        if old and not needed and Stage.LOBBY not in (stage, was):
+            return Swap(old, new)
+        return [Uncover(self), Push(new)]
+
+    def _put_away(self) -> Intents:
+        self._dismissed = self._session.round
+        if self._showing[0] is Stage.ROUND:
+            self._shared.director.on = False  # or it would bring another straight back
+        if self._showing[0] is Stage.TOURNAMENT:
+            self._podium = 0
+        return None if self._session.watching is None else Send(m.Watch())
+
+    def _bring_back(self) -> None:
+        self._podium = self._session.tournament.id if self._session.tournament else 0
+
+    def _keep_calling(self) -> Iterator[Intents]:
+        session, now = self._session, self.context.now
+        if session.match and call_text(session, now, ""):
+            left = session.seconds_to_ready(session.match, now)
+            hurried, self._hurried = self._hurried, left <= _HURRY_SECONDS
+            yield [Play("danger", or_bell=True)] * (self._hurried and not hurried)
+            yield WakeAt(now + (left % 1 or 1))
+
+    def _leave_room(self) -> Intents:
+        alone = self._plan.bot_level or not self._session.online
+        return self._leave() if alone else Send(m.Leave())
+
+    def _leave(self) -> Intents:
+        if warning := self.quit_warning():
+            return Push(Confirm(self.context, "Close the server?", warning, "close it", self.back))
+        return self.back()

@@ -1,0 +1,302 @@
+"""A round being played or watched."""
+
+import math
+from collections.abc import Iterator
+
+from twinwell_engine import FPS
+from twinwell_protocol import messages as m
+
+from ...cells.canvas import Canvas, Region, Row
+from ...cells.keys import Key
+from ...drawing.arena import LINGER_SECONDS, beside_main, draw_arena, has_aside
+from ...drawing.brawl import add_brawl_scores
+from ...drawing.effects import Effects
+from ...drawing.guide import guide_rows, mode_rows
+from ...drawing.layout import lay_out
+from ...drawing.page import Area, hint_rows
+from ...drawing.panel import WellView
+from ...drawing.shots import Shot, Shots
+from ...drawing.well import DrawnWell
+from ...drawing.words import round_clock
+from ...net.round import LiveRound
+from ...ui.bindings import Binding, either, on
+from ...ui.intents import Intents, Play, Send, WakeAt
+from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen
+from ...ui.steering import Steering
+from . import round_views
+from .commentary import Commentary
+from .leaving import ForfeitQuestion
+from .shared import Shared
+from .warm_up import WarmUp
+from .watching import onlooker_bindings
+
+_CROWD_FRAME_SECONDS = 1 / 20  # many small wells are not worth 60 frames a second
+_CARD_KEYS = (("Enter", "watch"), ("U", "warm up"))
+_NEXT_AIM = {
+    "even": "random",
+    "random": "payback",
+    "payback": "weakest",
+    "weakest": "even",
+    "manual": "even",
+}
+
+
+class RoundScreen(Screen):
+    has_well = True
+    about = (
+        "► marks your target, ! those aiming at you, and + your teammates. "
+        "With several rivals you aim evenly, at random, for payback, at the weakest, or by hand."
+    )
+
+    def __init__(self, shared: Shared, live: LiveRound) -> None:
+        super().__init__(shared.context)
+        self._shared, self._session, self._live = shared, shared.stay.session, live
+        self._focus = live.seat or 0
+        self._shown = list(range(len(live.tracks)))  # the seats that have not given up their room
+        self._steering = Steering(self.context, lambda: live)
+        self._effects = [Effects() for _ in live.tracks]
+        if live.seat is not None:
+            self._effects[live.seat] = self._steering.effects
+        self._shots, self._commentary = Shots(), Commentary(self._session, live)
+        self._aim = "even"
+        # True a little past a knock-out, so that the last keys do not dismiss the news of it.
+        self._is_player = live.seat is not None
+        self._at_own_well = live.seat is not None  # until they choose to watch or warm up
+        self._leave_question: Screen | None = None
+        self._counting_down = False
+        self._views: dict[int, WellView] = {}  # as last drawn, by seat
+        self._drawn_for: object = None  # the `_surroundings` of the last canvas
+
+    @property
+    def is_playing(self) -> bool:
+        return self._is_player
+
+    def bindings(self) -> list[Binding]:
+        if self._is_player:
+            aiming = [
+                self._steering.control("aim", self._aim, self._next_aim),
+                self._steering.control("target", "target", self._next_target),
+            ]
+            leave = on("escape", "leave", self._ask_to_leave)
+            return [*self._steering.moves(), *(aiming if self._live.targets else []), leave]
+        onlooker = onlooker_bindings(self._shared, self._live)
+        if self._at_own_well:
+            return [on("enter", "watch", self._look_on), on("u", "", self._warm_up), *onlooker]
+        return [
+            either("left", "right", "well", self._look_at_next),
+            on("d", "by hand" if self._shared.director.on else "director", self._switch_director),
+            *onlooker,
+        ]
+
+    def tick(self) -> Iterator[Intents]:
+        live, now = self._live, self.context.now
+        live.advance(now)
+        due = live.follow(now)
+        if len(live.tracks) > 2:
+            due = max(due, now + _CROWD_FRAME_SECONDS)
+        self._launch_own_shots(now)
+        if live.own and live.playing:
+            yield self._steering.tick()
+            if not live.standing_still(now):
+                due = min(due, live.time_of(live.own.track.well.next_change()))
+        elif live.seat is not None:
+            yield self._steering.observe()
+        for seat, (effects, events) in enumerate(zip(self._effects, live.events_of, strict=True)):
+            if events:
+                effects.add(events, now)
+                events.clear()
+            due = min(due, effects.age(now, flashes=seat == self._focus and self.theme.effects))
+        if self.theme.effects and live.live:
+            self._shots.notice(live.tracks, now, live.seat)
+        was_counting, self._counting_down = self._counting_down, live.countdown(now) > 0
+        if self._counting_down and not was_counting and self._is_player:
+            yield Play("start", or_bell=True)
+        if live.result and self._leave_question:
+            yield Pop(self._leave_question)
+            self._leave_question = None
+        due = min(due, self._commentary.age(now), self._shots.age(now))
+        if live.outs or self._shared.director.on:
+            due = min(due, self._move_on(now))
+        yield WakeAt(min(due, now + (live.countdown(now) % 1 or 1)))
+
+    def draw(self, canvas: Canvas) -> None:
+        live, theme, now = self._live, self.theme, self.context.now
+        rivals = [seat for seat in self._shown if seat != self._focus]
+        layout = lay_out(canvas.width, canvas.height, len(rivals), theme.large)
+        sizes = {seat: place.size for seat, place in zip(rivals, layout.places, strict=False)}
+        views = [
+            self._view(seat, now, detailed=bool(seat in sizes and sizes[seat].column))
+            for seat in range(len(live.tracks))
+        ]
+        add_brawl_scores(views, live.header)
+        main = views[self._focus]
+        main.banner = self._main_banner(now) or main.banner
+        guide = guide_rows([*self.hints(), ("?", "help")], theme)
+        settled = self._is_player and not self._counting_down and not has_aside(layout)
+        if settled or self._commentary.takes_aside(layout, len(guide)):
+            guide = []
+            if self._is_player and live.targets:  # the keys would have said it
+                main.figures = [(self._aim, ""), *main.figures]
+        corner, count = round_clock(live.well.rules, self._frame()), ""
+        if len(live.tracks) > 2 and not live.well.rules.brawl_seconds:
+            count = f"{len(live.tracks) - len(live.outs)} left"
+        elif round_views.match_point(self._session, live):
+            count = "MATCH PT"
+        draw_arena(canvas, theme, main, [views[seat] for seat in rivals], guide, corner, count)
+        self._commentary.draw(canvas, theme, layout, [self._focus, *rivals], len(guide))
+        self._views = {seat: view for seat, view in enumerate(views) if view.placed}
+        self._shots.draw(canvas, theme, self._well_of)
+        self._steering.drawn = main.drawn if live.playing else None
+        self._drawn_for = self._surroundings()
+
+    def draw_move(self) -> tuple[Canvas, Region] | None:
+        return self._steering.draw_move()
+
+    def draw_changes(self) -> tuple[Canvas, Region] | None:
+        main = self._well_of(self._focus)
+        if main is None or self._drawn_for != self._surroundings():
+            return None
+        canvas = main.canvas
+        lines = self._shots.erase(canvas)
+        columns = range(canvas.width) if lines or self._shots.flying else None
+        for view in self._views.values():
+            assert view.placed
+            if changed := view.placed.catch_up():
+                if view.banner:
+                    self._drawn_for = None
+                    return None
+                lines.update(changed)
+                columns = range(canvas.width) if columns else view.placed.columns
+        if self._shots.flying:
+            lines |= self._shots.draw(canvas, self.theme, self._well_of)
+        return canvas, Region(sorted(lines), columns or range(0))
+
+    def beside_live_well(self, canvas: Canvas) -> Area:
+        return beside_main(canvas, self.theme, len(self._live.tracks) - 1)
+
+    def key(self, key: Key) -> Intents:
+        if self._live.result:
+            return None
+        if not self._is_player:
+            return super().key(key)
+        return self._steering.key(key, self.press)
+
+    def press(self, *names: str) -> Intents:
+        self._drawn_for = None
+        return super().press(*names)
+
+    def lose_keys(self) -> None:
+        self._steering.handling.release_all()
+
+    def _ask_to_leave(self) -> Intents:
+        self._leave_question = ForfeitQuestion(self._shared)
+        return Push(self._leave_question)
+
+    def _surroundings(self) -> object:
+        """All that the picture depends on, apart from the insides of the wells. It is cheap."""
+        live, now = self._live, self.context.now
+        heard = [track.through for track in live.tracks if not track.well.ended]
+        return (
+            self._session.news,
+            self._frame() // FPS,
+            (live.frame(now) - min(heard, default=0)) // FPS,
+            max(0, math.ceil(live.countdown(now))),
+            math.ceil(live.pause_seconds_left(now)),
+            live.out_of_lease(now),
+            [effects.changes for effects in self._effects],
+            self._commentary.freshness,
+            (self._focus, len(self._shown), self._is_player),
+        )
+
+    def _frame(self) -> int:
+        return max([track.well.frame for track in self._live.tracks])
+
+    def _well_of(self, seat: int) -> DrawnWell | None:
+        return view.placed if (view := self._views.get(seat)) else None
+
+    def _launch_own_shots(self, now: float) -> None:
+        """At once: their victim's stream would tell of them only after a round trip."""
+        live, sent = self._live, self._steering.sent
+        while sent:
+            lines = sent.pop()
+            if live.seat is not None and self.theme.effects:
+                victim = live.targets[live.seat] if live.targets else 1 - live.seat
+                self._shots.launch(Shot(live.seat, victim, lines, now))
+
+    def _move_on(self, now: float) -> float:
+        """From wells that are out. Returns when there is more to do."""
+        live, director, seconds_out = (
+            self._live,
+            self._shared.director,
+            self._commentary.seconds_out,
+        )
+        waits = [LINGER_SECONDS - seconds_out(seat) for seat in self._shown if seat in live.outs]
+        if self._is_player and live.seat in live.outs:
+            waits.append(RESULT_DEAF_SECONDS - seconds_out(live.seat))
+            self._is_player = waits[-1] > 0
+        if not live.result:
+            shown = [seat for seat in self._shown if seconds_out(seat) < LINGER_SECONDS]
+            self._shown = shown if len(shown) > 1 else self._shown
+            if not self._at_own_well:
+                self._focus = director.choose(live.tracks, self._shown, self._focus, now)
+        return now + min((wait + 0.001 for wait in waits if wait > 0), default=math.inf)
+
+    def _look_on(self) -> None:
+        live, self._at_own_well = self._live, False
+        by = live.outs[self._focus].by
+        self._focus = self._next_seat(self._focus, 1) if by is None or by in live.outs else by
+
+    def _warm_up(self) -> Intents:
+        self._look_on()
+        return Push(WarmUp(self._shared))
+
+    def _look_at_next(self, direction: int) -> None:
+        self._shared.director.on = False
+        self._focus = self._next_seat(self._focus, direction)
+
+    def _switch_director(self) -> None:
+        self._shared.director.on = not self._shared.director.on
+
+    def _next_seat(self, seat: int, direction: int, avoid_side_of: int | None = None) -> int:
+        live, count = self._live, len(self._live.tracks)
+        shunned = None if avoid_side_of is None else live.header.side(avoid_side_of)
+        ring = ((seat + direction * step) % count for step in range(1, count))
+        return next(
+            (s for s in ring if s not in live.outs and live.header.side(s) != shunned), seat
+        )
+
+    def _next_aim(self) -> Intents:
+        self._aim = _NEXT_AIM[self._aim]
+        return Send(m.Aim(self._aim))
+
+    def _next_target(self) -> Intents:
+        self._aim, targets = "manual", self._live.targets
+        # Marked at once, so that quick presses step on rather than wait for the server.
+        targets[self._focus] = self._next_seat(targets[self._focus], 1, self._focus)
+        return Send(m.Aim(self._aim, targets[self._focus]))
+
+    def _view(self, seat: int, now: float, *, detailed: bool) -> WellView:
+        view = round_views.well_view(self._live, seat, self._effects[seat], self._focus)
+        view.banner = round_views.seat_banner(self._live, seat, self.theme, now)
+        if detailed or seat == self._focus:
+            round_views.add_figures(view, self._session, self._live, seat, now)
+        elif seat not in self._live.outs:
+            ping = self._session.pings.get(self._live.members[seat], 0)
+            view.badge = "bot " * self._live.header.players[seat].bot + f"{ping}ms"
+        return view
+
+    def _main_banner(self, now: float) -> list[Row]:
+        live, theme = self._live, self.theme
+        banner = round_views.round_banner(live, theme, now)
+        if self._counting_down and banner:
+            banner = [*banner, *round_views.match_point_rows(self._session, live, theme)]
+            return banner + (
+                mode_rows(self.context.held_keys, self.context.key_source, theme)
+                if self._is_player
+                else []
+            )
+        if not banner and self._at_own_well and (out := live.outs.get(self._focus)):
+            keys = [row for hint in _CARD_KEYS for row in hint_rows([hint], theme, 20)]
+            keys = [[]] * len(keys) if self._is_player else keys
+            return [*round_views.knock_out_card(live, out, theme), [], *keys]
+        return banner

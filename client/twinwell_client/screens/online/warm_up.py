@@ -1,0 +1,89 @@
+"""A well to play in while waiting. It counts for nothing, and gives way to a real round."""
+
+from collections.abc import Iterator
+
+from twinwell_engine import Rules, Well
+from twinwell_protocol import messages as m
+from twinwell_protocol.track import Track
+
+from ...cells.canvas import Canvas
+from ...cells.keys import Key
+from ...drawing.layout import lay_out
+from ...drawing.page import paragraph
+from ...drawing.panel import Figure, panel_size, versus_figures
+from ...drawing.typed import chat_rows
+from ...net.events import Called, SessionEvent
+from ...runtime import NEVER
+from ...solo.game import SoloGame
+from ...solo.modes import MODES, fresh_seed
+from ...ui.bindings import Binding, on
+from ...ui.intents import Intents, Send, WakeAt
+from ...ui.screen import RESULT_DEAF_SECONDS, Push
+from ..solo.playing_alone import PlayingAlone
+from .chat import ChatBox
+from .next_step import may_ready, next_step
+from .shared import Shared
+
+_MOST_NEWS_COLUMNS = 36
+
+
+def warm_up_binding(shared: Shared) -> Binding:
+    return on("u", "warm up", lambda: Push(WarmUp(shared)))
+
+
+class WarmUp(PlayingAlone):
+    name = "warm-up"
+    about = "The room's rules, with no end and no record. It closes when your round is called."
+
+    def __init__(self, shared: Shared) -> None:
+        self._shared, self._session = shared, shared.stay.session
+        self._closes_at = NEVER
+        super().__init__(shared.context)
+
+    def new_game(self, starts_at: float) -> SoloGame:
+        room = self._session.room
+        rules = MODES["zen"].rules(Rules.from_data(room.options.rules if room else {}))
+        return SoloGame(Track(Well(rules, fresh_seed(None))), starts_at)
+
+    def figures(self) -> list[Figure]:
+        return [("LINES", str(self.game.well.lines)), *versus_figures(self.game.track)]
+
+    def bindings(self) -> list[Binding]:
+        # The guide has no rows to spare, and these two matter more here.
+        *play, leave = (
+            each._replace(meaning="") if each.acts.keys() & {"pause", "restart"} else each
+            for each in super().bindings()
+        )
+        me = self._session.me
+        if me and may_ready(self._session):
+            meaning = "unready" if me.ready else "ready"
+            play.append(on("enter", meaning, lambda: Send(m.SetReady(not me.ready))))
+        return [*play, on("tab", "chat", lambda: Push(ChatBox(self._shared, on_top=True))), leave]
+
+    def leave(self) -> Intents:
+        return self.back()
+
+    def hear(self, event: SessionEvent) -> None:
+        if isinstance(event, Called):
+            # Not at once, or keys meant for a piece would land on the screen below.
+            self._closes_at = self.context.now + RESULT_DEAF_SECONDS
+
+    def tick(self) -> Iterator[Intents]:
+        yield from super().tick()
+        yield self.back() if self.context.now >= self._closes_at else WakeAt(self._closes_at)
+
+    def key(self, key: Key) -> Intents:
+        return super().key(key) if self._closes_at == NEVER or key.name == "enter" else None
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        if self.game.paused:
+            return
+        theme, session = self.theme, self._session
+        layout = lay_out(canvas.width, canvas.height, 0, theme.large)
+        width, height = panel_size(layout.scale, with_aside=True)
+        x = layout.x + width + 1
+        width, height = min(canvas.width - x, _MOST_NEWS_COLUMNS), min(height, canvas.height)
+        news = [*paragraph(next_step(session), theme.warn, width), []]
+        news += chat_rows(session.chat, theme, width, height - len(news) - 2)
+        canvas.block(x, layout.y + 1, news)

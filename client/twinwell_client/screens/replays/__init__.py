@@ -1,0 +1,1 @@
+"""Choosing a replay, watching it, and taking it over."""

@@ -1,0 +1,103 @@
+"""Getting a replay ready to watch, with progress and a way out."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.replay import Replay, ReplayError, decode_replay
+
+from ...cells.canvas import Canvas, cells
+from ...drawing.charts import progress_bar
+from ...drawing.overlays import draw_dialog
+from ...drawing.page import paragraph
+from ...errors import ClientError
+from ...net.events import Downloaded, SessionEvent
+from ...net.session import Session
+from ...replays.timeline import Timeline
+from ...ui.bindings import Binding
+from ...ui.context import Context
+from ...ui.intents import Intents, Notify, Send, Work
+from ...ui.screen import Screen, Swap
+from ..asking import retry_bindings, waiting_text
+from .viewer import Viewer, review_screen
+
+_STEPS_AT_ONCE = 20
+
+
+class Downloading(Screen):
+    overlay = True
+
+    def __init__(self, context: Context, session: Session, round_id: int) -> None:
+        super().__init__(context)
+        self._session, self._request = session, m.AskReplay(round_id)
+
+    def opened(self) -> Intents:
+        return Send(self._request)
+
+    def bindings(self) -> list[Binding]:
+        return [*retry_bindings(self._session, self._request), *super().bindings()]
+
+    def hear(self, event: SessionEvent) -> Intents:
+        if isinstance(event, Downloaded):
+            return Swap(self, Loading(self.context, partial(decode_replay, event.replay)))
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, share = self.theme, self._session.records.downloaded_share
+        bar = progress_bar(share, 40, theme) + cells(f" {share:.0%}", theme.text)
+        rows = [*paragraph(waiting_text(self._session, self._request), theme.text), bar]
+        draw_dialog(canvas, theme, "Replay", rows, self.hints())
+
+
+class Loading(Screen):
+    """Plays the round through, a part at a time, and then shows it or its review.
+
+    `own_seat` is the player's own. If it is not given, it is the one that has their name.
+    """
+
+    overlay = True
+
+    def __init__(
+        self,
+        context: Context,
+        load: Callable[[], Replay],
+        own_seat: int | None = None,
+        *,
+        review: bool = False,
+    ) -> None:
+        super().__init__(context)
+        self._load, self._own_seat, self._review = load, own_seat, review
+        self._timeline: Timeline | None = None
+        self._done = 0.0
+
+    def opened(self) -> Intents:
+        return Work(self._step, self._go_on, lambda error: [self.back(), Notify(str(error))])
+
+    def draw(self, canvas: Canvas) -> None:
+        row = cells("Loading… ", self.theme.text) + progress_bar(self._done, 40, self.theme)
+        draw_dialog(canvas, self.theme, "Replay", [row], self.hints())
+
+    def _step(self) -> list[float]:
+        try:
+            self._timeline = self._timeline or Timeline(self._load(), stepwise=True)
+            return list(islice(self._timeline.indexing, _STEPS_AT_ONCE))
+        except ReplayError as error:
+            raise ClientError(f"that replay {error}") from error
+
+    def _go_on(self, shares: list[float]) -> Intents:
+        if self._timeline and not shares:
+            return Swap(self, self._screen_for(self._timeline))
+        self._done = shares[-1]
+        return self.opened()
+
+    def _screen_for(self, timeline: Timeline) -> Screen:
+        context, own = self.context, self._own_seat
+        own = timeline.seat_of(context.settings.name) if own is None else own
+        if self._review:
+            return review_screen(context, timeline, own or 0, own)
+        return Viewer(context, timeline, own)
+
+
+def solo_review(context: Context, replay: Replay) -> Screen:
+    return Loading(context, lambda: replay, 0, review=True)

@@ -1,0 +1,159 @@
+"""Watching a replay."""
+
+from functools import partial
+
+from twinwell_engine import FPS
+
+from ...cells.canvas import Canvas, cells
+from ...drawing.charts import seek_bar
+from ...drawing.guide import guide_rows
+from ...drawing.playback import Playback
+from ...drawing.targets import ShareTarget, Target
+from ...replays.timeline import Timeline
+from ...runtime import NEVER
+from ...ui.bindings import Binding, either, on
+from ...ui.context import Context
+from ...ui.intents import Intents, Notify, WakeAt
+from ...ui.screen import Push, Screen
+from ..saving import download_replay
+from ..solo.opening import practice_from
+from .take_over import TakeOver
+
+_SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_SEEK_FRAMES = 5 * FPS
+_LONGEST_STEP = 0.25  # seconds; after a suspension the replay goes on from where it was
+
+
+def review_screen(context: Context, timeline: Timeline, seat: int, own_seat: int | None) -> Screen:
+    from .review import ReviewScreen  # it brings in the bot, which a start can do without
+
+    return ReviewScreen(context, timeline, seat, own_seat)
+
+
+class Viewer(Screen):
+    about = (
+        "Enter takes over the large well as it is now, to find out whether you could have "
+        "survived. A big attack is four lines or more. 0 to 9 jump by tenths of the round."
+    )
+
+    def __init__(self, context: Context, timeline: Timeline, own_seat: int | None = None) -> None:
+        super().__init__(context)
+        self._timeline, self._playback = timeline, Playback(timeline, own_seat or 0)
+        self._own_seat = own_seat
+        self._speed = _SPEEDS.index(1)
+        self._paused = False
+        self._position = 0.0  # in frames
+        self._ticked_at = NEVER
+
+    def bindings(self) -> list[Binding]:
+        tenths = {"home": 0, "end": 10} | {str(digit): digit for digit in range(10)}
+        frames = self._timeline.frames
+        save = on("d", "save", partial(download_replay, self._timeline.replay))
+        wells = either("shift+tab", "tab", "well", self._next_well)
+        return [
+            on("space", "play" if self._paused else "pause", self._play_or_pause),
+            either("left", "right", "seek", self._seek),
+            either("up", "down", "speed", self._slow_down),
+            either(",", ".", "piece", self._step),
+            either("b", "n", "attack", self._jump_to_attack),
+            wells._replace(label="Tab"),
+            on("enter", "play on", self._take_over),
+            *([save] if self.context.page_server else []),
+            on("p", "practise", self._practise),
+            on("v", "review", self._review),
+            on("escape", "back", self.back),
+            Binding(
+                "",
+                "",
+                {k: partial(self._timeline.seek, frames * n // 10) for k, n in tenths.items()},
+            ),
+        ]
+
+    def uncovered(self) -> None:
+        self._catch_up()  # a review may have moved it
+
+    def tick(self) -> Intents:
+        now = self.context.now
+        passed, self._ticked_at = max(0, min(now - self._ticked_at, _LONGEST_STEP)), now
+        if self._paused:
+            return None
+        self._position = min(
+            self._position + passed * FPS * _SPEEDS[self._speed], self._timeline.frames
+        )
+        self._playback.play_to(int(self._position), fast=_SPEEDS[self._speed] > 1)
+        self._paused = self._position == self._timeline.frames
+        return WakeAt(now + 1 / FPS)
+
+    def draw(self, canvas: Canvas) -> None:
+        theme = self.theme
+        state = "paused" if self._paused else "playing"
+        done = self._position / max(1, self._timeline.frames)
+        aside = [
+            cells(" ", theme.accent) + seek_bar(done, 12, theme),
+            cells(f" {state} {_SPEEDS[self._speed]:g}x", theme.warn),
+            [],
+            *guide_rows([*self.hints(), ("?", "help")], theme),
+        ]
+        self._playback.draw(canvas, theme, aside)
+        if not any(text != " " for text, _ in canvas.rows[-1]):
+            canvas.put(2, canvas.height - 1, seek_bar(done, canvas.width - 4, theme))
+
+    def click(self, target: Target | None) -> Intents:
+        if isinstance(target, ShareTarget):
+            self._timeline.seek(round(target.share * self._timeline.frames))
+        intents = super().click(target)
+        self._catch_up()
+        return intents
+
+    def press(self, *names: str) -> Intents:
+        intents = super().press(*names)
+        self._catch_up()
+        return intents
+
+    def _catch_up(self) -> None:
+        if self._timeline.frame != int(self._position):
+            self._position = self._timeline.frame
+            self._playback.forget_effects()
+
+    def _play_or_pause(self) -> None:
+        self._paused, self._ticked_at = not self._paused, self.context.now
+        if self._timeline.frame == self._timeline.frames:
+            self._timeline.seek(0)
+
+    def _seek(self, direction: int) -> None:
+        self._timeline.seek(self._timeline.frame + direction * _SEEK_FRAMES)
+
+    def _slow_down(self, steps: int) -> None:
+        self._speed = max(0, min(self._speed - steps, len(_SPEEDS) - 1))
+
+    def _step(self, direction: int) -> None:
+        self._paused = True
+        self._timeline.step(self._playback.seat, direction)
+
+    def _jump_to_attack(self, direction: int) -> Intents:
+        if (attacker := self._timeline.jump_to_attack(direction)) is None:
+            return Notify(f"no big attack {'after' if direction > 0 else 'before'} this")
+        if len(self._timeline.tracks) > 2:
+            self._playback.seat = attacker
+        return None
+
+    def _next_well(self, direction: int) -> None:
+        self._playback.seat = (self._playback.seat + direction) % len(self._timeline.tracks)
+
+    def _practise(self) -> Intents:
+        if (track := self._timeline.tracks[self._playback.seat]).well.ended:
+            return Notify("that well is out by now; seek back first")
+        self._paused = True
+        return Push(practice_from(self.context, track))
+
+    def _review(self) -> Intents:
+        self._paused = True
+        return Push(
+            review_screen(self.context, self._timeline, self._playback.seat, self._own_seat)
+        )
+
+    def _take_over(self) -> Intents:
+        if self._timeline.tracks[self._playback.seat].well.ended:
+            return Notify("that well is out by now; seek back first")
+        self._paused = True
+        return Push(TakeOver(self.context, self._timeline, self._playback.seat))

@@ -1,0 +1,1 @@
+"""Keys, handling and looks."""

@@ -1,0 +1,222 @@
+"""Keys, handling and looks, with a well to try them in."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from twinwell_engine import FPS, Well
+from twinwell_protocol.checks import player_name
+from twinwell_protocol.track import Track
+
+from ...cells.canvas import Canvas, cells
+from ...cells.keys import Key, label
+from ...drawing.page import draw_page
+from ...drawing.panel import WellView, draw_side_panel, panel_size
+from ...play.handling import DROP_GUARD_FRAMES
+from ...profile import settings_file
+from ...profile.controls import CONTROLS, PRESETS, rebound
+from ...profile.settings import IN_FRAMES, OPTIONS, read_time, time_text
+from ...solo.game import SoloGame
+from ...solo.modes import MODES
+from ...ui.bindings import Binding, on
+from ...ui.context import Context
+from ...ui.dialogs import Confirm, Prompt
+from ...ui.intents import Configure, Intents, Notify, WakeAt, Work
+from ...ui.menu import Item, Menu, shown, stepped
+from ...ui.screen import Push
+from ...ui.steering import Steering
+from .key_prompt import KeyPrompt
+from .key_tester import KeyTester
+
+_HALF_FRAMES = [round(n * 500 / FPS) for n in range(61)]
+_GUARD_TIME = time_text(round(DROP_GUARD_FRAMES * 1000 / FPS))
+_NEED_HELD_KEYS = (
+    *IN_FRAMES,
+    *(
+        "direction_resets_das",
+        "soft_drop_factor",
+        "soft_drop_first",
+        "initial_turn",
+        "initial_hold",
+    ),
+)
+# Each setting's label, its note, and the values to step through if not all that it may have.
+_ROWS: dict[str, tuple[str, str, Sequence[Any] | None]] = {
+    "das_ms": ("Delay (DAS)", "How long a held key waits before it repeats.", _HALF_FRAMES),
+    "arr_ms": (
+        "Repeat (ARR)",
+        "Between repeats. 0 goes straight to the wall.",
+        [0, 5, 10, 17, 25, 33, 42, 50, 67, 83, 100],
+    ),
+    "das_cut_ms": ("DAS cut (DCD)", "Repeats pause after a turn or a new piece.", _HALF_FRAMES),
+    "direction_resets_das": ("Reversal resets", "Off keeps the DAS charge when you reverse.", None),
+    "soft_drop_factor": ("Soft drop speed", "Times gravity. 0 goes straight to the floor.", None),
+    "soft_drop_first": ("Soft drop first", "Drop before moving sideways, within a frame.", None),
+    "initial_turn": ("Initial turn", "A turn key that is held acts as the piece appears.", None),
+    "initial_hold": ("Initial hold", "A hold key that is held acts as the piece appears.", None),
+    "drop_guard": (
+        "Drop guard",
+        f"Ignore a hard drop for {_GUARD_TIME} after a piece locks by itself.",
+        None,
+    ),
+    "key_poll": ("Key poll", "Ask X11 or macOS whether a key that you play is still down.", None),
+    "win32_input": ("win32-input-mode", "Held keys in WSL, Konsole and ssh from Windows.", None),
+    "theme": ("Theme", "colorblind tells pieces apart by pattern.", None),
+    "colors": ("Colours", "", None),
+    "characters": ("Characters", "", None),
+    "ghost": ("Ghost", "Show where the piece will land.", None),
+    "effects": ("Effects", "Flashes, call-outs and attacks in flight.", None),
+    "large_wells": ("Large wells", "Enlarge the wells when the window allows.", None),
+    "volume": (
+        "Volume",
+        "Of the sound effects. 0 also silences the bell.",
+        range(0, 101, 10),
+    ),
+    "keep_megabytes": (
+        "Replays, MB",
+        "The oldest go first. 0 saves no new ones.",
+        [0, 10, 50, 100, 500, 1000],
+    ),
+    "preset": ("Key preset", "Choosing one resets every key below.", None),
+}
+
+
+class SettingsScreen(Menu):
+    has_well = True
+    label_width = 17
+    enter_means = "set"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        where = "this browser" if context.page_server else context.profile.config
+        self.about = f"Saved as you go, in {where}."
+        self._saved = context.settings
+        self._trying = False
+        self._game = SoloGame(Track(Well(MODES["zen"].rules(), 1)), context.now)
+        self._game.pause(context.now)
+        self._steering = Steering(context, lambda: self._game)
+
+    @property
+    def is_playing(self) -> bool:
+        return self._trying
+
+    def bindings(self) -> list[Binding]:
+        if self._trying:
+            return [*self._steering.moves(), on("tab escape", "settings", self.lose_keys)]
+        return super().bindings()
+
+    def more_bindings(self) -> list[Binding]:
+        tester = on("k", "key tester", lambda: Push(KeyTester(self.context)))
+        return [on("tab", "try", self._try), tester]
+
+    def items(self) -> list[Item]:
+        settings, shown_keys = self.context.settings, self.context.shown_keys
+        return [
+            Item("Name", settings.name, "From your next connection.", self._ask_name),
+            *map(self._item, _ROWS),
+            *(
+                Item(
+                    text,
+                    " ".join(map(label, shown_keys[control])) or "none",
+                    "Enter sets the key, → adds another, ← takes the last away.",
+                    partial(self._ask_key, control, ()),
+                    partial(self._add_or_remove_key, control),
+                )
+                for control, text in CONTROLS.items()
+            ),
+        ]
+
+    def tick(self) -> Intents:
+        if not self._trying:
+            return None
+        return [self._steering.tick(), WakeAt(self._game.advance(self.context.now))]
+
+    def draw(self, canvas: Canvas) -> None:
+        scale = 2 if self.theme.large and canvas.width >= 140 and canvas.height >= 46 else 1
+        width, height = panel_size(scale, with_aside=False)
+        area = draw_page(canvas, self.theme, "Settings", "", self.hints(), spare=width - 1)
+        self.draw_items(canvas, area)
+        view = WellView(self._game.track, self._steering.effects, "Try it")
+        view.banner = [] if self._trying else [cells("Tab to try", self.theme.accent)]
+        draw_side_panel(
+            canvas,
+            canvas.width - width + 1,
+            max(0, canvas.height - height) // 2,
+            view,
+            self.theme,
+            scale,
+        )
+
+    def key(self, key: Key) -> Intents:
+        return self._steering.key(key, self.press) if self._trying else super().key(key)
+
+    def lose_keys(self) -> None:
+        self._trying = False
+        self._steering.handling.release_all()
+        self._game.pause(self.context.now)
+
+    def _item(self, name: str) -> Item:
+        text, note, _ = _ROWS[name]
+        value, step = getattr(self.context.settings, name), partial(self._step, name)
+        if name in _NEED_HELD_KEYS and not self.context.held_keys:
+            note += " Needs held keys: see K."
+        if name in IN_FRAMES:
+            return Item(text, time_text(value), note, partial(self._ask_time, name), step, "type")
+        return Item(text, shown(value), note, change=step)
+
+    def _try(self) -> None:
+        self._trying = True
+        self._game.resume(self.context.now)
+
+    def _change(self, **changes: Any) -> Intents:
+        settings = replace(self.context.settings, **changes)
+        self._steering.handling.configure(settings)
+
+        def save() -> None:
+            settings_file.save(self.context.profile.config, self._saved, settings)
+            self._saved = settings
+
+        return [Configure(settings), Work(save, failed=lambda error: Notify(f"not saved: {error}"))]
+
+    def _step(self, name: str, direction: int) -> Intents:
+        settings = self.context.settings
+        value = stepped(_ROWS[name][2] or OPTIONS[name].values, getattr(settings, name), direction)
+        if name != "preset":
+            return self._change(**{name: value})
+        switch = partial(self._change, preset=value, keys=PRESETS[value])
+        if settings.keys == PRESETS[settings.preset]:
+            return switch()
+        text = "The keys that you have set yourself would be replaced."
+        return Push(Confirm(self.context, f"Use the {value} keys?", text, "replace", switch))
+
+    def _ask_time(self, name: str) -> Intents:
+        def accept(text: str) -> Intents:
+            return self._change(**{name: read_time(name, text)})
+
+        question = "In milliseconds, as in 100, or in frames, as in 6f."
+        return Push(Prompt(self.context, _ROWS[name][0], question, accept))
+
+    def _ask_name(self) -> Intents:
+        def accept(text: str) -> Intents:
+            return self._change(name=player_name(text))
+
+        name = self.context.settings.name
+        return Push(Prompt(self.context, "Name", "What others see.", accept, name))
+
+    def _add_or_remove_key(self, control: str, direction: int) -> Intents:
+        keys = self.context.settings.keys
+        if direction > 0:
+            return self._ask_key(control, keys[control])
+        fewer = keys[control][:-1]
+        return self._change(keys={**keys, control: fewer}) if fewer else None
+
+    def _ask_key(self, control: str, keeping: tuple[str, ...]) -> Intents:
+        def bind(key: str) -> Iterator[Intents]:
+            before = self.context.settings.keys
+            yield self._change(keys=rebound(before, control, keeping, key))
+            for other in (other for other in CONTROLS if other != control and key in before[other]):
+                now_has = " ".join(map(label, self.context.shown_keys[other])) or "no key"
+                yield Notify(f"{CONTROLS[other]} had that key, and now has {now_has}")
+
+        return Push(KeyPrompt(self.context, CONTROLS[control], bind))

@@ -1,0 +1,1 @@
+"""One well, with no server."""

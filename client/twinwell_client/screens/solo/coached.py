@@ -1,0 +1,119 @@
+"""A well with a column of advice beside it, which never covers it."""
+
+from collections.abc import Iterator
+from string import Formatter
+
+from twinwell_engine import Well
+
+from ...bot.view import Placement
+from ...cells.canvas import Canvas, Row, Style, cells, wrap
+from ...cells.keys import Key, Phase, label
+from ...drawing.arena import lay_out_with_text
+from ...drawing.guide import guide_rows
+from ...drawing.page import hint_rows
+from ...drawing.panel import WellView, draw_main_panel
+from ...ui.bindings import Binding, on
+from ...ui.intents import Act, Intents
+from .playing_alone import PlayingAlone
+
+# Going all the way is a held key where the terminal can tell, and otherwise a key of its own.
+_ALL_THE_WAY = {
+    "far_left": ("left", "left_wall"),
+    "far_right": ("right", "right_wall"),
+    "far_down": ("soft_drop", "floor"),
+}
+
+
+class Coached(PlayingAlone):
+    frozen = False  # the well takes no moves
+
+    def advice(self) -> list[Row]:
+        """Paragraphs, each as one long row."""
+        raise NotImplementedError
+
+    def tools(self) -> list[Binding]:
+        """The keys that are listed under the advice."""
+        raise NotImplementedError
+
+    def react(self) -> Intents:
+        """Called whenever the well may have changed, and before the next key."""
+        return None
+
+    def decorate(self, view: WellView) -> None:
+        """Add to what the well shows."""
+
+    def bindings(self) -> list[Binding]:
+        return [*super().bindings(), *self.tools()]
+
+    def leave(self) -> Intents:
+        return self.back()
+
+    def tick(self) -> Iterator[Intents]:
+        yield super().tick()
+        yield self.react()
+
+    def key(self, key: Key) -> Intents:
+        if not self.frozen:
+            return [super().key(key), self.react()]
+        if key.phase is not Phase.PRESS:
+            return None
+        return [self.press(self._steering.handling.control_of(key) or "", key.name), self.react()]
+
+    def freeze(self) -> None:
+        self.frozen = True
+        self._steering.handling.release_all()
+
+    def draw_well(self, canvas: Canvas, view: WellView) -> None:
+        theme = self.theme
+        layout, area = lay_out_with_text(canvas, theme)
+        tools = [(each.label, each.meaning) for each in self.tools() if each.meaning]
+        guide = [hint for hint in self.hints() if hint not in tools]
+        self.decorate(view)
+        aside = guide_rows([*guide, ("?", "help")], theme)
+        draw_main_panel(canvas, layout.x, layout.y, view, theme, layout.scale, aside)
+        width = area.width - 3
+        rows = [row for paragraph in self.advice() for row in wrap(paragraph, width)]
+        rows += [[], *hint_rows(tools, theme, width)]
+        canvas.block(area.x + 2, area.y + 1, rows)
+
+    def tool(self, key: str, spare: str, meaning: str, act: Act) -> Binding:
+        """On `key`, or on `spare` if the player plays with that one."""
+        users = {control for control, keys in self.context.settings.keys.items() if key in keys}
+        return on(spare if users - {"aim", "target"} else key, meaning, act)
+
+    def words(self, text: str, style: Style | None = None) -> Row:
+        """With the player's own key in place of each control in braces."""
+        row: Row = []
+        for plain, control, _, _ in Formatter().parse(text):
+            row += cells(plain, style or self.theme.text)
+            row += cells(self.key_for(control), self.theme.accent) if control else []
+        return row
+
+    def key_for(self, control: str) -> str:
+        keys = self.context.shown_keys
+        if control in _ALL_THE_WAY:
+            step, control = _ALL_THE_WAY[control]
+            if self.context.held_keys or not keys[control]:
+                return f"{self.key_for(step)} (held)"
+        if not keys[control]:
+            return "(no key: see Settings)"
+        first = keys[control][0]
+        return "Shift+" * first.startswith("shift+") + label(first.removeprefix("shift+"))
+
+
+def show_only(view: WellView, pieces: int) -> None:
+    """The well deals random pieces after the first `pieces`, which would only distract."""
+    to_come = pieces - view.track.well.queue.dealt
+    view.most_previews = max(0, to_come)
+    if to_come < 0:
+        view.track = view.track.copy()
+        view.track.well.falling = None
+
+
+def how_to_place(well: Well, placement: Placement) -> str:
+    """For `Coached.words`, while the placement is outlined."""
+    kind, stack = placement.kind, well.stack
+    holds = well.piece is not None and well.piece.kind != kind
+    under = any(stack.filled(x, above) for x, y in placement.cells for above in range(y, stack.top))
+    start = f"Hold with {{hold}}, then put the {kind}" if holds else f"Put the {kind}"
+    return f"{start} on the outline." + " Lower it first, then slide or turn it in." * under

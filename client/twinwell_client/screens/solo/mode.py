@@ -1,0 +1,147 @@
+"""A solo game, and how it compares with the player's best."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from twinwell_engine import FPS, Ending, Rules
+from twinwell_protocol.replay import Replay
+from twinwell_protocol.rounds import Header, Player
+
+from ...cells.canvas import Row, cells
+from ...drawing.page import paragraph
+from ...drawing.panel import Figure, original_figures
+from ...drawing.skins import skin_of
+from ...drawing.words import achievement, clock
+from ...profile import bests
+from ...solo.game import SoloGame
+from ...solo.modes import MODES, Mode, fresh_seed
+from ...ui.bindings import Binding, on
+from ...ui.context import Context
+from ...ui.intents import Intents, Notify, Work
+from ...ui.screen import Push, Screen
+from ..saving import save_replay
+from .playing_alone import PlayingAlone
+from .scorecard import Scorecard
+
+# Handed in, since the screens of replays are built on these.
+Reviewer = Callable[[Context, Replay], Screen]
+
+_TOO_LONG = "that game was too long to keep as a replay"
+
+
+class SoloScreen(PlayingAlone):
+    def __init__(
+        self,
+        context: Context,
+        review: Reviewer,
+        mode: Mode,
+        base: Rules | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self._mode, self._rules, self._seed = mode, mode.rules(base), seed
+        self.name = mode.title if self._rules == mode.rules() else f"{mode.title} {base}"
+        self.about = (
+            f"{mode.summary}. A fault is a piece placed with more key presses than it needs."
+        )
+        self._base = None if self._rules == mode.rules() else base
+        self._review = review
+        # Pieces that can be rehearsed have a best of their own.
+        self._best_name = self.name if seed is None else f"{self.name} seed {seed}"
+        timed = mode.ranked_by == "time"
+        self._scorecard = Scorecard(context, self._best_name, self._rules, timed=timed)
+        super().__init__(context)
+
+    def opened(self) -> Intents:
+        return self._scorecard.fetch_best()
+
+    def ending_bindings(self) -> list[Binding]:
+        return [on("v", "review", self._open_review)]
+
+    def new_game(self, starts_at: float) -> SoloGame:
+        seed = fresh_seed(self._seed)
+        self._header = Header(0, seed, self._rules.to_data(), [Player(self.context.settings.name)])
+        return SoloGame(self._header.tracks()[0], starts_at, ranked=bool(self._mode.ranked_by))
+
+    def figures(self) -> list[Figure]:
+        track, rules = self.game.track, self._rules
+        well, stats = track.well, track.stats
+        frames = rules.goal_seconds * FPS - well.frame if rules.goal_seconds else well.frame
+        if rules.dig_rows:
+            progress = ("LEFT", str(rules.dig_rows + rules.dig_more - stats.garbage_cleared))
+        elif rules.goal_lines:
+            progress = ("LEFT", str(max(0, rules.goal_lines - well.lines)))
+        else:
+            progress = ("LINES", str(well.lines))
+        return original_figures(track) or [
+            ("TIME", clock(max(0, frames), 1 if self._mode.ranked_by == "time" else 0)),
+            progress,
+            *([("LEVEL", str(well.level))] if rules.gravity == "marathon" else []),
+            *([] if self._mode.ranked_by == "time" else [("SCORE", str(stats.score))]),
+            ("PPS", f"{stats.pieces_per_second(well.frame):.2f}"),
+            *self._scorecard.figures(self.game),
+            ("FAULTS", str(self.game.faults)),
+        ]
+
+    def conclude(self) -> Iterator[Intents]:
+        theme, game, ranked_by = self.theme, self.game, self._mode.ranked_by
+        timed = ranked_by == "time"
+        value = game.well.frame if timed else game.track.stats.score
+        yield self._save_replay()
+        if not ranked_by or (timed and not self._finished):
+            self._sum_up([cells("You topped out before the finish.", theme.bad)])
+            return
+        details = self._scorecard.rows(game)  # before this game becomes the best
+        self._sum_up([cells(achievement(value, ranked_by), theme.bold)], details)
+
+        def compare(outcome: bests.Outcome) -> None:
+            if self.game is game:
+                self._sum_up(self._against_best(value, outcome), details)
+
+        if value:
+            path, name = self.context.profile.bests, self._best_name
+            yield Work(partial(bests.submit, path, name, value, lower_is_better=timed), compare)
+            yield self._scorecard.keep(game)
+
+    def abandon(self) -> Intents:
+        # A game with no end is over when the player leaves it.
+        return self._save_replay() if self.game.can_undo and self.game.track.stats.pieces else None
+
+    @property
+    def _finished(self) -> bool:
+        return (ended := self.game.well.ended) is not None and ended.how is Ending.FINISHED
+
+    def _save_replay(self) -> Intents:
+        replay = self.game.replay(self._header, self._mode.name)
+        return save_replay(self.context, replay) if replay else Notify(_TOO_LONG)
+
+    def _open_review(self) -> Intents:
+        replay = self.game.replay(self._header, self._mode.name)
+        return Push(self._review(self.context, replay)) if replay else Notify(_TOO_LONG)
+
+    def _sum_up(self, headline: list[Row], details: Sequence[Row] = ()) -> None:
+        theme, well, stats = self.theme, self.game.well, self.game.track.stats
+        facts = (
+            f"{stats.lines} lines and {stats.pieces} pieces in {clock(well.frame)}, "
+            f"{stats.pieces_per_second(well.frame):.2f} a second",
+            f"Finesse faults: {self.game.faults}",
+        )
+        rows = [[], *headline, [], *(cells(fact, theme.text) for fact in facts), *details]
+        race = f"Race a friend: tetris-client --solo {self._mode.name} --seed {self._header.seed}"
+        race += f" --lines {self._mode.lines}" * (self._mode != MODES[self._mode.name])
+        rules, skin = f" --rules {self._base}" if self._base else "", skin_of(self._rules)
+        rows += paragraph(race + rules, theme.muted, 72)
+        rows += [[], cells("Play again? (y/n)", theme.warn)] * skin.asks_again
+        self.ending = "FINISHED" if self._finished else skin.game_over, rows
+
+    def _against_best(self, value: int, outcome: bests.Outcome) -> list[Row]:
+        theme, ranked_by = self.theme, self._mode.ranked_by
+        row = cells(achievement(value, ranked_by), theme.bold)
+        if outcome.improved:
+            row = row + cells("   New best!", theme.good)
+        if (best := outcome.previous) is not None:
+            gap = f"{(value - best) / FPS:+.2f} s" if ranked_by == "time" else f"{value - best:+,}"
+            was = "old best" if outcome.improved else "best"
+            row = row + cells(
+                f"   {gap} on your {was} of {achievement(best, ranked_by)}", theme.text
+            )
+        return [row, *(paragraph(outcome.warning, theme.bad) if outcome.warning else [])]

@@ -1,0 +1,73 @@
+"""The list of solo modes, with the player's bests."""
+
+from functools import partial
+
+from ...drawing.previews import best_rows
+from ...drawing.words import achievement
+from ...profile.bests import read_bests
+from ...solo.modes import MODES, MOST_LINES, Mode, parse_length
+from ...ui.bindings import Binding, on
+from ...ui.context import Context
+from ...ui.dialogs import Prompt
+from ...ui.intents import Intents, Work
+from ...ui.menu import Item, Menu, stepped
+from ...ui.screen import Push
+from .mode import Reviewer
+from .opening import solo_screen
+from .progress import ProgressScreen
+
+_USUAL_LENGTHS = {"sprint": (10, 20, 40, 100, 200, 1000), "dig": (5, 10, 18, 40, 100)}
+
+
+class ModePicker(Menu):
+    title = "Solo"
+    label_width = 14
+
+    def __init__(self, context: Context, review: Reviewer) -> None:
+        super().__init__(context)
+        self._review = review
+        self._modes = dict(MODES)  # at the lengths chosen
+        self._bests: dict[str, int] = {}
+
+    def uncovered(self) -> Intents:
+        return Work(partial(read_bests, self.context.profile.bests), self._bests.update)
+
+    def items(self) -> list[Item]:
+        about = "Charts of your recent games, versus too"
+        progress = Item("progress", about, enter=lambda: Push(ProgressScreen(self.context)))
+        return [*map(self._item, self._modes.values()), progress]
+
+    def more_bindings(self) -> list[Binding]:
+        chosen = list(self._modes.values())[self.cursor.index :][:1]
+        return [on("l", "any length", partial(self._ask_length, m)) for m in chosen if m.lines]
+
+    def _item(self, mode: Mode) -> Item:
+        best = self._bests.get(mode.title)
+        shown = "" if best is None else achievement(best, mode.ranked_by)
+        return Item(
+            mode.name,
+            mode.summary,
+            shown and f"Your best: {shown}",
+            lambda: Push(solo_screen(self.context, self._review, mode)),
+            partial(self._step_length, mode) if mode.lines else None,
+            preview=partial(best_rows, mode.summary, shown),
+        )
+
+    def _step_length(self, mode: Mode, direction: int) -> None:
+        """Through the usual lengths, and any that has a best."""
+        names = (title.partition(" ") for title in self._bests)
+        played = {
+            int(n) for name, _, n in names if name == mode.name and n.isdecimal() and len(n) < 6
+        }
+        lengths = sorted(n for n in {*_USUAL_LENGTHS[mode.name], *played} if 0 < n <= MOST_LINES)
+        self._set_length(mode, stepped(lengths, mode.lines, direction))
+
+    def _ask_length(self, mode: Mode) -> Intents:
+        def accept(text: str) -> None:
+            self._set_length(mode, parse_length(text))
+
+        question = f"How many lines, from 1 to {MOST_LINES}? Each length keeps its own best."
+        return Push(Prompt(self.context, mode.name.capitalize(), question, accept))
+
+    def _set_length(self, mode: Mode, lines: int) -> None:
+        self._modes[mode.name] = mode.of_length(lines)

@@ -1,0 +1,170 @@
+"""What a solo game and a taken-over replay share: one well, pause, restart and an ending."""
+
+from collections.abc import Iterator
+
+from ...cells.canvas import Canvas, Region, Row, cells
+from ...cells.keys import Key, Phase
+from ...drawing.arena import draw_arena
+from ...drawing.effects import Effects
+from ...drawing.guide import guide_rows, mode_rows
+from ...drawing.overlays import draw_dialog
+from ...drawing.page import Hint, paragraph
+from ...drawing.panel import Figure, WellView
+from ...runtime import NEVER
+from ...solo.game import SoloGame
+from ...ui.bindings import Binding, on
+from ...ui.context import Context
+from ...ui.dialogs import Confirm
+from ...ui.intents import Intents, WakeAt
+from ...ui.screen import RESULT_DEAF_SECONDS, Push, Screen
+from ...ui.steering import Steering
+
+_READY_SECONDS = 0.6  # time to see the first pieces and charge a key
+_CLOCK_SECONDS = 0.1
+_ENDING_SHOWS_AFTER = 0.4
+
+
+class PlayingAlone(Screen):
+    has_well = True
+    name = ""
+    ending: tuple[str, list[Row]] | None  # a title, and what to say
+    _ended_at: float
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._steering = Steering(
+            context, lambda: self.game, lambda move: self.game.count_press(move)
+        )
+        self._start()
+
+    def new_game(self, starts_at: float) -> SoloGame:
+        raise NotImplementedError
+
+    def figures(self) -> list[Figure]:
+        raise NotImplementedError
+
+    def is_over(self) -> bool:
+        return self.game.well.ended is not None
+
+    def conclude(self) -> Intents:
+        """Called once, when the game is over. Sets `ending`."""
+        raise NotImplementedError
+
+    def abandon(self) -> Intents:
+        """The player is leaving this game, for another or for good."""
+        return None
+
+    def ending_bindings(self) -> list[Binding]:
+        return []
+
+    def closed(self, *, on_purpose: bool) -> Intents:
+        return self.abandon()
+
+    def bindings(self) -> list[Binding]:
+        steering, game, now = self._steering, self.game, self.context.now
+        return [
+            *(each._replace(meaning="") for each in self._dialog_bindings()),
+            *steering.moves(),
+            steering.control("undo", "undo" * game.can_undo, self.undo),
+            steering.control("pause", "pause" * (not game.timeless), lambda: game.pause(now)),
+            steering.control("restart", "restart", self.restart),
+            on("escape", "leave", self.leave),
+        ]
+
+    def leave(self) -> Intents:
+        text = "It is paused while you decide."
+        return Push(Confirm(self.context, "Leave the game?", text, "leave", self.back))
+
+    def tick(self) -> Iterator[Intents]:
+        now = self.context.now
+        if self.ending:
+            shows_at = self._ended_at + _ENDING_SHOWS_AFTER
+            yield WakeAt(
+                min(self._steering.effects.age(now), shows_at if now < shows_at else NEVER)
+            )
+            return
+        self.game.advance(now)
+        yield self._steering.tick()
+        due = self.game.advance(now)
+        if self.is_over():
+            self._ended_at = now
+            yield [self.conclude(), WakeAt(now)]
+        elif not self.game.paused:
+            if (countdown := self.game.countdown(now)) > 0:
+                yield WakeAt(now + countdown)
+            yield WakeAt(due if self.game.timeless else min(due, now + _CLOCK_SECONDS))
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, game, now = self.theme, self.game, self.context.now
+        view = WellView(game.track, self._steering.effects, self.name, figures=self.figures())
+        if game.countdown(now) > 0:
+            view.banner = [
+                cells("READY", theme.good),
+                *mode_rows(self.context.held_keys, self.context.key_source, theme),
+            ]
+        self.draw_well(canvas, view)
+        self._steering.drawn = None if game.paused or self.ending else view.drawn
+        hints = [(each.label, each.meaning) for each in self._dialog_bindings()]
+        if self.ending and now >= self._ended_at + _ENDING_SHOWS_AFTER:
+            title, rows = self.ending
+            draw_dialog(canvas, theme, title, rows, hints, height=0.25)
+        elif game.paused and not self.ending and not self.covered:
+            rows = paragraph(self.context.keyboard_mode, theme.muted)
+            draw_dialog(canvas, theme, "Paused", rows, hints + self._ways_out())
+
+    def draw_well(self, canvas: Canvas, view: WellView) -> None:
+        guide = guide_rows([*self.hints(), ("?", "help")], self.theme)
+        draw_arena(canvas, self.theme, view, [], guide)
+
+    def draw_move(self) -> tuple[Canvas, Region] | None:
+        return self._steering.draw_move()
+
+    def key(self, key: Key) -> Intents:
+        if self._ended_at <= self.context.now < self._ended_at + RESULT_DEAF_SECONDS:
+            self._steering.handling.release_all()
+            return None
+        if self.ending and key.phase is Phase.PRESS and key.name in ("y", "n", "v"):
+            return self.press(key.name)  # an answer, even if it is a move too
+        return self._steering.key(key, self.press)
+
+    def lose_keys(self) -> None:
+        self._steering.handling.release_all()
+        if not self.ending:
+            self.game.pause(self.context.now)
+
+    def _dialog_bindings(self) -> list[Binding]:
+        """They come before those of play."""
+        if self.ending:
+            return [
+                on("enter y", "play again", self.restart),
+                *[self._steering.control("undo", "undo", self.undo)] * self.game.can_undo,
+                *self.ending_bindings(),
+                on("escape n", "back", self.back),
+            ]
+        return [on("enter pause", "go on", self.unpause)] * self.game.paused
+
+    def unpause(self) -> None:
+        if self.game.paused:
+            self.game.resume(self.context.now + _READY_SECONDS)
+
+    def _ways_out(self) -> list[Hint]:
+        return [hint for hint in self.hints() if hint[1] in ("restart", "leave")]
+
+    def _start(self) -> None:
+        self.game = self.new_game(self.context.now + _READY_SECONDS)
+        self._play_on()
+
+    def _play_on(self) -> None:
+        self.ending, self._ended_at = None, NEVER
+        self.game.events.clear()
+        self._steering.effects = Effects()
+
+    def undo(self) -> None:
+        if self.game.can_undo:
+            self.game.undo(self.context.now + _READY_SECONDS * bool(self.ending))
+            self._play_on()
+
+    def restart(self) -> Intents:
+        leaving = self.abandon()
+        self._start()
+        return leaving

@@ -1,0 +1,144 @@
+"""Recent games of each mode as charts: time or score, speed and attack."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from ...cells.canvas import Canvas, Row, Style, cells, fit
+from ...drawing.charts import chart_rows
+from ...drawing.page import Area, draw_page, paragraph
+from ...drawing.words import achievement, clock, counted, when
+from ...errors import ClientError
+from ...profile.bests import read_bests
+from ...profile.results import GAMES_A_MODE, Games, Result, read_results
+from ...solo.modes import MODES
+from ...ui.bindings import Binding, either
+from ...ui.context import Context
+from ...ui.intents import Intents, Work
+from ...ui.screen import Screen
+
+_SCALE_COLUMNS = 10
+_WIDEST_BAR = 4
+_LOWEST_BAR = 0.15  # of the height; the rest spans the least value to the greatest
+_NOTHING_YET = "No games yet. Finished solo games and versus rounds will show here."
+
+
+class _Measure(NamedTuple):
+    title: str
+    of: Callable[[Result], float]
+    shown: Callable[[float], str]
+
+
+_TIME = _Measure("Time", lambda game: game.frames, lambda frames: clock(round(frames), 2))
+_LENGTH = _Measure("Length of round", _TIME.of, lambda frames: clock(round(frames)))
+_SCORE = _Measure("Score", lambda game: game.score, "{:,.0f}".format)
+_SPEED = _Measure(
+    "Speed, in pieces a second", lambda g: g.stats.pieces_per_second(g.frames), "{:.2f}".format
+)
+_ATTACK = _Measure(
+    "Attack, in lines a minute", lambda g: g.stats.attack_per_minute(g.frames), "{:.1f}".format
+)
+
+
+class ProgressScreen(Screen):
+    about = (
+        "A bar is a game, and the newest is on the right. Each chart runs from its least value to "
+        "its greatest, not from zero. A lost round is a grey bar."
+    )
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._games: Games | None = None
+        self._bests: dict[str, int] = {}
+        self._page = 0
+        self._excuse = ""  # for results that cannot be read
+
+    def opened(self) -> Intents:
+        profile = self.context.profile
+
+        def note_games(games: Games) -> None:
+            self._games = games
+
+        def do_without(error: ClientError) -> None:
+            self._games, self._excuse = {}, f"No charts: {error}."
+
+        return [
+            Work(lambda: read_bests(profile.bests), self._bests.update),
+            Work(lambda: read_results(profile.results), note_games, do_without),
+        ]
+
+    def bindings(self) -> list[Binding]:
+        def turn(direction: int) -> None:
+            self._page = (self._page + direction) % len(self._modes)
+
+        return [*[either("left", "right", "mode", turn)] * bool(self._modes), *super().bindings()]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, modes = self.theme, self._modes
+        note = f"{self._page + 1} of {counted(len(modes), 'mode')}" if modes else ""
+        area = draw_page(canvas, theme, "Progress", note, self.hints())
+        if self._games is None or not modes:
+            text = "" if self._games is None else self._excuse or _NOTHING_YET
+            canvas.block(area.x, area.y + 1, paragraph(text, theme.text, area.width))
+            return
+        mode = modes[self._page]
+        games = self._games.get(mode, [])[-min(GAMES_A_MODE, area.width - _SCALE_COLUMNS) :]
+        canvas.put(area.x, area.y, fit(self._heading(mode, games), area.width))
+        if games:
+            self._draw_charts(
+                canvas, area._replace(y=area.y + 1, height=area.height - 1), mode, games
+            )
+        else:
+            text = self._excuse or "Finish another game to begin its charts."
+            canvas.block(area.x, area.y + 2, paragraph(text, theme.muted, area.width))
+
+    @property
+    def _modes(self) -> list[str]:
+        """The last played first, then those that have only a best."""
+        return list(dict.fromkeys([*reversed(self._games or {}), *self._bests]))
+
+    def _heading(self, mode: str, games: Sequence[Result]) -> Row:
+        facts = []
+        if (best := self._bests.get(mode)) is not None:
+            facts.append(f"best {achievement(best, _ranked_by(mode))}")
+        if games:
+            since = when(games[0].played_at, "%Y-%m-%d")
+            facts.append(f"{counted(len(games), 'game')} since {since}")
+        if games and games[0].won is not None:
+            facts.append(f"{sum(bool(game.won) for game in games)} won")
+        return cells(mode, self.theme.bold) + cells(f"  {' · '.join(facts)}", self.theme.text)
+
+    def _draw_charts(self, canvas: Canvas, area: Area, mode: str, games: Sequence[Result]) -> None:
+        first = {"time": _TIME, "score": _SCORE}.get(_ranked_by(mode), _LENGTH)
+        height = area.height // 3
+        for index, (measure, kind) in enumerate(zip((first, _SPEED, _ATTACK), "ISL", strict=True)):
+            rows = self._chart(measure, games, self.theme.pieces[kind], area.width, height - 1)
+            canvas.block(area.x, area.y + 1 + index * height, rows)
+
+    def _chart(
+        self, measure: _Measure, games: Sequence[Result], style: Style, width: int, height: int
+    ) -> list[Row]:
+        theme, values = self.theme, [measure.of(game) for game in games]
+        low, high = min(values), max(values)
+        each = min(_WIDEST_BAR, (width - _SCALE_COLUMNS) // len(games))
+        bars = []
+        for game, value in zip(games, values, strict=True):
+            share = (value - low) / (high - low) if high > low else 1
+            bar = (_LOWEST_BAR + share * (1 - _LOWEST_BAR)) * bool(value)
+            bars += [(bar, theme.muted if game.won is False else style)] * max(1, each - 1)
+            bars += [(0, style)] * (each > 1)
+        scale = [measure.shown(high), *[""] * (height - 3), measure.shown(low) * (low < high)]
+        figures = f"  last {measure.shown(values[-1])} · mean {measure.shown(fmean(values))}"
+        return [
+            cells(measure.title, style) + cells(figures, theme.text),
+            *(
+                cells(f"{label:>{_SCALE_COLUMNS - 1}} ", theme.muted) + row
+                for label, row in zip(scale, chart_rows(bars, height - 1), strict=True)
+            ),
+        ]
+
+
+def _ranked_by(name: str) -> str:
+    """A mode's name may be followed by its length, its rules or a seed."""
+    mode = MODES.get(name.partition(" ")[0])
+    return mode.ranked_by if mode else ""

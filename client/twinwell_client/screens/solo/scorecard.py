@@ -1,0 +1,117 @@
+"""A solo game's splits against the best, its keys a piece and its faulty pieces."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from twinwell_engine import FPS, Rules
+
+from ...cells.canvas import Row, Style, cells
+from ...drawing.lists import columns_row
+from ...drawing.panel import Figure
+from ...drawing.theme import Theme
+from ...drawing.words import clock
+from ...profile.bests import read_bests
+from ...profile.results import Result, read_results
+from ...solo.game import SoloGame
+from ...solo.tally import even_splits, split_lines
+from ...ui.context import Context
+from ...ui.intents import Intents, Work
+from ..saving import save_result
+
+_A_ROW = 9  # of faulty pieces
+
+
+class _Pace(NamedTuple):
+    label: str = ""
+    splits: Sequence[int] = ()
+
+
+class Scorecard:
+    """`name` is that of the best. Only a `timed` game has splits, and shows any of this."""
+
+    def __init__(self, context: Context, name: str, rules: Rules, *, timed: bool) -> None:
+        self._context, self._name, self._rules, self._timed = context, name, rules, timed
+        self._best = _Pace()
+
+    def fetch_best(self) -> Intents:
+        def note(best: _Pace) -> None:
+            self._best = best
+
+        # Saving the game says what is wrong with a file. Until then there is no best to race.
+        return Work(self._read_best, note, lambda error: None) if self._timed else None
+
+    def keep(self, game: SoloGame) -> Intents:
+        stats, splits = game.track.stats, tuple(self._splits(game)) * self._timed
+        result = Result(
+            int(time.time()), game.well.frame, stats.pieces, stats.attack, stats.score, None, splits
+        )
+        return [save_result(self._context, self._name, result), self.fetch_best()]
+
+    def figures(self, game: SoloGame) -> list[Figure]:
+        # Once it has ended, the game may itself be the best.
+        gaps = [] if game.well.ended else self._gaps(game)
+        latest = [("SPLIT", f"{gap:+.1f}") for gap in gaps[-1:]]
+        return [*latest, ("KPP", f"{_keys_a_piece(game):.2f}")] * self._timed
+
+    def rows(self, game: SoloGame) -> list[Row]:
+        if not self._timed:
+            return []
+        theme = self._context.theme
+
+        def line(label: str, parts: Sequence[tuple[str, Style]]) -> Row:
+            sized = [(text, -9, style) for text, style in parts]
+            return columns_row([(label, 22, theme.muted), *sized], theme.text)
+
+        gaps = [(f"{gap:+.2f}", theme.bad if gap > 0 else theme.good) for gap in self._gaps(game)]
+        return [
+            *_fault_rows(game.tally.faulty, theme),
+            cells(f"Keys a piece: {_keys_a_piece(game):.2f}", theme.text),
+            [],
+            line("Lines", [(str(lines), theme.muted) for lines in split_lines(self._rules)]),
+            line("Split", [(clock(frame, 2), theme.text) for frame in self._splits(game)]),
+            *[line(self._best.label, gaps)] * bool(gaps),
+            [],
+        ]
+
+    def _splits(self, game: SoloGame) -> list[int]:
+        """The last is the game's time, which under some rules runs on while its rows clear."""
+        splits = game.tally.splits
+        whole = len(splits) == len(split_lines(self._rules))
+        return [*splits[:-1], game.well.frame] if whole else splits
+
+    def _gaps(self, game: SoloGame) -> list[float]:
+        pairs = zip(self._splits(game), self._best.splits, strict=False)
+        return [(ours - best) / FPS for ours, best in pairs]
+
+    def _read_best(self) -> _Pace:
+        """A best may have no splits: `bests.json` holds only its time."""
+        profile = self._context.profile
+        if (best := read_bests(profile.bests).get(self._name)) is None:
+            return _Pace()
+        for result in read_results(profile.results).get(self._name, []):
+            if result.frames == best and result.splits:
+                return _Pace("Against your best", result.splits)
+        return _Pace("Against best, evenly", even_splits(self._rules, best))
+
+
+def _keys_a_piece(game: SoloGame) -> float:
+    return game.tally.keys / max(1, game.track.stats.pieces)
+
+
+def _fault_rows(faulty: Sequence[tuple[int, str]], theme: Theme) -> list[Row]:
+    def line(label: str, parts: Sequence[tuple[str, str]]) -> Row:
+        row = cells(f"  {label:8}", theme.muted)
+        for kind, text in parts:
+            row = row + cells(f" {kind}", theme.pieces[kind]) + cells(text, theme.text)
+        return row
+
+    counts = Counter(kind for _, kind in faulty).most_common()
+    pieces = [(kind, f"#{number}") for number, kind in faulty]
+    first, second, rest = pieces[:_A_ROW], pieces[_A_ROW : 2 * _A_ROW], pieces[2 * _A_ROW :]
+    return [
+        line("by kind", [(kind, f"×{count}") for kind, count in counts]),
+        line("pieces", first),
+        *[line("", second) + cells(" …" * bool(rest), theme.muted)] * bool(second),
+    ] * bool(faulty)

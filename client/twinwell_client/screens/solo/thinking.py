@@ -1,0 +1,41 @@
+"""Running `Steps` off the loop that draws, one step to a job."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ...training.steps import Steps
+from ...ui.intents import Intents, Work
+
+T = TypeVar("T")
+
+
+class Thinking:
+    """Of one thing at a time: a new question drops the last."""
+
+    def __init__(self) -> None:
+        self._steps: object = None
+
+    @property
+    def busy(self) -> bool:
+        return self._steps is not None
+
+    def stop(self) -> None:
+        self._steps = None
+
+    def start(self, steps: Steps[T], then: Callable[[T], Intents]) -> Work:
+        def step() -> StopIteration | None:
+            try:
+                return next(steps)
+            except StopIteration as end:
+                return end
+
+        def go_on(end: StopIteration | None) -> Intents:
+            if self._steps is not steps:
+                return None
+            if end is None:
+                return Work(step, go_on)
+            self.stop()
+            return then(end.value)
+
+        self._steps = steps
+        return Work(step, go_on)

@@ -1,0 +1,52 @@
+"""A terminal as the shell sees it: cells out. Whoever made it passes its events to the shell."""
+
+from base64 import b64encode
+from typing import NamedTuple
+
+from ..cells.canvas import Canvas, Region
+from ..cells.keys import Key
+from ..cells.painter import Painter
+
+
+class Source(NamedTuple):
+    """Of releases."""
+
+    name: str = ""
+    proven: bool = True  # some can be blind, which shows only when a key is held
+
+
+class Terminal:
+    def __init__(self, width: int, height: int, depth: str, *, unicode: bool) -> None:
+        self.width, self.height = width, height
+        self.depth, self.unicode = depth, unicode  # what it seems able to show
+        self.encoding = "utf-8"  # so that names keep their letters where our symbols cannot show
+        self.held_keys = False  # whether presses are followed by releases
+        self.key_caps: dict[str, str] = {}  # where keys have a `position`: what each one types
+        self.source = Source()
+        self.painter = Painter()
+
+    def write(self, text: str) -> None:
+        raise NotImplementedError
+
+    def show(self, canvas: Canvas, changed: Region | None = None) -> None:
+        if frame := self.painter.paint(canvas, changed):
+            self.write(frame)
+
+    def key_waiting(self) -> bool:
+        """Whether there is input that has not been passed on yet, as far as can be told."""
+        return False
+
+    def copy(self, text: str) -> None:
+        self.write(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a")
+
+    def set_typing(self, typing: bool) -> None:
+        """While a line is being edited, what keys type matters more than which they are."""
+
+    def watch(self, key: Key) -> None:
+        """This press is a move. If the system must be asked for its release, now it may be."""
+
+    def allow(self, *, poll: bool, win32_input: bool) -> None:
+        """The sources of releases that a player can switch off."""
+
+    def suspend(self) -> None:
+        """Give the terminal back to its shell until `fg`, where there is such a thing."""

@@ -1,0 +1,83 @@
+"""What an entry point hands to the shell, and what the shell lets every screen read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from twinwell_protocol.messages import PAGE
+
+from ..address import Address
+from ..drawing.guide import keyboard_mode
+from ..drawing.theme import Theme
+from ..hosting.launcher import Launcher
+from ..hosting.stay import Stay
+from ..net.link import Connect
+from ..play.sound import Speaker
+from ..profile import Profile
+from ..profile.controls import Bindings
+from ..profile.settings import Settings
+from ..runtime import Runtime
+from ..terminal.base import Source, Terminal
+
+
+class Page(Protocol):
+    """The web page that the client runs in."""
+
+    server: Address  # which served it, and is the only one that it can reach
+
+    def ask_for_file(self, suffix: str, most_bytes: int, chosen: Callable[[bytes], object]) -> None:
+        """A longer file is cut. If the player cancels, `chosen` is not called."""
+
+    def download(self, name: str, data: bytes) -> None: ...
+
+
+class Surroundings(NamedTuple):
+    runtime: Runtime
+    terminal: Terminal
+    profile: Profile
+    connect: Connect
+    launcher: Launcher | None  # leave to host, and to start bots
+    speaker: Speaker
+    page: Page | None = None
+
+
+@dataclass
+class Context:
+    """Only the shell changes it."""
+
+    profile: Profile
+    may_launch: bool
+    settings: Settings
+    theme: Theme
+    now: float
+    held_keys: bool = False
+    stay: Stay | None = None
+    page_server: Address | None = None  # only in a browser's tab
+    key_caps: Mapping[str, str] = field(default_factory=dict)
+    key_source: Source = field(default_factory=Source)
+
+    @property
+    def keyboard_mode(self) -> str:
+        return keyboard_mode(self.held_keys, self.key_source, self.browser_link)
+
+    @property
+    def copied(self) -> str:
+        """What can be said after a `Copy`."""
+        return "Copied." if self.page_server else "Copied, if this terminal allows it."
+
+    @property
+    def browser_link(self) -> str:
+        """To this server in a browser, if it has the page."""
+        address = self.stay.address if self.stay else None
+        if not (self.stay and address and PAGE in self.stay.session.features):
+            return ""
+        room = joined.room if (joined := self.stay.session.joining) else ""
+        return str(address._replace(scheme=address.scheme or "http", room=room))
+
+    @property
+    def shown_keys(self) -> Bindings:
+        """The controls' keys, by what is written on them."""
+        bindings, caps = self.settings.keys, self.key_caps
+        if not caps:
+            return bindings
+        return {name: tuple(caps.get(key, key) for key in bindings[name]) for name in bindings}

@@ -1,0 +1,108 @@
+"""Small screens that stand over another: a message, a question, a line of text."""
+
+from collections.abc import Callable
+
+from ..cells.canvas import Canvas, Row
+from ..cells.keys import Key, Paste, Phase
+from ..drawing.overlays import draw_dialog
+from ..drawing.page import paragraph
+from ..drawing.typed import entry_row
+from .bindings import Binding, on
+from .context import Context
+from .intents import Act, Intents
+from .line_editor import LineEditor
+from .screen import Pop, Screen
+
+_PLAIN_HTTP = "This page is plain http: anyone on the network can read what you type."
+
+
+class Message(Screen):
+    overlay = True
+
+    def __init__(self, context: Context, title: str, text: str) -> None:
+        super().__init__(context)
+        self.title, self.text = title, text
+
+    def bindings(self) -> list[Binding]:
+        return [on("escape enter", "back", self.back)]
+
+    def draw(self, canvas: Canvas) -> None:
+        rows = paragraph(self.text, self.theme.text)
+        draw_dialog(canvas, self.theme, self.title, rows, self.hints())
+
+
+class Confirm(Message):
+    def __init__(self, context: Context, title: str, text: str, verb: str, act: Act) -> None:
+        super().__init__(context, title, text)
+        self._verb, self._act = verb, act
+
+    def bindings(self) -> list[Binding]:
+        return [
+            on("enter y", self._verb, lambda: [self.back(), self._act()]),
+            on("escape n", "cancel", self.back),
+        ]
+
+
+class Typing(Screen):
+    """A screen with a line being edited."""
+
+    overlay = True
+    takes_text = True
+
+    def __init__(self, context: Context, line: LineEditor) -> None:
+        super().__init__(context)
+        self.line = line
+
+    def key(self, key: Key) -> Intents:
+        if key.phase is not Phase.RELEASE:
+            (self.line.insert if key.text else self.line.press)(key.text or key.name)
+        return super().key(key)
+
+    def paste(self, paste: Paste) -> None:
+        self.line.insert(paste.text)
+
+    def entry(self, width: int, *, secret: bool = False) -> Row:
+        before, after = self.line.before, self.line.after
+        if secret:
+            before, after = "*" * len(before), "*" * len(after)
+        return entry_row(before, after, self.theme, width)
+
+
+class Prompt(Typing):
+    """`accept` may raise ValueError, which is shown so that the player can try again."""
+
+    def __init__(
+        self,
+        context: Context,
+        title: str,
+        question: str,
+        accept: Callable[[str], Intents],
+        text: str = "",
+        *,
+        secret: bool = False,
+        cancelled: Act = lambda: None,
+    ) -> None:
+        super().__init__(context, LineEditor(text))
+        self._title, self._question, self._accept, self._secret = title, question, accept, secret
+        self._cancelled, self._error = cancelled, ""
+
+    def back(self) -> Intents:
+        return [Pop(self), self._cancelled()]
+
+    def bindings(self) -> list[Binding]:
+        return [on("enter", "accept", self._submit), on("escape", "cancel", self.back)]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme = self.theme
+        rows = [*paragraph(self._question, theme.muted), [], self.entry(60, secret=self._secret)]
+        if self._secret and (page := self.context.page_server) and page.scheme == "http":
+            rows += [[], *paragraph(_PLAIN_HTTP, theme.warn)]
+        rows += paragraph(self._error, theme.bad) if self._error else []
+        draw_dialog(canvas, theme, self._title, rows, self.hints())
+
+    def _submit(self) -> Intents:
+        try:
+            return [Pop(self), self._accept(self.line.text)]
+        except ValueError as error:
+            self._error = str(error)
+            return None

@@ -1,0 +1,115 @@
+"""What a screen may ask for. `Push`, `Pop` and `Swap` are in `screen`, beside what they move."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from twinwell_protocol.messages import Message
+
+from ..cells.keys import Key
+from ..errors import ClientError
+from ..hosting.stay import Plan
+from ..profile.settings import Settings
+
+
+class Intent:
+    __slots__ = ()
+
+
+Intents = Intent | Iterable["Intents"] | None
+Act = Callable[[], Intents]
+
+
+@dataclass(slots=True)
+class Notify(Intent):
+    text: str  # its first letter is made a capital, so do not start with a name or a path
+
+
+@dataclass(slots=True)
+class WakeAt(Intent):
+    """Tick and draw again by then."""
+
+    due: float
+
+
+@dataclass(slots=True)
+class Watch(Intent):
+    """Its release matters. A system that must be asked is asked about no other key."""
+
+    key: Key
+
+
+@dataclass(slots=True)
+class Play(Intent):
+    sound: str
+    or_bell: bool = False
+
+
+@dataclass(slots=True)
+class Copy(Intent):
+    """To the clipboard, if the terminal allows it. There is no telling, so show the text too."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Configure(Intent):
+    settings: Settings
+
+
+@dataclass(slots=True)
+class Work(Intent):
+    """Run `job` off the loop that draws. `then` gets its result, unless the screen has closed."""
+
+    job: Callable[[], Any]
+    then: Callable[[Any], Intents] = lambda result: None
+    failed: Callable[[ClientError], Intents] = lambda error: Notify(str(error))
+
+
+@dataclass(slots=True)
+class Connect(Intent):
+    plan: Plan
+
+
+@dataclass(slots=True)
+class Disconnect(Intent):
+    on_purpose: bool
+
+
+@dataclass(slots=True)
+class Send(Intent):
+    message: Message
+
+
+@dataclass(slots=True)
+class Ignore(Intent):
+    """Hide a player's chat, for as long as we stay on this server."""
+
+    name: str
+    ignored: bool
+
+
+@dataclass(slots=True)
+class AddBot(Intent):
+    level: int
+    team: int = 0
+
+
+@dataclass(slots=True)
+class AskForFile(Intent):
+    """Only in a tab, like `Download`. A file of over `most_bytes` is cut."""
+
+    suffix: str
+    most_bytes: int
+    then: Callable[[bytes], Intents]
+
+
+@dataclass(slots=True)
+class Download(Intent):
+    name: str
+    data: bytes
+
+
+@dataclass(slots=True)
+class Quit(Intent):
+    error: ClientError | None = None

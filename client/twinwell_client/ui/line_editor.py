@@ -1,0 +1,67 @@
+"""One line of text being edited, with the usual Emacs keys."""
+
+import re
+
+from wcwidth import iter_graphemes
+
+from twinwell_protocol.text import typable
+
+_MAX_CHARACTERS = 1000
+_WORD_BEFORE = re.compile(r"(\w+|[^\w\s]+)?\s*\Z")
+_WORD_AFTER = re.compile(r"\s*(\w+|[^\w\s]+)?")
+_UP_TO_SPACE = re.compile(r"\S*\s*\Z")
+
+
+class LineEditor:
+    def __init__(self, text: str = "") -> None:
+        self.before, self.after = text, ""  # on each side of the cursor
+        self._cut = ""
+
+    @property
+    def text(self) -> str:
+        return self.before + self.after
+
+    def clear(self) -> None:
+        self.before = self.after = ""
+
+    def insert(self, text: str) -> None:
+        self.before += typable(text)[: max(0, _MAX_CHARACTERS - len(self.text))]
+
+    def press(self, name: str) -> None:
+        before, after = self.before, self.after
+        last = len([*iter_graphemes(before)][-1]) if before else 0
+        first = len(next(iter_graphemes(after), ""))
+        match name:
+            case "left" | "ctrl+b":
+                self._move(-last)
+            case "right" | "ctrl+f":
+                self._move(first)
+            case "home" | "ctrl+a":
+                self._move(-len(before))
+            case "end" | "ctrl+e":
+                self._move(len(after))
+            case "ctrl+left" | "alt+b":
+                self._move(-_length(_WORD_BEFORE, before))
+            case "ctrl+right" | "alt+f":
+                self._move(_length(_WORD_AFTER, after))
+            case "backspace":
+                self.before = before[:-1]  # one mark at a time, as it was typed
+            case "delete" | "ctrl+d":
+                self.after = after[first:]
+            case "ctrl+w" | "alt+backspace":
+                start = len(before) - _length(_UP_TO_SPACE, before)
+                self.before, self._cut = before[:start], before[start:]
+            case "ctrl+u":
+                self.before, self._cut = "", before
+            case "ctrl+k":
+                self.after, self._cut = "", after
+            case "ctrl+y":
+                self.insert(self._cut)
+
+    def _move(self, characters: int) -> None:
+        text, cursor = self.text, len(self.before) + characters
+        self.before, self.after = text[:cursor], text[cursor:]
+
+
+def _length(pattern: re.Pattern[str], text: str) -> int:
+    return len(found[0]) if (found := pattern.search(text)) else 0

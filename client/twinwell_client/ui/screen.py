@@ -1,0 +1,152 @@
+"""What the shell asks of a screen."""
+
+from dataclasses import dataclass
+
+from ..cells.canvas import Canvas, Region
+from ..cells.keys import Key, Paste, Phase, label
+from ..drawing.page import Area, Hint
+from ..drawing.targets import HintTarget, KeyTarget, RowTarget, Target
+from ..drawing.theme import Theme
+from ..net.events import SessionEvent
+from .bindings import Binding, on
+from .context import Context
+from .intents import Intent, Intents
+
+RESULT_DEAF_SECONDS = 1.0  # so that keys meant for the last piece do not dismiss a result
+_REPEATING = ("left", "right", "up", "down", "pageup", "pagedown", ",", ".")
+
+
+class Screen:
+    about = ""  # a sentence or two for the help
+    has_well = False  # one that the player steers
+    overlay = False  # drawn over the screen below
+    takes_text = False  # every key is its own, `?` too
+    row_key = ""  # what a click on the chosen row of its list presses
+    covered = False  # by another screen; the shell keeps it true
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    @property
+    def theme(self) -> Theme:
+        return self.context.theme
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether the keys that come now are moves."""
+        return self.has_well
+
+    def bindings(self) -> list[Binding]:
+        return [on("escape", "back", self.back)]
+
+    def hints(self) -> list[Hint]:
+        return [(each.label, each.meaning) for each in self.bindings() if each.meaning]
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def draw_move(self) -> tuple[Canvas, Region] | None:
+        """After a key: the last canvas with just the falling piece redrawn, if that is enough."""
+        return None
+
+    def draw_changes(self) -> tuple[Canvas, Region] | None:
+        """After a tick: the last canvas brought up to date, if that is less work than a new one."""
+        return None
+
+    def beside_live_well(self, canvas: Canvas) -> Area | None:
+        """Where help must stand, if a well plays on while it is open."""
+        return None
+
+    def status(self) -> str:
+        """Shown across the top for as long as the screen is on the stack."""
+        return ""
+
+    def quit_warning(self) -> str:
+        return ""
+
+    def opened(self) -> Intents:
+        return None
+
+    def uncovered(self) -> Intents:
+        """It is on top, for the first time or again."""
+        return None
+
+    def tick(self) -> Intents:
+        """Called on every screen in the stack before drawing."""
+        return None
+
+    def hear(self, event: SessionEvent) -> Intents:
+        """Called on every screen in the stack."""
+        return None
+
+    def key(self, key: Key) -> Intents:
+        """Every press, repeat and release. Most screens need only `bindings`."""
+        names = [key.letter] if key.text and self.takes_text else [key.letter, key.name]
+        repeats = key.phase is Phase.REPEAT and (key.letter in _REPEATING or key.base in _REPEATING)
+        return self.press(*names) if key.phase is Phase.PRESS or repeats else None
+
+    def press(self, *names: str) -> Intents:
+        """Do what the first of these names that is bound says."""
+        table = self.bindings()
+        acts = (each.acts[name] for name in names for each in table if name in each.acts)
+        return next(acts, lambda: None)()
+
+    def click(self, target: Target | None) -> Intents:
+        """It goes through `bindings`, as keys do, and so never plays a move."""
+        match target:
+            case KeyTarget(name):
+                return self.press(name)
+            case RowTarget(row, chosen) if row == chosen:
+                return self.press(self.row_key)
+            case RowTarget(row, chosen):
+                return [
+                    self.press("down" if row > chosen else "up") for _ in range(abs(row - chosen))
+                ]
+            case HintTarget(shown, meaning, key):
+                for each in self.bindings():
+                    if each.acts and each.label == shown and each.meaning in (meaning, ""):
+                        named = (act for name, act in each.acts.items() if label(name) == key)
+                        return next(named, next(iter(each.acts.values())))()
+        return None
+
+    def paste(self, paste: Paste) -> Intents:
+        """Pasted text is never keys."""
+        return None
+
+    def back(self) -> Intents:
+        return Pop(self)
+
+    def lose_keys(self) -> None:
+        """Releases will not arrive: the focus is gone, or the screen is covered or too small."""
+
+    def closed(self, *, on_purpose: bool) -> Intents:
+        """It is off the stack. That is not on purpose after a signal or a failure."""
+        return None
+
+
+@dataclass(slots=True)
+class Push(Intent):
+    screen: Screen
+
+
+@dataclass(slots=True)
+class Pop(Intent):
+    """Take it off, with any above it. The program ends with the last screen."""
+
+    screen: Screen
+    on_purpose: bool = True
+
+
+@dataclass(slots=True)
+class Uncover(Intent):
+    """Take off all that are above it."""
+
+    screen: Screen
+
+
+@dataclass(slots=True)
+class Swap(Intent):
+    """Those above it stay."""
+
+    old: Screen
+    new: Screen

@@ -1,0 +1,89 @@
+"""What every screen with a playable well shares: held keys, effects, sound and the key guide."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from twinwell_engine import Action, Attacked, Locked, Turned
+
+from ..cells.canvas import Canvas, Region
+from ..cells.keys import Key, Phase
+from ..drawing.effects import Effects
+from ..drawing.guide import first_keys, move_hints, taps_advice
+from ..drawing.well import DrawnWell, danger
+from ..play.handling import Game, Handling
+from ..play.sound import effects_of
+from ..play.synth import raised
+from ..profile.first_start import claim_offer
+from .bindings import Binding
+from .context import Context
+from .intents import Act, Intents, Notify, Play, WakeAt, Watch, Work
+
+
+class Steering:
+    def __init__(
+        self,
+        context: Context,
+        game: Callable[[], Game],
+        count_press: Callable[[Action], None] = lambda action: None,
+    ) -> None:
+        self.handling = Handling(context.settings, game, count_press)
+        self.effects = Effects()
+        self.sent: deque[int] = deque(maxlen=8)  # the lines of each attack, for a screen to take
+        self.drawn: DrawnWell | None = None  # for as long as only the piece has moved since
+        self._context, self._game = context, game
+        self._danger = 0
+        self._advised = False
+
+    def moves(self) -> list[Binding]:
+        """`handling` plays these itself."""
+        hints = move_hints(self._context.shown_keys, self._game().well.rules)
+        return [Binding(*hint) for hint in hints]
+
+    def control(self, name: str, meaning: str, act: Act) -> Binding:
+        """One that is not a move, on whatever key the player has given it."""
+        return Binding(first_keys(self._context.shown_keys, name), meaning, {name: act})
+
+    def key(self, key: Key, press: Callable[[str, str], Intents]) -> Intents:
+        """Play it if it is a move. `press` gets any other, as a control and by its own name."""
+        pressed = key.phase is Phase.PRESS
+        if self.handling.key(key, self._context.now, releases=self._context.held_keys):
+            return (self.observe(), Watch(key), self._advise()) if pressed else self.observe()
+        return press(self.handling.control_of(key) or "", key.name) if pressed else None
+
+    def tick(self) -> Intents:
+        now = self._context.now
+        due = self.handling.repeat(now)
+        sounds, flashes = self.observe(), self._context.theme.effects
+        return [sounds, WakeAt(min(due, self.effects.age(now, flashes=flashes)))]
+
+    def draw_move(self) -> tuple[Canvas, Region] | None:
+        drawn = self.drawn
+        return (drawn.canvas, drawn.update()) if drawn and drawn.well is self._game().well else None
+
+    def observe(self) -> Intents:
+        game = self._game()
+        if not game.events:
+            return None
+        events = list(game.events)
+        game.events.clear()
+        if not all(isinstance(event, Turned) for event in events):
+            self.drawn = None
+        self.handling.observe(events)
+        self.effects.add(events, self._context.now)
+        self.sent += [event.lines for event in events if isinstance(event, Attacked)]
+        was = self._danger
+        if not game.well.ended and any(isinstance(event, Locked) for event in events):
+            self._danger = danger(game.well)
+        sounds = list(effects_of(events, self._danger))
+        sounds += [raised("danger", self._danger - 1)] if self._danger > was else []
+        return map(Play, sounds)
+
+    def _advise(self) -> Intents:
+        """At a move, since some sources of held keys show themselves only by a key."""
+        context = self._context
+        if context.held_keys or self._advised:
+            return None
+        self._advised, advice = True, Notify(taps_advice(context.browser_link))
+        claim = partial(claim_offer, context.profile.held_keys_offered)
+        return Work(claim, lambda is_first: advice if is_first else None)

@@ -1,0 +1,1 @@
+"""What both ends need of the operating system. It knows nothing of the game."""

@@ -1,0 +1,101 @@
+"""Running `tetris-bot` for the logic. Each stops when its input closes, so none outlives us."""
+
+import logging
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+import trio
+
+from twinwell_protocol.text import tidy
+
+from ..logic.ports import BotOrder
+from ..reach.addresses import host_and_port
+
+log = logging.getLogger(__name__)
+
+_OWN_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_EXIT_SECONDS = 3.0
+_KEPT_BYTES = 2000
+_LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 5
+
+
+class _Child:
+    def __init__(self, command: list[str], environment: dict[str, str]) -> None:
+        self.ended, self.failure = False, ""
+        self._command, self._environment = command, environment
+        self._wanted = trio.CancelScope()
+
+    def stop(self) -> None:
+        self._wanted.cancel()
+
+    async def run(self) -> None:
+        try:
+            self.failure = await self._attend()
+        except (OSError, ValueError) as error:  # a password may hold what no environment can
+            self.failure = f"cannot start it: {error}"
+        if self.failure:
+            log.warning("a bot stopped: %s", self.failure)
+        self.ended = True
+
+    async def _attend(self) -> str:
+        process = await trio.lowlevel.open_process(
+            self._command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            env=self._environment,
+        )
+        assert process.stdin
+        assert process.stderr
+        try:
+            with suppress(psutil.Error):
+                psutil.Process(process.pid).nice(_LOW_PRIORITY)  # rounds come before thinking
+            said = b""
+            with self._wanted:
+                async for data in process.stderr:
+                    said = (said + data)[-_KEPT_BYTES:]
+                if status := await process.wait():
+                    last_line = said.decode(errors="replace").strip().rpartition("\n")[2]
+                    return tidy(last_line).removeprefix("tetris-bot: ") or f"status {status}"
+            return ""
+        finally:
+            with trio.move_on_after(_EXIT_SECONDS, shield=True):
+                await process.stdin.aclose()
+                await process.wait()
+            process.kill()
+            with trio.CancelScope(shield=True):
+                await process.wait()
+                await process.stderr.aclose()
+
+
+class BotProcesses:
+    """Secrets go in the environment, where other users cannot list them."""
+
+    def __init__(self, most: int, host: str, port: int, fingerprint: str, password: str) -> None:
+        self.most = most
+        self._server = host_and_port(_OWN_ADDRESS.get(host, host), port)
+        self._fingerprint, self._password = fingerprint, password
+        self._orders, self._waiting = trio.open_memory_channel[_Child](most)
+
+    def start(self, order: BotOrder) -> _Child:
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "twinwell_client.bot",
+            f"{self._server}/{order.room}",
+        ]
+        command += [f"--level={order.level}", f"--team={order.team}", "--exit-with-stdin"]
+        command += [f"--fingerprint={self._fingerprint}"]
+        secrets = {"TWINWELL_PASSWORD": self._password, "TWINWELL_ROOM_PASSWORD": order.password}
+        child = _Child(command, {**os.environ, **secrets})
+        self._orders.send_nowait(child)
+        return child
+
+    async def run(self) -> None:
+        async with trio.open_nursery() as children:
+            async for child in self._waiting:
+                children.start_soon(child.run)

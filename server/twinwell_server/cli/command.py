@@ -1,0 +1,198 @@
+"""`tetris-server`."""
+
+import argparse
+import ipaddress
+import os
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from twinwell_protocol.limits import DEFAULT_PORT
+from twinwell_protocol.text import clean
+from twinwell_system.folders import NoHomeError, data_folder
+from twinwell_system.process import print_any_text
+
+from .. import limits
+from ..errors import StartupError
+
+_CDN = "https://cdn.jsdelivr.net"
+_SWITCH_WORDS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+def _number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.strip().isdecimal() or not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number from {low} to {high}")
+        return int(text)
+
+    return parse
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _host(text: str) -> str | None:
+    return text.strip().strip("[]") or None
+
+
+def _url(text: str) -> str:
+    """As a browser writes an origin: in lower case, with no default port and no final slash."""
+    try:
+        url = urlsplit(text.strip())
+        usual = {"http": 80, "https": 443}[url.scheme]
+        host = (url.hostname or "").encode("idna").decode()
+        if not re.fullmatch(r"[\w.:-]+", host) or url.path.strip("/") or url.username or url.query:
+            raise ValueError
+        port = "" if url.port in (None, usual) else f":{url.port}"
+    except (KeyError, ValueError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not http[s]://HOST[:PORT]") from None
+    return f"{url.scheme}://[{host}]{port}" if ":" in host else f"{url.scheme}://{host}{port}"
+
+
+def _networks(text: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    try:
+        return [ipaddress.ip_network(each, strict=False) for each in text.replace(",", " ").split()]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of IP addresses") from None
+
+
+def _log_level(text: str) -> str:
+    if text.lower() not in ("info", "warning", "error"):
+        raise argparse.ArgumentTypeError(f"{text!r} is not info, warning or error")
+    return text.lower()
+
+
+def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tetris-server",
+        usage="%(prog)s [options]",
+        description="Run a Twinwell server, and print the invitation for friends.",
+        epilog="Every flag is also an environment variable: --data-dir is TWINWELL_DATA_DIR.",
+    )
+
+    def from_environment(name: str) -> str:
+        return os.environ.get("TWINWELL_" + name.upper().replace("-", "_"), "")
+
+    def flag(
+        name: str, metavar: str, parse: Callable[[str], object], default: object, meaning: str
+    ) -> None:
+        # argparse runs a default that is a string through the same check as the flag.
+        shown = f" (default {default})" if isinstance(default, int) else ""
+        default = from_environment(name) or default
+        group.add_argument(
+            f"--{name}", metavar=metavar, type=parse, default=default, help=meaning + shown
+        )
+
+    def switch(name: str, meaning: str) -> None:
+        word = from_environment(name).lower() or "0"
+        if word not in _SWITCH_WORDS:
+            parser.error(f"the variable for --{name} must be 1 or 0")
+        group.add_argument(
+            f"--{name}", action="store_true", default=_SWITCH_WORDS[word], help=meaning
+        )
+
+    port, count = _number(0, 65535), _number(1, 10**6)
+    group = parser.add_argument_group("listening")
+    flag("host", "ADDR", _host, None, "listen on this address (default: every interface)")
+    flag("port", "N", port, DEFAULT_PORT, "listen on this port; 0 takes a free one")
+    flag("data-dir", "DIR", _path, None, "keep the certificate, history and replays here")
+    flag("password", "TEXT", str, "", "let in only those who know this")
+    group = parser.add_argument_group("browsers")
+    switch("web", "serve the game to browsers too")
+    flag("web-files", "DIR", _path, None, "take the page's files from here, and fetch nothing")
+    flag("web-cdn", "URL", _url, _CDN, "fetch them from here if npm or pip cannot")
+    group = parser.add_argument_group("friends elsewhere")
+    switch("share", "ask the router to forward a port, by NAT-PMP or UPnP")
+    switch("tunnel", "open a tunnel with cloudflared, for an https link")
+    flag("public-url", "URL", _url, None, "invite friends to your own proxy or tunnel, at this URL")
+    flag("trusted-proxy", "ADDRS", _networks, "", "believe X-Forwarded-For from these addresses")
+    flag("cert", "FILE", _path, None, "a PEM certificate, instead of the server's own")
+    flag("key", "FILE", _path, None, "the key of --cert")
+    group = parser.add_argument_group("limits")
+    flag("max-connections", "N", count, limits.MAX_CONNECTIONS, "connections in all")
+    flag("max-per-address", "N", count, limits.MAX_PER_ADDRESS, "connections from one address")
+    flag("max-rooms", "N", count, limits.MAX_ROOMS, "rooms")
+    flag("max-bots", "N", _number(0, 1000), limits.MAX_BOTS, "bots started for tabs, with --web")
+    flag("replay-megabytes", "N", _number(0, 10**7), limits.REPLAY_MEGABYTES, "disk for replays")
+    group = parser.add_argument_group("running as a service")
+    flag("metrics-port", "N", port, None, "serve Prometheus metrics on 127.0.0.1, on this port")
+    flag("log-level", "LEVEL", _log_level, "info", "info (the default), warning or error")
+    switch("exit-with-stdin", "stop when standard input closes")
+    switch("check", "exit 0 if a server answers at --host and --port")
+    group = parser.add_argument_group("commands, which work beside a running server")
+    switch("list-players", "print everyone on the ladder, and exit")
+    switch("json-ready", argparse.SUPPRESS)  # for a client that hosts: lines of JSON
+    flag("fetch-web-files", "DIR", _path, None, "fill a folder for --web-files, and exit")
+    flag("release", "NAME", str, None, "let a new machine take over this name's record, and exit")
+    flag("standings", "ROOM", str, None, "print a room's standings, and exit")
+    switch("json", "with --standings: print them as JSON")
+    flag("ban", "WHO", str, None, "keep this player or IP address off the server, and exit")
+    flag("unban", "WHO", str, None, "lift such a ban, and exit")
+    switch("list-bans", "print those bans, and exit")
+    # Scripts may shorten --list-players to these, which --list-bans would make ambiguous.
+    shortened = ("--li", "--lis", "--list", "--list-")
+    group.add_argument(*shortened, dest="list_players", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args(arguments)
+    if bool(options.cert) != bool(options.key):
+        parser.error("--cert and --key go together")
+    if not (options.data_dir or options.check or options.fetch_web_files):
+        try:
+            options.data_dir = data_folder() / "server"
+        except NoHomeError as error:
+            raise StartupError(f"{error}, or give --data-dir") from error
+    return options
+
+
+def _run(options: argparse.Namespace) -> None:
+    # Imported late, so that --help and the health check start quickly.
+    if options.check:
+        from .health import check
+
+        check(options.host, options.port)
+    elif options.release is not None:
+        from .administer import release_name
+
+        release_name(options.data_dir, options.release)
+    elif options.standings is not None:
+        from .standings import print_standings
+
+        print_standings(options.data_dir, options.standings, options.json)
+    elif options.ban is not None:
+        from .administer import ban
+
+        ban(options.data_dir, options.ban)
+    elif options.unban is not None:
+        from .administer import unban
+
+        unban(options.data_dir, options.unban)
+    elif options.list_bans:
+        from .administer import list_bans
+
+        list_bans(options.data_dir)
+    elif options.fetch_web_files:
+        from .page import fetch_web_files
+
+        fetch_web_files(options.fetch_web_files, options.web_cdn)
+    elif options.list_players:
+        from .administer import list_players
+
+        list_players(options.data_dir)
+    else:
+        from .logs import logging_to_stderr
+        from .serve import serve
+
+        with logging_to_stderr(options.log_level):
+            serve(options)
+
+
+def main() -> None:
+    print_any_text()
+    try:
+        _run(parse_arguments())
+    except StartupError as error:
+        sys.exit(f"tetris-server: {clean(str(error))}")
+    except KeyboardInterrupt:
+        pass

@@ -1,0 +1,48 @@
+"""Logging that cannot hold up the game, even when nobody reads standard error."""
+
+import logging
+import queue
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+_MAX_WAITING_LINES = 10_000
+_FLUSH_SECONDS = 1
+
+
+class _Handler(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: queue.Queue[str | None] = queue.Queue(_MAX_WAITING_LINES)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.add(self.format(record))
+
+    def add(self, line: str | None) -> None:
+        with suppress(queue.Full):
+            self.lines.put_nowait(line)
+
+    def write_all(self) -> None:
+        # Unbuffered, so that a stuck write holds no lock that the interpreter needs to exit.
+        with open(sys.stderr.fileno(), "wb", buffering=0, closefd=False) as stderr:
+            while (line := self.lines.get()) is not None:
+                with suppress(OSError):
+                    stderr.write(f"{line}\n".encode(errors="backslashreplace"))
+
+
+@contextmanager
+def logging_to_stderr(level: str) -> Iterator[None]:
+    handler = _Handler()
+    line = "%(asctime)s %(levelname)-7s %(message)s"
+    handler.setFormatter(logging.Formatter(line, "%Y-%m-%d %H:%M:%S"))
+    logger = logging.getLogger("twinwell_server")
+    logger.addHandler(handler)
+    logger.setLevel(level.upper())
+    writer = threading.Thread(target=handler.write_all, daemon=True)
+    writer.start()
+    try:
+        yield
+    finally:
+        handler.add(None)
+        writer.join(_FLUSH_SECONDS)

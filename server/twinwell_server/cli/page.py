@@ -1,0 +1,43 @@
+"""Getting the page ready: in the background for `--web`, or by itself for `--fetch-web-files`."""
+
+import logging
+from argparse import Namespace
+from pathlib import Path
+
+import trio
+
+from twinwell_protocol.text import tidy
+
+from ..errors import StartupError
+from ..reach.invitation import Invitation, Page
+from ..web.bundle import page_folder
+from ..web.fetch import WebFilesError, fill_folder
+from ..web.site import Site
+
+log = logging.getLogger(__name__)
+
+
+async def prepare_page(site: Site, invitation: Invitation, options: Namespace) -> None:
+    def report(download: str) -> None:
+        invitation.update_page(Page.PREPARING, f"Fetching files for browsers, once: {download}.")
+
+    folder = options.web_files or options.data_dir / "web"
+    try:
+        if not options.web_files:
+            await fill_folder(folder, options.web_cdn, report)
+        await trio.to_thread.run_sync(site.load, folder, page_folder(), abandon_on_cancel=True)
+    except (WebFilesError, OSError) as error:
+        why = tidy(str(error))
+        log.error("browsers cannot join: %s", why)
+        site.give_up()
+        invitation.update_page(Page.FAILED, f"Terminals can join, but not browsers: {why}")
+    else:
+        invitation.update_page(Page.READY)
+
+
+def fetch_web_files(folder: Path, cdn: str) -> None:
+    try:
+        trio.run(fill_folder, folder, cdn, lambda download: print("fetching", download, flush=True))
+    except WebFilesError as error:
+        raise StartupError(str(error)) from error
+    print(f"Ready. Serve the page with: tetris-server --web --web-files {folder}")

@@ -1,0 +1,165 @@
+"""Wiring the logic to sockets, the disk, the clock and signals."""
+
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+from argparse import Namespace
+from contextlib import ExitStack, closing, suppress
+
+import trio
+
+from twinwell_protocol.messages import PAGE, Goodbye
+from twinwell_system.process import STOP_SIGNALS, stop_when_window_closes
+
+from ..history.keeper import History
+from ..limits import HTTP_CONNECTIONS, TICK_SECONDS
+from ..logic.hub import Hub
+from ..reach.invitation import Invitation
+from ..transport.certificate import load_context, own_context
+from ..transport.gateway import Gateway
+from ..transport.listener import Listener, open_sockets
+from .announce import Announcer
+from .ways_in import Task, open_ways_in
+
+log = logging.getLogger(__name__)
+
+_OTHER_FILES = 100
+_OWNERS_SECONDS = 1.0
+_SHUTDOWN_SECONDS = 5.0
+_SHUTTING_DOWN = Goodbye("shutdown", "the server is shutting down")
+_HOST_LEFT = Goodbye("host_left", "the host quit, and their server closed with them")
+
+
+def serve(options: Namespace) -> None:
+    os.environ.pop("TWINWELL_PASSWORD", None)  # npm, pip and cloudflared have no need of it
+    _allow_open_files(options.max_connections + HTTP_CONNECTIONS + _OTHER_FILES)
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(sock) for sock in open_sockets(options.host, options.port)]
+        history = History(options.data_dir, round(options.replay_megabytes * 2**20))
+        stack.enter_context(closing(history))
+        if options.cert:
+            context, fingerprint = load_context(options.cert, options.key)
+        else:
+            context, fingerprint = own_context(options.data_dir, expected=not history.is_new)
+        host, port = sockets[0].getsockname()[:2]
+        bots = None
+        if options.web and options.max_bots:
+            from .bots import BotProcesses
+
+            bots = BotProcesses(options.max_bots, host, port, fingerprint, options.password)
+        hub = Hub(history, password=options.password, max_rooms=options.max_rooms, bots=bots)
+        hub.people.features += [PAGE] if options.web else []
+        gateway = Gateway(hub, options.max_connections, options.max_per_address)
+        invitation = Invitation(host, port, fingerprint, options.password)
+        http, tasks = open_ways_in(options, invitation)
+        tasks += [bots.run] if bots else []
+        listener = Listener(gateway, context, http)
+        extra_lines = []
+        if options.metrics_port is not None:
+            from .metrics import serve_metrics
+
+            url = serve_metrics(options.metrics_port, hub, gateway, history)
+            extra_lines.append(f"metrics: {url}")
+        announcer = Announcer(invitation, extra_lines, options.json_ready)
+        gc.freeze()
+        sys.setswitchinterval(0.001)  # the disk's thread must not keep the loop waiting for long
+        trio.run(_run, hub, listener, history, sockets, announcer, tasks, options.exit_with_stdin)
+
+
+def _allow_open_files(count: int) -> None:
+    """The usual soft limit, 256 or 1,024, is below what a full server needs."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _stop_signals() -> list[signal.Signals]:
+    signals = list[signal.Signals](STOP_SIGNALS)
+    # Closing the terminal must not leave a port open on the router. But `nohup` ignores it.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        signals.append(signal.SIGHUP)
+    return signals
+
+
+async def _run(
+    hub: Hub,
+    listener: Listener,
+    history: History,
+    sockets: list[socket.socket],
+    announcer: Announcer,
+    tasks: list[Task],
+    exit_with_stdin: bool,
+) -> None:
+    with trio.open_signal_receiver(*_stop_signals()) as signals:
+        stop_when_window_closes()
+        hub.restore(history.stored_rooms(), trio.current_time())
+        announcer.begin()
+        async with trio.open_nursery() as connections:
+            async with trio.open_nursery() as running:
+
+                def stop(goodbye: Goodbye) -> None:
+                    log.info("stopping: %s", goodbye.reason)
+                    hub.shut_down(goodbye)
+                    listener.close_all()
+                    running.cancel_scope.cancel()
+
+                async def stop_with_stdin() -> None:
+                    await trio.to_thread.run_sync(_read_to_end, abandon_on_cancel=True)
+                    stop(_HOST_LEFT)
+
+                for sock in sockets:
+                    running.start_soon(listener.accept_from, sock, connections)
+                for task in (listener.poller.run, announcer.follow, *tasks):
+                    running.start_soon(task)
+                running.start_soon(_tick, hub)
+                running.start_soon(_keep_history, history)
+                if exit_with_stdin:
+                    running.start_soon(stop_with_stdin)
+                await anext(signals)
+                stop(_SHUTTING_DOWN)
+            connections.cancel_scope.relative_deadline = _SHUTDOWN_SECONDS
+            await _do_jobs(history)
+
+
+def _read_to_end() -> None:
+    with suppress(OSError):
+        while os.read(0, 1024):
+            pass
+
+
+async def _tick(hub: Hub) -> None:
+    due = trio.current_time()
+    while True:
+        due = max(due + TICK_SECONDS, trio.current_time())
+        await trio.sleep_until(due)
+        hub.tick(trio.current_time())
+
+
+async def _keep_history(history: History) -> None:
+    while True:
+        queued = trio.Event()
+        history.on_job = queued.set
+        await _do_jobs(history)
+        await trio.to_thread.run_sync(history.refresh_owners)
+        with trio.move_on_after(_OWNERS_SECONDS):
+            await queued.wait()
+
+
+async def _do_jobs(history: History) -> None:
+    while history.jobs:
+        job = history.jobs[0]
+        try:
+            answer = await trio.to_thread.run_sync(history.perform, job)
+        except Exception:
+            log.exception("internal error in the history")
+            answer = job.excuse("the server had an internal error")
+        history.jobs.remove(job)
+        job.reply(answer)

@@ -1,0 +1,133 @@
+"""Rooms, their finished tournaments, and who may see what was played behind a password."""
+
+import logging
+import sqlite3
+from functools import lru_cache
+
+import msgspec
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.text import name_key, tidy
+from twinwell_protocol.tournaments import PastTournament
+
+from .. import limits
+from ..logic.formats import tournament_of
+from ..logic.formats.ledger import Ledger
+from ..logic.formats.view import view_of
+from ..logic.stored import Identity, StoredRoom
+
+log = logging.getLogger(__name__)
+
+# For a row of `rounds` or `tournaments`, given the asker's identity as named parameters.
+VISIBLE = """(locked_in ISNULL OR EXISTS
+    (SELECT 1 FROM guests WHERE room = locked_in AND mark IN (:owner, :ticket)))"""
+_PODIUM = 3
+
+
+def asking(identity: Identity, **others: object) -> dict[str, object]:
+    return {"owner": identity.owner, "ticket": identity.ticket, **others}
+
+
+def locked_in(room: StoredRoom) -> int | None:
+    return room.id if room.password else None
+
+
+class Rooms:
+    """Whoever calls a method that writes has begun a transaction."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._db = database
+
+    def write(self, room: StoredRoom, now: int) -> None:
+        state = msgspec.json.encode(room).decode()
+        self._db.execute(
+            "REPLACE INTO rooms VALUES (?, ?, ?, ?)", [name_key(room.name), room.id, now, state]
+        )
+        if room.password:
+            self._note_guests(room)
+        if (ledger := room.tournament) and ledger.finished:
+            self._write_tournament(room, ledger, now)
+        elif ledger:
+            self._db.execute("DELETE FROM tournaments WHERE id = ?", [ledger.id])  # after an undo
+
+    def forget(self, key: str, number: int) -> None:
+        self._db.execute("DELETE FROM rooms WHERE name_key = ? AND id = ?", [key, number])
+        self.forget_guests(number)
+
+    def forget_guests(self, number: int) -> None:
+        """If nothing is left for them to see."""
+        self._db.execute(
+            """DELETE FROM guests WHERE room = ?1
+            AND NOT EXISTS (SELECT 1 FROM rounds WHERE locked_in = ?1)
+            AND NOT EXISTS (SELECT 1 FROM tournaments WHERE locked_in = ?1)
+            AND NOT EXISTS (SELECT 1 FROM rooms WHERE id = ?1)""",
+            [number],
+        )
+
+    def read(self, name: str | None = None) -> list[tuple[StoredRoom, int]]:
+        """All, or the one of this name, with when each was written: the oldest first."""
+        query = "SELECT name_key, state, saved_at FROM rooms WHERE ?1 ISNULL OR name_key = ?1"
+        rooms = []
+        for key, state, at in self._db.execute(f"{query} ORDER BY 3", [name and name_key(name)]):
+            try:
+                rooms.append((msgspec.json.decode(state, type=StoredRoom), at))
+            except msgspec.DecodeError as error:
+                log.error("the stored room %s is damaged (%s), and is left out", tidy(key), error)
+        return rooms
+
+    def tournaments(self, skip: int, identity: Identity) -> m.Tournaments:
+        rows = self._db.execute(
+            f"""SELECT id, room, format, ended_at, entrants, podium FROM tournaments
+            WHERE {VISIBLE} ORDER BY number DESC LIMIT :most OFFSET :skip""",
+            asking(identity, most=limits.TOURNAMENTS_PER_PAGE + 1, skip=skip),
+        )
+        past = [
+            PastTournament(number, room, format, ended_at, entrants, podium.split("\n"))
+            for number, room, format, ended_at, entrants, podium in rows
+        ]
+        page = past[: limits.TOURNAMENTS_PER_PAGE]
+        return m.Tournaments(page, skip, more=len(past) > len(page))
+
+    def standings(self, number: int, identity: Identity) -> m.Standings | m.Refused:
+        query = f"SELECT room, ledger FROM tournaments WHERE id = :id AND {VISIBLE}"
+        if row := self._db.execute(query, asking(identity, id=number)).fetchone():
+            return m.Standings(_view(*row))
+        return m.Refused("ask_standings", "gone", "the server keeps no such standings for you")
+
+    def last_tournament(self, name: str) -> m.Tournament | None:
+        query = "SELECT room, ledger FROM tournaments WHERE room_key = ? ORDER BY number DESC"
+        row = self._db.execute(query, [name_key(name)]).fetchone()
+        return _view(*row) if row else None
+
+    def _note_guests(self, room: StoredRoom) -> None:
+        admitted = [standing for standing in room.standings if standing.admitted]
+        marks = [(room.id, mark) for standing in admitted for mark in standing.identity.marks]
+        self._db.executemany("INSERT OR IGNORE INTO guests VALUES (?, ?)", marks)
+        newest_first = "SELECT rowid FROM guests WHERE room = ? ORDER BY rowid DESC"
+        self._db.execute(
+            f"DELETE FROM guests WHERE rowid IN ({newest_first} LIMIT -1 OFFSET ?)",
+            [room.id, limits.MAX_GUESTS],
+        )
+
+    def _write_tournament(self, room: StoredRoom, ledger: Ledger, now: int) -> None:
+        text = msgspec.json.encode(ledger).decode()
+        query = "SELECT 1 FROM tournaments WHERE id = ? AND ledger = ?"
+        if self._db.execute(query, [ledger.id, text]).fetchone():
+            return
+        best = tournament_of(ledger.copy()).ranking()[:_PODIUM]
+        podium = "\n".join(ledger.entries[who].name for who in best)
+        where = [room.name, name_key(room.name), locked_in(room)]
+        self._db.execute(
+            "REPLACE INTO tournaments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [ledger.id, *where, ledger.format, now, len(ledger.entries), podium, text],
+        )
+        newest_first = "SELECT number FROM tournaments ORDER BY number DESC"
+        self._db.execute(
+            f"DELETE FROM tournaments WHERE number IN ({newest_first} LIMIT -1 OFFSET ?)",
+            [limits.MAX_STORED_TOURNAMENTS],
+        )
+
+
+@lru_cache(maxsize=8)  # the largest takes 30 ms, in which it competes with the loop
+def _view(room: str, ledger: str) -> m.Tournament:
+    return view_of(tournament_of(msgspec.json.decode(ledger, type=Ledger)), room)

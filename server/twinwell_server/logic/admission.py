@@ -1,0 +1,98 @@
+"""Who may come in, to the server or to a room. Each check refuses, or says to what."""
+
+import hmac
+from collections.abc import Callable
+from hashlib import sha256
+
+from twinwell_protocol import checks
+from twinwell_protocol.messages import Join, Login
+from twinwell_protocol.text import name_key, password_key
+
+from .. import limits
+from ..bucket import Bucket, Buckets
+from ..errors import RefusalError, refusing
+from .people.keys import PlayerKeys
+from .people.person import Person
+from .ports import Archive, KeyRing
+from .rooms.lobby import Lobby
+from .rooms.room import Room
+from .stored import Identity
+
+
+class Admission:
+    def __init__(self, lobby: Lobby, archive: Archive, password: str, max_rooms: int) -> None:
+        self._lobby, self._password, self._max_rooms = lobby, password, max_rooms
+        self._archive = archive
+        self._wrong_guesses = Buckets(*limits.GUESS_RATE)
+
+    def check_not_banned(self, identity: Identity, origin: str) -> None:
+        if self._archive.is_banned(identity, origin):
+            raise RefusalError("banned", "you are banned from this server")
+
+    def to_server(self, login: Login, origin: str, now: float) -> str:
+        if self._password:
+            self._check_password(login.password, self._opens_server, "this server", origin, now)
+        with refusing("name"):
+            return checks.player_name(login.name)
+
+    def to_room(self, person: Person, join: Join, now: float) -> tuple[str, Room | None]:
+        """Its name, and the room unless it is theirs to make."""
+        with refusing("length"):
+            name = checks.room_name(join.room)
+        lobby, room = self._lobby, self._lobby.find(name)
+        if room and person.id not in room.roster.standings:
+            self._check_not_barred(person, room)
+        if room and lobby.vacancies.gives_way(room, person, join.must_create, now):
+            room = None
+        if name_key(name) not in lobby.rooms and len(lobby.rooms) >= self._max_rooms:
+            raise RefusalError("full", f"the server has its limit of {self._max_rooms} rooms")
+        if room:
+            self._to_existing(person, room, join, now)
+        return name, room
+
+    def key_ring(self, keys: PlayerKeys, key: str, origin: str, now: float) -> KeyRing:
+        bucket = self.spend_guess("player keys", origin, now)
+        if (ring := keys.find(key)) is None:
+            raise RefusalError("player_key", "that is not the key of any player on this server")
+        bucket.give_back()
+        return ring
+
+    def spend_guess(self, at: str, origin: str, now: float) -> Bucket:
+        bucket = self._wrong_guesses.of(origin, now)
+        if not bucket.take(now):
+            raise RefusalError("guesses", f"too many {at}; wait a few seconds")
+        return bucket
+
+    def _check_not_barred(self, person: Person, room: Room) -> None:
+        standing = room.recognise(person)
+        owns = standing is not None and standing is room.hosts.owner
+        if not owns and room.door.bars(person, newcomer=not (standing and standing.admitted)):
+            raise RefusalError("banned", f"you are banned from {room.name}")
+
+    def _to_existing(self, person: Person, room: Room, join: Join, now: float) -> None:
+        standing, present = room.recognise(person), room.roster.standings
+        owns = standing is not None and standing is room.hosts.owner
+        if join.must_create and (present or not owns or room.programme.under_way):
+            raise RefusalError("exists", f"there is already a room called {room.name}")
+        if person.id in present:
+            return
+        if room.door.locked and not (standing and standing.admitted):
+            self._check_password(join.password, room.door.opens_to, "this room", person.origin, now)
+        if len(present) >= limits.MAX_ROOM_MEMBERS and not owns:
+            raise RefusalError("full", f"a room holds {limits.MAX_ROOM_MEMBERS} people")
+
+    def _check_password(
+        self, given: str, opens: Callable[[str], bool], of: str, origin: str, now: float
+    ) -> None:
+        """An origin that keeps guessing wrong has to wait."""
+        if not given:
+            raise RefusalError("password", f"{of} needs a password")
+        bucket = self.spend_guess("wrong passwords", origin, now)
+        if not opens(given):
+            raise RefusalError("password", f"that is not the password of {of}")
+        bucket.give_back()
+
+    def _opens_server(self, given: str) -> bool:
+        """In constant time."""
+        texts = map(password_key, (given, self._password))
+        return hmac.compare_digest(*(sha256(text).digest() for text in texts))

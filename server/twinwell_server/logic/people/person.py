@@ -1,0 +1,53 @@
+"""Someone who has logged in, and the link that reaches them."""
+
+from dataclasses import dataclass, field
+
+from twinwell_protocol.messages import Goodbye, Message, Removed
+
+from ...bucket import Bucket
+from ...limits import CHAT_RATE, CHUNK_RATE, REQUEST_RATE
+from ..ports import Link
+from ..stored import Identity
+
+
+@dataclass(eq=False, slots=True)
+class Person:
+    id: int
+    name: str
+    owner: bytes  # the digest of their first device's secret; empty for those with no record
+    token: bytes
+    bot: bool
+    link: Link | None  # None while they are away
+    device: bytes = b""  # the digest of the secret itself, which a player key may have lent
+    wanted_name: str = ""
+    stands_for: str = ""  # their own name, if another of their devices was here under it first
+    ticket: bytes = b""  # the digest of the part of their token that outlasts the server
+    origin: str = ""  # of their last link
+    brackets: bool = False  # whether their client shows tournaments
+    expected: bool = False  # they were here before a restart, and are not back yet
+    away_since: float = 0.0
+    dismissed: bool = False  # their place is not kept when the link closes
+    removal: Removed | None = None  # until they ask for a room again
+    ping_ms: int = 0
+    chat_rate: Bucket = field(default_factory=lambda: Bucket(*CHAT_RATE))
+    chunk_rate: Bucket = field(default_factory=lambda: Bucket(*CHUNK_RATE))
+    request_rate: Bucket = field(default_factory=lambda: Bucket(*REQUEST_RATE))
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.owner, self.ticket)
+
+    @property
+    def record_name(self) -> str:
+        """Under which their rounds count."""
+        return self.stands_for or self.name
+
+    def send(self, message: Message) -> None:
+        if self.link:
+            self.link.send(message)
+
+    def dismiss(self, code: str, reason: str) -> None:
+        self.dismissed = True
+        if self.link:
+            self.link.send(Goodbye(code, reason))
+            self.link.close()

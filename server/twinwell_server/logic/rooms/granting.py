@@ -1,0 +1,132 @@
+"""Carrying out a request that has been authorised, unless its content rules it out."""
+
+from twinwell_engine import Handicap
+from twinwell_protocol import checks
+from twinwell_protocol import messages as m
+from twinwell_protocol.messages import Role
+
+from ...errors import RefusalError, refusing
+from .moderation import moderate
+from .room import Room
+from .roster import can_play
+from .rulings import rule
+from .standing import Standing
+from .terms import changes, check_settings, check_tournament_is_untouched, with_unseen_options
+
+
+def grant(room: Room, standing: Standing, request: m.RoomRequest, now: float) -> None:
+    if room.hosts.note_activity(standing, now):
+        room.announce_host(" again")
+        room.settle(now)
+    match request:
+        case m.Say():
+            _say(room, standing, request.text, now)
+        case m.Aim():
+            if standing.round:
+                standing.round.aim(standing.person, request)
+        case m.Watch():
+            if room.programme.under_way and not standing.playing:
+                standing.watching = match = request.match
+                room.runner.follow(
+                    standing, None if match is None else room.runner.in_play.get(match)
+                )
+        case m.AskBans():
+            standing.person.send(room.door.list_bans())
+        case m.SetReady():
+            _set_ready(room, standing, request, now)
+            room.settle(now, lasting=False)
+        case _:
+            _change(room, standing, request, now)
+            room.settle(now)
+
+
+def configure(room: Room, host: Standing, request: m.Configure, now: float) -> None:
+    old, options = room.roster.options, request.options
+    if not host.person.brackets:
+        options = with_unseen_options(options, old)
+    rules = check_settings(options, request.password or "")
+    if room.programme.under_way:
+        check_tournament_is_untouched(old, options)
+    room.rules = rules
+    if request.password is not None and not room.door.has_password(request.password):
+        room.door.set_password(request.password)
+        for standing in room.roster.absent:
+            standing.admitted &= not request.password or standing is room.hosts.owner
+    if changed := changes(old, options):
+        room.roster.change_options(options)
+        _change_terms(room, f"The host changed the rules: {changed}", now)
+
+
+def _change(room: Room, standing: Standing, request: m.RoomRequest, now: float) -> None:
+    roster = room.roster
+    match request:
+        case m.SetWatching() if request.watch != (standing.role is Role.WATCHING):
+            roster.send_to_back(standing, Role.WATCHING if request.watch else Role.QUEUED)
+        case m.SetTeam():
+            _set_team(room, roster.find(request.member), request.team, now)
+        case m.SetHandicap():
+            _set_handicap(room, roster.find(request.member), request, now)
+        case m.Configure():
+            configure(room, standing, request, now)
+        case m.Start():
+            room.programme.start_without_stragglers(standing, now)
+        case m.HandOver():
+            room.hosts.hand_over(roster.find(request.member), now)
+            room.announce_host()
+        case m.Mute() | m.Bench() | m.Unban():
+            moderate(room, standing, request, now)
+        case _ if isinstance(request, m.Ruling):
+            rule(room, standing, request, now)
+
+
+def _say(room: Room, standing: Standing, text: str, now: float) -> None:
+    if standing.muted:
+        raise RefusalError("muted", "the host has muted you")
+    with refusing("length"):
+        text = checks.chat_line(text)
+    if not standing.person.chat_rate.take(now):
+        raise RefusalError("rate", "too fast: chat allows five lines, then one a second")
+    if text:
+        room.bulletin.tell(m.Chat(text, standing.person.name))
+
+
+def _set_ready(room: Room, standing: Standing, request: m.SetReady, now: float) -> None:
+    if (ready := request.ready) and standing.role is Role.WATCHING:
+        raise RefusalError("watching", "take a seat first")
+    if ready and request.terms not in (None, room.terms):
+        standing.person.send(room.view_for(standing))
+        raise RefusalError("terms", "the terms have just changed; look, and ready again")
+    if ready != standing.ready and not standing.playing:
+        standing.ready_since = now if ready else None
+        seated = room.roster.seated
+        if len(seated) > 1 and all(other.ready for other in seated) and not can_play(seated):
+            room.bulletin.say("Everyone is on one team: someone must change sides")
+
+
+def _set_team(room: Room, standing: Standing, team: int, now: float) -> None:
+    if room.roster.options.teams and team != standing.team:
+        standing.team = team
+        _change_terms(room, f"{standing.person.name} changed teams", now)
+
+
+def _set_handicap(room: Room, standing: Standing, request: m.SetHandicap, now: float) -> None:
+    with refusing("rules"):
+        handicap = Handicap(request.attack_percent, request.garbage_rows)
+    if handicap != standing.handicap:
+        standing.handicap = handicap
+        _change_terms(
+            room,
+            f"{standing.person.name}'s handicap is now {handicap.attack_percent}% attack"
+            f" and {handicap.garbage_rows} rows of garbage",
+            now,
+        )
+
+
+def _change_terms(room: Room, news: str, now: float) -> None:
+    """Nobody is held to terms that they were not ready for, nor made a no-show by the change."""
+    room.terms += 1
+    for standing in room.roster:
+        standing.ready_since = None
+    if contest := room.programme.under_way:
+        contest.give_time(now)
+    room.bulletin.say(news)

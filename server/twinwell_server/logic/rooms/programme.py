@@ -1,0 +1,146 @@
+"""What a room plays next: rounds among whoever is seated, or the matches of a tournament."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.limits import MIN_SEATS
+from twinwell_protocol.rounds import Placing, winners
+from twinwell_protocol.text import name_key
+from twinwell_protocol.tournaments import Seeding
+
+from ...errors import RefusalError
+from ..formats import tournament_of
+from ..formats.ledger import Ledger
+from ..ports import Filing
+from ..rounds.round import Round
+from ..stored import StoredRoom
+from .bulletin import Bulletin
+from .contest import Contest, entry_for
+from .roster import Roster, can_play
+from .runner import Runner, Services
+from .standing import Standing
+
+
+class Phase(Enum):
+    """Of a room, as one of its people finds it."""
+
+    IDLE = auto()
+    BETWEEN_MATCHES = auto()  # a tournament is under way, and they are not playing
+    OTHERS_PLAYING = auto()
+    PLAYING = auto()
+
+
+class Programme:
+    def __init__(
+        self, roster: Roster, runner: Runner, bulletin: Bulletin, shared: Services
+    ) -> None:
+        self.contest: Contest | None = None  # stays once finished, until the next
+        self.gathering_until = 0.0  # after a restart, no round starts without those not yet back
+        self._roster, self._runner, self._bulletin, self._shared = roster, runner, bulletin, shared
+
+    @property
+    def under_way(self) -> Contest | None:
+        return self.contest if self.contest and not self.contest.tournament.finished else None
+
+    def phase(self, standing: Standing) -> Phase:
+        if standing.playing:
+            return Phase.PLAYING
+        if self.under_way:
+            return Phase.BETWEEN_MATCHES
+        return Phase.OTHERS_PLAYING if self._runner.in_play else Phase.IDLE
+
+    def take_up(self, ledger: Ledger, now: float) -> None:
+        self.contest = Contest(tournament_of(ledger), self._roster, self._runner, self._bulletin)
+        self.contest.follow_up(now)
+
+    def arrange(self, now: float) -> None:
+        if self.contest and self.contest.tournament.ledger.format != self._roster.options.format:
+            self.contest = None
+            self._roster.new_match()
+        if self.contest:
+            self.contest.arrange(now)
+        if not self.under_way:
+            self._roster.arrange()
+
+    def show_a_round(self, newcomer: Standing) -> None:
+        if not self.under_way or self.under_way.shows_itself_to(newcomer):
+            self._runner.follow(newcomer, next(iter(self._runner.in_play.values()), None))
+
+    def start_the_due(self, now: float) -> bool:
+        """Whether anything happened."""
+        if contest := self.under_way:
+            return contest.start_the_due(now)
+        if now < self.gathering_until and any(each.person.expected for each in self._roster.seated):
+            return False
+        started = False
+        for table, lineup in self._roster.lineups.items():
+            if table not in self._runner.in_play:
+                present = [standing for standing in lineup if standing.person.link]
+                eager = all(standing.ready and now >= standing.free_at for standing in present)
+                if eager and can_play(present) and not self._only_the_same_bots(present):
+                    self._start(table, present, now)
+                    started = True
+        return started
+
+    def start_without_stragglers(self, host: Standing, now: float) -> None:
+        """The host is ready by starting."""
+        if not (contest := self.under_way):
+            for table, lineup in self._roster.seat_the_ready(host).items():
+                self._start(table, lineup, now)
+            return
+        if contest.tournament.duels or not contest.deadlines:
+            raise RefusalError("tournament", "a match starts when its players are ready")
+        [match] = contest.deadlines
+        lineup_of = {who: contest.standing_of(who) for who in contest.tournament.called[match]}
+        ready = {who: s for who, s in lineup_of.items() if s and (s.ready or s is host)}
+        if len(ready) < MIN_SEATS:
+            raise RefusalError("too_few", "a round needs two ready players")
+        contest.start(match, ready, now)
+
+    def conclude_the_decided(self, snapshot: Callable[[], StoredRoom], now: float) -> None:
+        for table, ended in list(self._runner.in_play.items()):
+            if (placings := ended.placings) and table in self._runner.in_play:
+                self._runner.take_off(table, now)
+                places = {who.id: p.place for who, p in zip(ended.players, placings, strict=True)}
+                self._roster.adjust_handicaps(places)
+                if self.contest and ended.match is not None:
+                    result = self.contest.score(table, ended, placings)
+                    self.contest.follow_up(now)
+                else:
+                    result = self._score(ended, placings, places)
+                self._runner.conclude(ended, result, Filing(snapshot(), ended.match), now)
+
+    def _score(self, ended: Round, placings: list[Placing], places: dict[int, int]) -> m.Result:
+        won = [ended.players[seat].id for seat in winners(ended.header, placings)]
+        wins = self._roster.score(places, won)
+        return m.Result(ended.header.number, placings, wins, self._roster.match_over)
+
+    def _only_the_same_bots(self, lineup: list[Standing]) -> bool:
+        """Bots are always ready, and would wipe the podium as soon as it was up."""
+        if not self.contest or not all(standing.person.bot for standing in lineup):
+            return False
+        return any(self.contest.entrant_of(standing) is not None for standing in lineup)
+
+    def _start(self, table: int, lineup: list[Standing], now: float) -> None:
+        if self._roster.options.tournament:
+            self._open_tournament(lineup, now)
+        else:
+            self._roster.begin_round(lineup)
+            self._runner.start(table, lineup, now, lambda other: not other.follows_a_live_round)
+
+    def _open_tournament(self, lineup: list[Standing], now: float) -> None:
+        options, (archive, random, _) = self._roster.options, self._shared
+        seeds = random.sample(lineup, len(lineup))
+        if options.seeding == Seeding.RATING:
+            seeds.sort(key=lambda each: -archive.rating(name_key(each.person.record_name)))
+        entries = [entry_for(standing) for standing in seeds]
+        number, first_to = random.randrange(1, 2**53), max(1, options.first_to)
+        self._bulletin.say(f"The tournament begins: {options.tournament}, {len(entries)} entrants")
+        self.take_up(Ledger(number, options.tournament, entries, first_to, options.rounds), now)
+        for standing in self._roster:
+            standing.watching = None
+        for standing in lineup:
+            # One who has to wait is called later, and readies then.
+            standing.ready_since = now if standing.role is m.Role.SEATED else None
+        self.start_the_due(now)

@@ -1,0 +1,207 @@
+"""A room: its people's comings and goings, and following up on every change."""
+
+import itertools
+import logging
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.limits import DEFAULT_ROOM
+from twinwell_protocol.text import name_key
+
+from ... import limits
+from ..people.person import Person
+from ..stored import StoredRoom
+from .bulletin import Bulletin
+from .door import Door
+from .hosts import Hosts
+from .programme import Programme
+from .roster import Roster
+from .runner import Runner, Services
+from .saver import Saver
+from .standing import Standing
+from .terms import check_settings
+
+log = logging.getLogger(__name__)
+
+_LISTED_NAMES = 3
+
+
+class Room:
+    def __init__(self, name: str, options: m.RoomOptions, password: str, shared: Services) -> None:
+        self.rules = check_settings(options, password)
+        self.id = shared.random.randrange(1, 2**53)
+        self.name, self.key = name, name_key(name)
+        self.is_default = self.key == DEFAULT_ROOM
+        self.roster = Roster(options)
+        self.hosts = Hosts(self.roster, public=self.is_default)
+        self.door = Door(shared.random)
+        self.door.set_password(password)
+        self.bulletin = Bulletin(self.roster)
+        self.runner = Runner(name, self.roster, shared)
+        self.programme = Programme(self.roster, self.runner, self.bulletin, shared)
+        self.saver = Saver(shared.archive, self.stored)
+        self.listing: m.Listing | None = None  # None while unlisted
+        self.terms = 0
+        self.expects_people_back = True  # should the server stop now
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self.roster.pair or self.programme.contest)
+
+    def recognise(self, person: Person) -> Standing | None:
+        """The standing that they left here."""
+        return self.roster.left_by(person)
+
+    def join(self, person: Person, watch: bool, team: int, now: float) -> None:
+        self.bulletin.announce(person, "joined")
+        if (contest := self.programme.under_way) and not self.roster.standings:
+            contest.give_time(now)  # no time passes in an empty room
+        standing = self.roster.enter(person, self.recognise(person) or self._left_by_bot(person))
+        standing.role = m.Role.WATCHING if watch else m.Role.QUEUED
+        standing.team = team or standing.team
+        self._arrange(now)
+        self.bulletin.start_afresh(person)
+        person.send(self.view_for(standing))
+        self.programme.show_a_round(standing)
+        self.settle(now)
+        log.info("%s joined room %s", person.name, self.name)
+
+    def leave(self, person: Person, why: str, now: float) -> None:
+        """`why` finishes a sentence that starts with their name."""
+        followed, contest = self.roster.standings[person.id].round, self.programme.contest
+        entrants = [entry.who for entry in contest.tournament.ledger.entries] if contest else []
+        owner = [self.hosts.owner.number] if self.hosts.owner else []
+        self.roster.depart(person, remember=[*entrants, *owner])
+        self.bulletin.announce(person, why)
+        self.bulletin.start_afresh(person)
+        if followed:
+            followed.leave(person, why, now)
+        self.settle(now)
+        log.info("%s %s (room %s)", person.name, why, self.name)
+
+    def lose_link(self, person: Person, now: float) -> None:
+        standing = self.roster.standings[person.id]
+        standing.ready_since = None
+        if standing.round:
+            standing.round.stop_sending(person)
+        self.settle(now, lasting=False)
+
+    def regain_link(self, person: Person, login: m.Login, now: float) -> None:
+        standing = self.roster.standings[person.id]
+        self.bulletin.start_afresh(person)
+        person.send(self.view_for(standing))
+        if followed := standing.round:
+            # Rounds are numbered afresh after a restart, which a client's token shows.
+            knows_round = (login.resume, login.round) == (person.token, followed.header.number)
+            if followed.placings is None or knows_round:
+                followed.admit(person, login.have if knows_round else ())
+        self.settle(now)
+
+    def receive(self, standing: Standing, batch: m.Batch, now: float) -> None:
+        if standing.round and standing.round.placings is None:
+            standing.round.receive(standing.person, batch, now)
+            if standing.round.placings:
+                self.settle(now)
+
+    def tick(self, now: float) -> None:
+        runner, programme = self.runner, self.programme
+        if runner.tick(now) or programme.start_the_due(now):
+            self.settle(now)
+        idle = not runner.in_play and not programme.under_way
+        if idle and self.hosts.relieve_if_idle(runner.idle_since, now):
+            self.announce_host(" after a minute of waiting")
+            self.settle(now)
+        self._publish(now, self.bulletin.view_is_due(now))
+        self.bulletin.publish_pings(now)
+        self.saver.tick(now)
+
+    def settle(self, now: float, lasting: bool = True) -> None:
+        """Follow up on whatever has just changed. What is not `lasting` needs no saving."""
+        self.programme.conclude_the_decided(self.saver.take_snapshot, now)
+        self._arrange(now)
+        if self.roster.standings and self.programme.start_the_due(now):
+            self._arrange(now)
+            lasting = True
+        if lasting:
+            self.saver.save()
+        self.bulletin.changed = True
+        self._publish(now, len(self.roster.standings) <= limits.SMALL_ROOM)
+
+    def announce_host(self, because: str = "") -> None:
+        if self.hosts.host:
+            self.bulletin.say(f"{self.hosts.host.person.name} is now the host{because}")
+
+    def view_for(self, standing: Standing) -> m.RoomView:
+        contest = self.programme.under_way
+        return self._view(
+            bool(self.runner.in_play) and not (contest and standing in contest.awaited)
+        )
+
+    def stored(self) -> StoredRoom:
+        roster, owner, host = self.roster, self.hosts.owner, self.hosts.host
+        contest = self.programme.contest
+        return StoredRoom(
+            self.id,
+            self.name,
+            roster.options,
+            [standing.stored(self.expects_people_back) for standing in roster]
+            + [standing.stored(False) for standing in roster.absent],
+            self.door.password,
+            self.door.bans[:],
+            owner.number if owner else None,
+            host.number if host else None,
+            roster.pair,
+            roster.match_over,
+            contest.tournament.ledger.copy() if contest else None,
+        )
+
+    def _left_by_bot(self, person: Person) -> Standing | None:
+        """A bot that was restarted has only its name to show for its place in a tournament."""
+        if not person.bot or not (contest := self.programme.under_way):
+            return None
+        namesakes = (s for s in self.roster.absent if s.person.bot and s.person.name == person.name)
+        return next((each for each in namesakes if contest.entrant_of(each) is not None), None)
+
+    def _arrange(self, now: float) -> None:
+        self.programme.arrange(now)
+        self.hosts.arrange(now)
+
+    def _view(self, playing: bool) -> m.RoomView:
+        roster, hosts, contest = self.roster, self.hosts, self.programme.contest
+        absent = (standing for standing in reversed(roster.absent) if standing.admitted)
+        return m.RoomView(
+            self.name,
+            roster.options,
+            hosts.host.person.id if hosts.host else 0,
+            [standing.view() for standing in roster],
+            playing,
+            self.door.locked,
+            self.terms,
+            hosts.owner.person.name if hosts.owner else "",
+            [each.view(gone=True) for each in itertools.islice(absent, limits.SHOWN_ABSENT)],
+            contest.tournament.ledger.id if contest else 0,
+        )
+
+    def _publish(self, now: float, view_too: bool) -> None:
+        contest = self.programme.contest
+        if view_too:
+            called = contest.awaited if contest else ()
+            self.bulletin.publish(self._view(bool(self.runner.in_play)), called, now)
+            self.listing = None if self.roster.options.unlisted else self._listing()
+        if contest and self.bulletin.named_tournament == contest.tournament.ledger.id:
+            self.bulletin.publish_tournament(lambda: contest.view(self.name), now)
+
+    def _listing(self) -> m.Listing:
+        roster = self.roster
+        players = roster.hopefuls if self.programme.under_way else roster.seated
+        players = players[: roster.format.seats]
+        return m.Listing(
+            self.name,
+            self.rules.preset + ("+" if "," in str(self.rules) else ""),
+            len(players),
+            roster.format.seats,
+            [standing.person.name for standing in players[:_LISTED_NAMES]],
+            len(roster.standings) - len(players),
+            bool(self.runner.in_play),
+            self.door.locked,
+            roster.options.tournament,
+        )

@@ -1,0 +1,66 @@
+"""What a room's people agree to by being ready: checking it, and saying what has changed."""
+
+from msgspec.structs import replace
+
+from twinwell_engine import Rules
+from twinwell_protocol import checks
+from twinwell_protocol.messages import RoomOptions
+from twinwell_protocol.tournaments import TOURNAMENTS, Seeding
+
+from ...errors import RefusalError, refusing
+
+_FIXED_BY_A_TOURNAMENT = ("tournament", "first_to", "rounds", "seeding")
+
+
+def check_settings(options: RoomOptions, password: str) -> Rules:
+    with refusing("rules"):
+        rules = Rules.from_data(options.rules)
+    if rules.solo_only:
+        raise RefusalError("rules", "goals, dig rows and losing=never are for solo play")
+    if options.teams and options.winner_stays:
+        raise RefusalError("rules", "winner stays on is one against one, so it cannot have teams")
+    if options.tournament and (options.teams or options.winner_stays):
+        raise RefusalError("rules", "a tournament cannot have teams, or the winner staying on")
+    if options.tournament not in ("", *TOURNAMENTS) or options.seeding not in list(Seeding):
+        raise RefusalError("rules", "this server does not know that format or seeding")
+    with refusing("length"):
+        checks.password(password)
+    return rules
+
+
+def check_tournament_is_untouched(old: RoomOptions, new: RoomOptions) -> None:
+    if any(getattr(old, option) != getattr(new, option) for option in _FIXED_BY_A_TOURNAMENT):
+        raise RefusalError("tournament", "end the tournament before you change its format")
+
+
+def with_unseen_options(new: RoomOptions, old: RoomOptions) -> RoomOptions:
+    """A released client leaves out the options that it does not know, without meaning to."""
+    if new.tournament or new.teams or new.winner_stays:
+        return new
+    unseen = ("tournament", "rounds", "seeding", "call_seconds")
+    return replace(new, **{option: getattr(old, option) for option in unseen})
+
+
+def ignored_wishes(wished: RoomOptions | None, found: RoomOptions) -> str:
+    """What to tell someone who came with options to a room that had its own."""
+    if wished and wished.rules != found.rules:
+        return "Your rules were ignored: this room already has its own"
+    plain = RoomOptions()
+    for option in ("format", "first_to"):
+        if wished and getattr(wished, option) not in (
+            getattr(plain, option),
+            getattr(found, option),
+        ):
+            return "Your format was ignored: this room already has its own"
+    return ""
+
+
+def changes(old: RoomOptions, new: RoomOptions) -> str:
+    """As in "league, first to 3, pause off"."""
+    said = [str(Rules.from_data(new.rules))] if new.rules != old.rules else []
+    for option in new.__struct_fields__:
+        if option != "rules" and (value := getattr(new, option)) != getattr(old, option):
+            shown = ("off", "on")[value] if isinstance(value, bool) else value
+            shown = "off" if value == "" else shown
+            said.append(f"{option.replace('_', ' ')} {shown}")
+    return ", ".join(said)

@@ -1,0 +1,1 @@
+"""A `round`: a `referee` for each player, a `pause`, `targeting` and an `audience`."""

@@ -1,0 +1,55 @@
+"""A room as it is kept between runs of the server. A new field needs a default."""
+
+from msgspec import field
+
+from twinwell_protocol.messages import Role, RoomOptions
+from twinwell_protocol.rounds import Record
+
+from .formats.ledger import Ledger
+
+
+class Identity(Record, frozen=True):
+    """How someone is known again, under any name. Both are digests."""
+
+    owner: bytes = b""  # lasts as long as their secret; bots have none
+    ticket: bytes = b""  # lasts as long as their client keeps its token
+
+    @property
+    def marks(self) -> list[bytes]:
+        return [mark for mark in (self.owner, self.ticket) if mark]
+
+
+class StoredStanding(Record, frozen=True):
+    number: int
+    name: str
+    identity: Identity
+    bot: bool = False
+    present: bool = False
+    admitted: bool = True
+    muted: bool = False
+    role: Role = Role.QUEUED
+    team: int = 0
+    wins: int = 0
+    attack_percent: int = 100
+    garbage_rows: int = 0
+
+
+class StoredBan(Record, frozen=True):
+    id: int
+    name: str
+    identity: Identity
+    origin: str = ""  # if it extends to their address
+
+
+class StoredRoom(Record, frozen=True):
+    id: int  # a later room of the same name has another
+    name: str
+    options: RoomOptions
+    standings: list[StoredStanding]  # those present in the queue's order, then the absent
+    password: bytes = b""  # its salt and its hash
+    bans: list[StoredBan] = field(default_factory=list)
+    owner: int | None = None  # the number of a standing, like the next two
+    host: int | None = None
+    pair: list[int] = field(default_factory=list)  # who played the last round
+    match_over: bool = False
+    tournament: Ledger | None = None

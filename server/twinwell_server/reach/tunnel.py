@@ -1,0 +1,81 @@
+"""`--tunnel`: a quick tunnel from `cloudflared`, for as long as the server runs."""
+
+import logging
+import re
+import shutil
+import subprocess
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+import trio
+
+from twinwell_protocol.text import tidy
+
+from .. import limits
+from .addresses import host_and_port
+from .invitation import Invitation, Way
+
+log = logging.getLogger(__name__)
+
+# Its errors name the service's own address, which is no tunnel.
+_LINK = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com(?![\w.-])")
+_MOST_LINE_BYTES = 4096
+_MISSING = (
+    "There is no tunnel, as cloudflared is not installed. Get it with `brew install cloudflared` "
+    "or `winget install Cloudflare.cloudflared`, "
+    "or from github.com/cloudflare/cloudflared/releases."
+)
+
+
+class Tunnel:
+    def __init__(self, invitation: Invitation) -> None:
+        self._invitation, self._program = invitation, shutil.which("cloudflared")
+        # Where cloudflared connects to, and so from.
+        self.address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(invitation.host, invitation.host)
+        invitation.update(Way.TUNNEL, note="Opening a tunnel." if self._program else _MISSING)
+
+    async def run(self) -> None:
+        shortest, longest = limits.TUNNEL_RESTART_SECONDS
+        pause = shortest
+        while self._program:
+            started = trio.current_time()
+            try:
+                last_line = await self._run_once(self._program)
+            except OSError as error:
+                last_line = error.strerror or ""
+            log.warning("cloudflared stopped: %s", last_line)
+            note = f"cloudflared stopped, and will be restarted with a new link: {last_line}"
+            self._invitation.update(Way.TUNNEL, note=note)
+            if trio.current_time() - started > longest:
+                pause = shortest
+            await trio.sleep(pause)
+            pause = min(2 * pause, longest)
+
+    async def _run_once(self, program: str) -> str:
+        url = f"http://{host_and_port(self.address, self._invitation.port)}"
+        process = await trio.lowlevel.open_process(
+            [program, "tunnel", "--no-autoupdate", "--url", url],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        assert process.stdout
+        line, link = "", None
+        try:
+            async with process.stdout, aclosing(_lines(process.stdout)) as lines:
+                async for line in lines:
+                    if not link and (link := _LINK.search(line)):
+                        self._invitation.update(Way.TUNNEL, address=link[0])
+        finally:
+            process.kill()  # asked nicely, it waits half a minute for its connections
+            with trio.CancelScope(shield=True):
+                await process.wait()
+        return line[:200] or f"exit status {process.returncode}"
+
+
+async def _lines(stream: trio.abc.ReceiveStream) -> AsyncGenerator[str, None]:
+    unfinished = b""
+    async for data in stream:
+        *lines, unfinished = (unfinished[-_MOST_LINE_BYTES:] + data).split(b"\n")
+        for line in filter(bytes.strip, lines):
+            yield tidy(line.decode(errors="replace"))

@@ -1,0 +1,190 @@
+"""HTTP/1.1, within limits of its own: a GET of what the site has, or a WebSocket on any path."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from http import HTTPStatus
+from typing import NamedTuple
+
+import h11
+import trio
+from wsproto.utilities import ProtocolError as BadUpgradeError
+
+from .. import limits
+from ..bucket import Buckets
+from .connection import Carrier
+from .origins import Proxies, origin_of
+from .response import Response, Site, no_site
+from .tcp import Tcp
+from .websocket import WebSocket
+
+_ALWAYS = {"X-Content-Type-Options": "nosniff", "Vary": "Accept-Encoding"}
+_GZIP = re.compile(r"gzip(?!\s*;\s*q=0(\.0*)?$)")
+
+
+class Upgrade(NamedTuple):
+    websocket: WebSocket
+    origin: str
+
+
+class _RefusalError(Exception):
+    def __init__(self, status: int, why: str, **headers: str) -> None:
+        headers |= {"Connection": "close"}
+        self.response = Response.refusal(HTTPStatus(status), why, headers)
+
+
+def _values(request: h11.Request, name: bytes) -> list[str]:
+    """The comma-separated items of every header of that name, in lower case."""
+    lines = (value.decode("latin-1").lower() for key, value in request.headers if key == name)
+    return [item.strip() for line in lines for item in line.split(",")]
+
+
+class _Places:
+    """How many connections each origin holds."""
+
+    def __init__(self, most: int, whose: str) -> None:
+        self._most, self._whose = most, whose
+        self._held: Counter[str] = Counter()
+
+    @contextmanager
+    def hold(self, origin: str = "") -> Iterator[None]:
+        if self._held[origin] >= self._most:
+            raise _RefusalError(
+                503, f"The server takes {self._most} web connections {self._whose}."
+            )
+        self._held[origin] += 1
+        try:
+            yield
+        finally:
+            self._held[origin] -= 1
+            if not self._held[origin]:
+                del self._held[origin]
+
+
+class _Conversation:
+    """One socket's requests and responses. Raises OSError or TooSlowError when it is over."""
+
+    def __init__(self, tcp: Tcp, carrier: Carrier, start: bytes) -> None:
+        self.gzip = self._head_only = False
+        self._tcp, self._carrier = tcp, carrier
+        self._h11 = h11.Connection(h11.SERVER, limits.HTTP_HEAD_BYTES)
+        if start:
+            self._h11.receive_data(start)
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self._h11.trailing_data[0])
+
+    async def request(self) -> h11.Request:
+        self.gzip = self._head_only = False
+        try:
+            with trio.fail_after(limits.HTTP_REQUEST_SECONDS):
+                while not isinstance(request := self._h11.next_event(), h11.Request):
+                    for data in self._carrier.unwrap(await self._tcp.read()):
+                        self._h11.receive_data(data)
+            self.gzip = any(map(_GZIP.match, _values(request, b"accept-encoding")))
+            self._head_only = request.method == b"HEAD"
+            if request.method not in (b"GET", b"HEAD"):
+                raise _RefusalError(405, "Only GET and HEAD are served.", Allow="GET, HEAD")
+            if not isinstance(self._h11.next_event(), h11.EndOfMessage):
+                raise _RefusalError(400, "A request may not have a body.")
+        except h11.RemoteProtocolError as error:
+            if error.error_status_hint == 431:
+                raise self._too_long() from error
+            raise _RefusalError(400, "That is not HTTP. A game client starts with TLS.") from error
+        # h11 measures only a head that is still unfinished.
+        fields = sum(len(name) + len(value) for name, value in request.headers)
+        if len(request.target) + fields > limits.HTTP_HEAD_BYTES:
+            raise self._too_long()
+        return request
+
+    def _too_long(self) -> _RefusalError:
+        return _RefusalError(431, f"A request is at most {limits.HTTP_HEAD_BYTES} bytes.")
+
+    def cost(self, response: Response) -> int:
+        return 0 if self._head_only else response.body.size(self.gzip)
+
+    async def respond(self, response: Response) -> None:
+        headers = {**_ALWAYS, **response.headers}
+        headers["Content-Length"] = str(response.body.size(self.gzip))
+        if self.gzip:
+            headers["Content-Encoding"] = "gzip"
+        status, fields = response.status, list(headers.items())
+        await self._send(h11.Response(status_code=status, reason=status.phrase, headers=fields))
+        with response.body.open(self.gzip) as body:
+            while not self._head_only and (piece := body.read(limits.HTTP_PIECE_BYTES)):
+                await self._send(h11.Data(data=piece))
+        await self._send(h11.EndOfMessage())
+
+    def go_on(self) -> bool:
+        if going_on := self._h11.our_state is self._h11.their_state is h11.DONE:
+            self._h11.start_next_cycle()
+        return going_on
+
+    async def _send(self, event: h11.Event) -> None:
+        """Waits for the socket after each piece, which also gives everyone else a turn."""
+        if data := self._h11.send(event):
+            self._carrier.write(data)
+            with trio.fail_after(limits.HTTP_PIECE_SECONDS):
+                await self._tcp.flush()
+
+
+class Http:
+    def __init__(
+        self,
+        site: Site = no_site,
+        proxies: Proxies | None = None,
+        own_urls: Callable[[], list[str]] = list,
+    ) -> None:
+        """`own_urls` says where our page is, which Host does not if a proxy rewrites it."""
+        self.proxies = proxies or Proxies()
+        self._site, self._own_urls = site, own_urls
+        self._in_all = _Places(limits.HTTP_CONNECTIONS, "in all")
+        self._by_origin = _Places(limits.HTTP_PER_ADDRESS, "from one address")
+        self._requests = Buckets(*limits.HTTP_REQUEST_RATE)
+        self._bytes = Buckets(*limits.HTTP_BYTE_RATE)
+
+    async def converse(self, tcp: Tcp, carrier: Carrier, peer: str, start: bytes) -> Upgrade | None:
+        """`start` has been read already. Raises OSError or TooSlowError if the client is gone."""
+        talk = _Conversation(tcp, carrier, start)
+        proxied = self.proxies.trusts(peer)
+        try:
+            # A proxy's connection serves many guests, and each holds it for one response.
+            whole_time = nullcontext() if proxied else self._by_origin.hold(origin_of(peer))
+            with self._in_all.hold(), whole_time:
+                while True:
+                    request = await talk.request()
+                    guest = self.proxies.guest(peer, _values(request, b"x-forwarded-for"))
+                    self._ration(self._requests, guest, 1)
+                    if "websocket" in _values(request, b"upgrade"):
+                        return Upgrade(self._upgrade(talk, carrier, request), guest)
+                    response = self._site(request.target.decode("ascii").partition("?")[0])
+                    with self._by_origin.hold(guest) if proxied else nullcontext():
+                        self._ration(self._bytes, guest, talk.cost(response))
+                        await talk.respond(response)
+                    if not talk.go_on():
+                        return None
+        except _RefusalError as refusal:
+            with trio.move_on_after(1):  # it holds no place by now
+                await talk.respond(refusal.response)
+            return None
+
+    def _ration(self, buckets: Buckets, origin: str, amount: int) -> None:
+        now = trio.current_time()
+        if not buckets.of(origin, now).take(now, amount):
+            raise _RefusalError(429, "Your address has asked for too much. Wait a minute.")
+
+    def _upgrade(self, talk: _Conversation, carrier: Carrier, request: h11.Request) -> WebSocket:
+        hosts = _values(request, b"host")
+        ours = {f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts}
+        # Only browsers name a page, and they always do.
+        if not set(_values(request, b"origin")) <= ours.union(self._own_urls()):
+            why = "Another site's page may not connect. Behind a proxy, set --public-url."
+            raise _RefusalError(403, why)
+        if talk.has_more or request.method != b"GET":
+            raise _RefusalError(400, "Ask for a WebSocket with GET, and wait for the answer.")
+        try:
+            return WebSocket(carrier, request)
+        except (BadUpgradeError, h11.ProtocolError, UnicodeError) as error:
+            raise _RefusalError(400, "That is not a request for WebSocket version 13.") from error

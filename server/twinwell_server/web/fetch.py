@@ -1,0 +1,198 @@
+"""Filling a folder with the pinned files: through npm and pip if they work, else from a CDN."""
+
+import http.client
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import urllib.request
+from collections.abc import Callable
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path, PurePosixPath
+from typing import Protocol
+
+import trio
+
+from twinwell_protocol.text import tidy
+from twinwell_system.files import write_whole
+
+from . import pins
+
+_TOOL_SECONDS = 600
+_SILENCE_SECONDS = 30
+_MOST_BYTES = 32 * 2**20  # of one file; the largest has 10 MB
+
+Files = dict[str, bytes]
+
+
+class WebFilesError(Exception):
+    """The message is one line that says why."""
+
+
+class _Source(Protocol):
+    """One download, which holds one file or several."""
+
+    name: str
+    hashes: dict[str, set[str]]  # what each file may be
+
+    async def with_tool(self, scratch: Path) -> Files: ...
+    def cdn_paths(self) -> dict[str, str]: ...
+
+
+class _NpmPackage:
+    def __init__(self, package: pins.Package) -> None:
+        self.name = package.spec
+        self._paths = {PurePosixPath(path).name: path for path in package.files}
+        self.hashes = {name: {package.files[path]} for name, path in self._paths.items()}
+
+    async def with_tool(self, scratch: Path) -> Files:
+        options = "--ignore-scripts", "--no-update-notifier", "--cache", str(scratch / "cache")
+        await _run("npm", [_program("npm"), "pack", self.name, *options], scratch)
+        return await trio.to_thread.run_sync(self._unpack, _only(scratch, "*.tgz"))
+
+    def _unpack(self, archive: Path) -> Files:
+        wanted = {f"package/{path}": name for name, path in self._paths.items()}
+        with tarfile.open(archive) as members:
+            return {
+                wanted[member.name]: file.read(_MOST_BYTES)
+                for member in members
+                if member.name in wanted and member.isfile()
+                if (file := members.extractfile(member))
+            }
+
+    def cdn_paths(self) -> dict[str, str]:
+        return {name: f"/npm/{self.name}/{path}" for name, path in self._paths.items()}
+
+
+class _Wheel:
+    def __init__(self, wheel: pins.Wheel) -> None:
+        self.name, self._wheel, self._file = wheel.project, wheel, f"{wheel.project}.whl"
+        self.hashes = {self._file: {wheel.from_pip.sha256, wheel.from_cdn.sha256}}
+
+    async def with_tool(self, scratch: Path) -> Files:
+        pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [_program("pip")]
+        target = "--platform", pins.PLATFORM, "--python-version", pins.PYTHON
+        options = "--only-binary=:all:", "--no-deps", "--no-cache-dir", "--dest=."
+        quietly = "--quiet", "--no-input", "--disable-pip-version-check"
+        wanted = f"{self.name}=={self._wheel.from_pip.version}"
+        await _run("pip", [*pip, "download", wanted, *target, *options, *quietly], scratch)
+        return {self._file: await trio.Path(_only(scratch, "*.whl")).read_bytes()}
+
+    def cdn_paths(self) -> dict[str, str]:
+        abi = "cp" + pins.PYTHON.replace(".", "")
+        file = f"{self.name}-{self._wheel.from_cdn.version}-{abi}-{abi}-{pins.PLATFORM}.whl"
+        return {self._file: f"/pyodide/v{pins.PYODIDE}/full/{file}"}
+
+
+def _sources() -> list[_Source]:
+    return [*map(_NpmPackage, pins.PACKAGES), *map(_Wheel, pins.WHEELS)]
+
+
+def read_folder(folder: Path) -> Files:
+    """Every pinned file, checked."""
+    files: Files = {}
+    for source in _sources():
+        try:
+            files |= _stored(source, folder)
+        except WebFilesError as error:
+            advice = f"fill it with: tetris-server --fetch-web-files {folder}"
+            raise WebFilesError(f"in {folder}, {error}; {advice}") from error
+    return files
+
+
+async def fill_folder(folder: Path, cdn: str, report: Callable[[str], object]) -> None:
+    """Fetches only what is missing or damaged, and reports each download as it starts."""
+    missing = await trio.to_thread.run_sync(_missing, folder)
+    for number, source in enumerate(missing, 1):
+        report(f"{source.name} ({number} of {len(missing)})")
+        try:
+            await trio.Path(folder).mkdir(parents=True, exist_ok=True)
+            await trio.to_thread.run_sync(_store, await _fetch(source, cdn), folder)
+        except OSError as error:
+            raise WebFilesError(f"cannot write to {folder}: {error.strerror}") from error
+
+
+def _missing(folder: Path) -> list[_Source]:
+    missing = []
+    for source in _sources():
+        try:
+            _stored(source, folder)
+        except WebFilesError:
+            missing.append(source)
+    return missing
+
+
+def _stored(source: _Source, folder: Path) -> Files:
+    files = {}
+    for name in source.hashes:
+        try:
+            files[name] = (folder / name).read_bytes()
+        except OSError as error:
+            raise WebFilesError(f"cannot read {name}: {error.strerror}") from error
+    return _checked(source, files)
+
+
+def _store(files: Files, folder: Path) -> None:
+    for name, data in files.items():
+        write_whole(folder / name, data)
+        (folder / name).chmod(0o644)  # whoever fills a folder is often not who serves it
+
+
+def _checked(source: _Source, files: Files) -> Files:
+    for name, hashes in source.hashes.items():
+        if sha256(files.get(name, b"")).hexdigest() not in hashes:
+            raise WebFilesError(f"{name} does not have its pinned SHA-256")
+    return files
+
+
+async def _fetch(source: _Source, cdn: str) -> Files:
+    try:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            return _checked(source, await source.with_tool(Path(scratch)))
+    except (WebFilesError, OSError, EOFError, tarfile.TarError) as error:
+        first = error
+    try:
+        files = {
+            name: await trio.to_thread.run_sync(_download, cdn + path, abandon_on_cancel=True)
+            for name, path in source.cdn_paths().items()
+        }
+        return _checked(source, files)
+    except (WebFilesError, OSError, http.client.HTTPException) as error:
+        why = f"cannot fetch {source.name}: {first}; and from {cdn}: {error}"
+        raise WebFilesError(tidy(why)) from error
+
+
+def _download(url: str) -> bytes:
+    with urllib.request.urlopen(url, timeout=_SILENCE_SECONDS) as response:
+        return bytes(response.read(_MOST_BYTES))
+
+
+def _program(name: str) -> str:
+    if not (path := shutil.which(name)):
+        raise WebFilesError(f"{name} is not installed")
+    return path
+
+
+def _only(folder: Path, pattern: str) -> Path:
+    for path in folder.glob(pattern):
+        return path
+    raise WebFilesError("nothing was downloaded")
+
+
+async def _run(tool: str, command: list[str], folder: Path) -> None:
+    with trio.move_on_after(_TOOL_SECONDS):
+        finished = await trio.run_process(
+            command,
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            capture_stderr=True,
+            check=False,
+        )
+        if finished.returncode:
+            raise WebFilesError(
+                f"{tool} failed: {tidy(finished.stderr.decode(errors='replace')):.200}"
+            )
+        return
+    raise WebFilesError(f"{tool} took over {_TOOL_SECONDS} seconds")

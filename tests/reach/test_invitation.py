@@ -1,0 +1,134 @@
+import json
+import shlex
+import subprocess
+from types import SimpleNamespace
+from urllib.parse import parse_qs, urlsplit
+
+import ifaddr
+import pytest
+
+from tests.support.processes import command
+from twinwell_server.cli.command import parse_arguments
+from twinwell_server.reach import addresses, invitation
+from twinwell_server.reach.invitation import Invitation, Page, Way
+
+PRINT = "aaaa-bbbb"
+
+
+@pytest.fixture
+def everywhere(monkeypatch):
+    """Makes the invitation of a server on every interface of a machine with these addresses."""
+
+    def make(*own, password=""):
+        monkeypatch.setattr(invitation, "in_container", lambda: False)
+        monkeypatch.setattr(invitation, "own_addresses", lambda: list(own))
+        made = Invitation("0.0.0.0", 5, PRINT, password)
+        made.update_page(Page.READY)
+        return made
+
+    return make
+
+
+def test_friends_are_given_the_likeliest_address_first():
+    found = ["127.0.0.1", "fe80::1", "fd00::7", "100.64.0.9", "192.168.1.5", "169.254.0.1"]
+    assert addresses.reachable(found) == ["192.168.1.5", "100.64.0.9", "fd00::7"]
+
+
+def test_the_addresses_of_virtual_machines_are_left_out(monkeypatch):
+    names = [
+        *["docker0", "bridge100", "vmnet8", "vboxnet0", "vEthernet (WSL)"],
+        "Hyper-V Virtual Ethernet Adapter #2",
+        "VirtualBox Host-Only Ethernet Adapter",
+        "VMware Virtual Ethernet Adapter for VMnet1",
+        *["en0", "bridge0", "Microsoft Hyper-V Network Adapter"],
+    ]
+    adapters = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=f"10.0.0.{number}")])
+        for number, name in enumerate(names)
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert addresses.own_addresses() == ["10.0.0.8", "10.0.0.9", "10.0.0.10"]
+
+
+def test_in_a_container_it_says_how_to_find_the_hosts_address(monkeypatch):
+    monkeypatch.setenv("container", "podman")
+    lines = Invitation("0.0.0.0", 5, PRINT, "sesame").lines(with_password=False)
+    assert (
+        lines[0] == f"friends type: tetris-client HOST:5 --password PASSWORD --fingerprint {PRINT}"
+    )
+    assert "machine that runs this container" in lines[1]
+
+
+def test_there_is_one_command_and_one_link_which_is_said_not_to_be_private(everywhere):
+    assert everywhere("192.168.1.5", "fd00::7", password="x").lines(with_password=True) == [
+        f"friends type: tetris-client 192.168.1.5:5 --password x --fingerprint {PRINT}",
+        f"in a browser: http://192.168.1.5:5#password=x&fingerprint={PRINT}",
+        "also at: [fd00::7]:5",
+        "note: An http link is not private: use it only on a network that you trust.",
+    ]
+
+
+@pytest.mark.parametrize("password", ["two words", "a&b=c#d+e%", "-x", "$(it's)", "пароль"])
+def test_any_password_survives_the_link_and_the_command(everywhere, password):
+    made = everywhere("192.168.1.5", password=password)
+    fragment = urlsplit(made.links(with_password=True)[0]).fragment
+    assert parse_qs(fragment) == {"password": [password], "fingerprint": [PRINT]}
+    assert parse_arguments(shlex.split(made.command(with_password=True))[2:-2]).password == password
+
+
+def test_a_public_address_comes_first_but_never_as_a_plain_http_link(everywhere):
+    made = everywhere("192.168.1.5", "8.8.8.8")
+    made.update(Way.ROUTER, address="9.9.9.9:6")
+    assert made.addresses == ["9.9.9.9:6", "192.168.1.5:5", "8.8.8.8:5"]
+    assert made.urls == ["http://192.168.1.5:5"]
+    assert "need https" in made.notes[-1]
+    assert "no password" in made.notes[0]
+
+
+def test_an_https_address_leads_for_as_long_as_it_lasts(everywhere):
+    made = everywhere("192.168.1.5", password="x")
+    made.update(Way.TUNNEL, address="https://a.example")
+    assert (made.addresses[0], made.urls[0], made.notes) == (*["https://a.example"] * 2, [])
+    made.update(Way.TUNNEL, note="It is gone.")
+    assert (made.addresses, made.notes[0]) == (["192.168.1.5:5"], "It is gone.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (" HTTPS://Game.Example:443/ ", "https://game.example"),
+        ("http://[::1]:8080", "http://[::1]:8080"),
+        ("https://bücher.example", "https://xn--bcher-kva.example"),
+    ],
+)
+def test_a_public_url_is_read_as_a_browser_would(typed, meant):
+    assert parse_arguments(["--public-url", typed]).public_url == meant
+
+
+@pytest.mark.parametrize(
+    "flag",
+    ["--public-url=game.example", "--public-url=https://a/b", "--trusted-proxy=proxy.example"],
+)
+def test_a_bad_url_or_proxy_is_bad_usage(flag, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        parse_arguments([flag])
+    assert "is not" in capsys.readouterr().err
+
+
+def test_a_program_that_hosts_is_given_the_password_and_the_public_url(tmp_path):
+    flags = "--host=127.0.0.1", "--port=0", "--json-ready", "--exit-with-stdin", "--password=a b"
+    output = subprocess.check_output(
+        [
+            command("tetris-server"),
+            *flags,
+            "--public-url=https://a.example",
+            "--data-dir",
+            tmp_path,
+        ],
+        stdin=subprocess.DEVNULL,
+    )
+    ready = json.loads(output)
+    assert ready["addresses"] == ["https://a.example", f"127.0.0.1:{ready['port']}"]
+    assert (
+        ready["links"][0] == f"https://a.example#password=a%20b&fingerprint={ready['fingerprint']}"
+    )

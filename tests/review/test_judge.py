@@ -1,0 +1,82 @@
+"""Boards are drawn with the piece that was played as `o`."""
+
+import pytest
+
+from tests.support.wells import well_of
+from twinwell_client.bot.view import Placement, view_of
+from twinwell_client.review.judge import Judge
+from twinwell_client.review.turns import Turn
+from twinwell_engine import Ending, Garbage, Spin
+
+NO_HOLD = "modern,hold=off"
+
+
+def judged(picture, pieces, rules=NO_HOLD, garbage=0, spin=Spin.NONE, alone=False, **turn):
+    rows = picture.split()
+    well = well_of([row.replace("o", ".") for row in rows], pieces, rules)
+    if garbage:
+        well.advance(0, Garbage(1, 1, garbage, 0, 0))
+    cells = [(x, y) for x in range(10) for y, row in enumerate(reversed(rows)) if row[x] == "o"]
+    view, played = view_of(well), Placement(pieces[0], tuple(cells), spin)
+    return Judge(well.rules, alone=alone).mistake_in(
+        Turn(1, 0, 0, 0, 0, view, played)._replace(**turn)
+    )
+
+
+HOLE = """
+    ...oo.....
+    ...oo.....
+    XXXX...XX.
+"""
+
+
+@pytest.mark.parametrize(
+    ("picture", "pieces", "garbage", "why", "marked"),
+    [
+        (HOLE, "OOIIOO", 0, "left a hole", [(4, 0)]),
+        ("..oooo.... GGG.GGGGGG GGG.GGGGGG", "IOLJOO", 0, "covered the garbage hole", [(3, 1)]),
+        (
+            "..oo...... XXoo...... X...XXXXXX XX.XXXXXXX",
+            "OTLJIS",
+            0,
+            "wasted a T slot",
+            [(1, 1), (2, 0), (2, 1), (3, 1)],
+        ),
+        (".......o.. XX....ooo. X...XXXXXX XX.XXXXXXX", "TOLJIS", 0, "missed a T-spin double", []),
+        ("oooo...... " + "XXXXXXXXX. " * 10, "IOSZOS", 6, "did not cancel 4 lines", []),
+        ("oooo...... " + "XXXXXXXXX. " * 10, "IOSZOS", 0, "missed a quad", []),
+    ],
+)
+def test_a_mistake_is_explained_by_what_it_changed(picture, pieces, garbage, why, marked):
+    assert judged(picture, pieces, garbage=garbage).reason == (why, tuple(marked))
+
+
+def test_a_t_spin_is_no_mistake_but_the_same_cells_without_the_spin_are():
+    picture = "XX........ XoooXXXXXX XXoXXXXXXX X.XXXXXXXX"
+    assert judged(picture, "TOLJIS", spin=Spin.FULL) is None
+    assert judged(picture, "TOLJIS").better.spin is Spin.FULL
+
+
+def test_a_sprint_is_not_judged_by_attack():
+    picture = "XX........ XoooXXXXXX XXoXXXXXXX X.XXXXXXXX"
+    assert judged(picture, "TOLJIS", f"{NO_HOLD},goal_lines=40", alone=True) is None
+
+
+def test_a_hole_above_the_rows_that_a_sprint_still_needs_is_no_mistake():
+    rules = f"{NO_HOLD},goal_lines=40"
+    assert judged(HOLE, "OOIIOO", rules, alone=True, lines=30)
+    assert judged(HOLE, "OOIIOO", rules, alone=True, lines=39) is None
+
+
+def test_topping_out_is_the_worst_mistake_unless_nothing_could_have_helped():
+    tower = "....oo.... ....oo.... " + "...XXXX... " * 19
+    mistake = judged(tower, "OOLJIS", ending=Ending.TOPPED_OUT)
+    assert (mistake.reason.words, mistake.loss) == ("topped out", 20)
+    assert judged(tower, "OOLJIS", garbage=8, ending=Ending.TOPPED_OUT) is None
+
+
+def test_pieces_beyond_the_previews_change_nothing():
+    rules = f"{NO_HOLD},previews=1"
+    first, second = (judged(HOLE, "OO" + unseen, rules) for unseen in ("JLTIS", "SZOOO"))
+    assert first
+    assert first == second

@@ -1,0 +1,226 @@
+"""A round as it looks while it is played, through a whole client."""
+
+import itertools
+import re
+
+import pytest
+
+from tests.support.players import Player
+from tests.support.terminal import ENTER, LEFT, RIGHT
+from tests.support.typist import top_out, wait_for_play
+from twinwell_client.cells.canvas import Canvas
+from twinwell_client.cells.painter import Painter
+from twinwell_engine import Action
+from twinwell_protocol import messages as m
+
+NAMES = ("bob", "cyd", "dee", "eve", "flo", "gus", "hal")
+
+
+@pytest.fixture
+def table(world, join):
+    """Ada's whole client, in a round with so many rivals who do nothing until told."""
+
+    def table(count, *flags, options=None, **window):
+        rivals = [world.client(name, options=options) for name in NAMES[:count]]
+        ada = join("ada", *(flags or ["--ready"]), **window)
+        ada.wait_for("Room main")
+        for rival in rivals:
+            rival.send(m.SetReady(True))
+        ada.wait_for("NEXT")
+        ada.wait_until(lambda: not ada.session.round.standing_still(ada.now))
+        ada.wait(0.1)
+        return ada, rivals
+
+    return table
+
+
+def knock_out(ada, rival):
+    ada.wait_until(lambda: rival.act(Action.HARD_DROP) and rival.well.ended)
+    ada.wait(0.3)
+
+
+def frames_of(client):
+    """Each canvas as it is shown from now on: whether it was drawn whole, and its text."""
+    frames, show = [], client.window.show
+
+    def record(canvas, changed=None):
+        frames.append((changed is None, str(canvas)))
+        show(canvas, changed)
+
+    client.window.show = record
+    return frames
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 55)])
+def test_rivals_give_up_their_room_and_the_well_never_moves(table, size):
+    ada, rivals = table(7, size=size)
+
+    def own_place():
+        return next(
+            (y, x.index("ada  ")) for y, x in enumerate(ada.text.split("\n")) if "ada  " in x
+        )
+
+    place = own_place()
+    assert all(name in ada.text for name in NAMES)
+    for left, rival in zip(range(7, 1, -1), rivals, strict=False):
+        knock_out(ada, rival)
+        ada.wait_for(f"{rival.session.name} topped out", f"{left} left", seconds=1)
+        ada.wait(2)
+        assert own_place() == place
+        assert len(ada.shell.stack[-1]._views) == left
+    assert len({view.placed.lines for view in ada.shell.stack[-1]._views.values()}) == 1
+
+
+def test_the_way_of_aiming_shows_even_where_rivals_leave_no_room_for_the_keys(table):
+    ada, _ = table(7)
+    ada.send("t")
+    ada.wait_for("random", seconds=0.1)
+    assert "reverse" not in ada.text
+
+
+def test_a_spectator_gets_the_last_two_as_a_duel(table):
+    ada, rivals = table(5, "--watch")
+    for rival in rivals[:3]:
+        knock_out(ada, rival)
+    ada.wait(2)
+    assert ada.text.count("╰────────────────────╯") == 2
+    assert set(re.findall("[a-z]{3}", ada.text.split("\n")[0])) == {"eve", "flo", "lef"}
+
+
+def test_a_knock_out_gives_place_and_culprit_and_stays_until_dismissed(table):
+    ada, (bob, cyd, dee) = table(3)
+    knock_out(ada, dee)
+    bob.send(m.Aim("manual", ada.session.round.seat))
+    for rival in (bob, cyd):
+        Player().play_virtually(rival, 3)
+    ada.wait_until(lambda: ada.session.round.well.garbage.lines)
+    ada.wait(1)
+    top_out(ada, "3rd of 4")
+    by = ada.session.round.header.players[ada.session.round.outs[ada.session.round.seat].by].name
+    ada.send(ENTER)
+    ada.wait(3)
+    ada.send(" ", LEFT, RIGHT)
+    ada.wait_for("3rd of 4", f"by {by}", f"{by} KO'd ada", "Enter watch", "U warm up", seconds=1)
+    ada.send(ENTER)
+    ada.wait_for("3rd of 4", gone=True, seconds=1)
+    Player(gives_up_at=0).play_virtually(cyd, 20)
+    ada.wait_for(f"YOU LOSE · 3rd of 4 · knocked out by {by}", "Wins   KOs")
+
+
+def test_match_point_is_announced_only_when_it_is(table):
+    ada, [bob] = table(1, options=m.RoomOptions(first_to=2))
+    assert "MATCH" not in ada.text
+    knock_out(ada, bob)
+    ada.wait_for("play again")
+    ada.send(ENTER)
+    bob.send(m.SetReady(True))
+    ada.wait_for("MATCH POINT", "for ada", seconds=1)
+    wait_for_play(ada, 1)
+    assert "MATCH PT" in ada.text
+
+
+@pytest.mark.parametrize("size", [(80, 23), (80, 24), (100, 30), (120, 35), (200, 55)])
+@pytest.mark.parametrize("count", [1, 7])
+def test_every_word_of_a_long_line_of_chat_is_seen_during_a_round(table, count, size):
+    ada, rivals = table(count, size=size, depth="256")
+    frames, words = frames_of(ada), [f"word{number:02}" for number in range(25)]
+    rivals[0].send(m.Say(" ".join(words)))
+    ada.wait(8)
+    assert [word for word in words if not any(word in text for _, text in frames)] == []
+
+
+def test_an_attack_is_seen_to_cross_from_sender_to_victim(table):
+    ada, [bob] = table(1)
+    frames = frames_of(ada)
+    Player().play_virtually(bob, 3)
+    ada.wait_until(lambda: ada.session.round.well.garbage.lines)
+    ada.wait(0.6)
+    lines = (line for _, text in frames for line in text.split("\n")[1:])
+    heads = [line.index("★") for line in lines if "★" in line]
+    assert heads[0] > 50 > 35 > min(heads)
+    assert heads[:5] == sorted(heads[:5], reverse=True)
+
+
+def test_the_director_turns_to_the_well_in_trouble_and_outlasts_the_round(table):
+    ada, (bob, cyd, dee) = table(3, "--watch")
+
+    def large_well():
+        return ada.text[23:26]
+
+    for _ in range(6):
+        dee.act(Action.HARD_DROP)
+        ada.wait(0.1)
+    ada.wait(2)
+    assert large_well() == "bob"
+    ada.send("d")
+    ada.wait_until(lambda: large_well() == "dee", seconds=2)
+    for rival in (dee, cyd):
+        knock_out(ada, rival)
+    ada.wait_for("bob wins", "replay")
+    for rival in (bob, cyd, dee):
+        rival.send(m.SetReady(True))
+    ada.wait_for("D by hand")
+    ada.send(RIGHT)
+    ada.wait_for("D director", seconds=1)
+
+
+def test_messages_that_change_nothing_draw_nothing_and_moves_draw_no_whole_frame(table):
+    ada, [bob] = table(1)
+    frames = frames_of(ada)
+    for action in [Action.LEFT, Action.RIGHT] * 20:
+        bob.act(action)
+        ada.wait(0.1)
+    assert sum(whole for whole, _ in frames) <= 8  # for the clock, and the pings
+    assert 40 <= len(frames) <= 60
+
+
+@pytest.mark.parametrize(("count", "size"), [(1, (80, 24)), (1, (120, 35)), (4, (200, 55))])
+def test_a_canvas_brought_up_to_date_is_the_same_as_a_new_one(table, count, size):
+    ada, rivals = table(count, size=size, depth="256")
+    for rival in rivals:
+        Player().play_virtually(rival, 3)
+    screen, painter, checked = ada.shell.stack[-1], Painter(), []
+    painter.paint(ada.window.canvas)
+
+    def without_figures(canvas):
+        """They may wait for the clock's next second. The shell's notices take the first row."""
+        rows = canvas.rows[1:]
+        return [[cell if cell[0] not in " .0123456789" else cell[1][1] for cell in r] for r in rows]
+
+    def check(canvas, changed=None):
+        painter.paint(canvas, changed)
+        assert painter.paint(canvas) == "", "something changed outside the region"
+        if changed and not pressing:
+            screen.draw(fresh := Canvas(*size, canvas.blank))
+            checked.append(fresh)
+            assert without_figures(canvas) == without_figures(fresh)
+            painter.paint(fresh)
+
+    ada.window.show, pressing = check, False
+    for key in itertools.islice(itertools.cycle([LEFT, "x", LEFT, " ", RIGHT, RIGHT, " "]), 24):
+        pressing = True
+        ada.send(key)
+        pressing = False
+        ada.wait(0.3)
+    assert len(checked) > 30
+
+
+def test_a_whole_frame_gives_way_to_a_waiting_key_but_not_for_ever(table):
+    ada, [bob] = table(1)
+    frames, ada.window.key_waiting = frames_of(ada), lambda: True
+    bob.send(m.Say("hello"))
+    assert not frames
+    ada.wait(0.01)
+    assert "bob: hello" in ada.text
+
+
+def test_sounds_rise_as_the_stack_nears_the_top(table):
+    ada, _ = table(1)
+    speaker, heard = ada.shell._around.speaker, []
+    speaker.works, speaker.play = True, heard.append
+    top_out(ada, "YOU LOSE")
+    locks = [name for name in heard if name.startswith("lock")]
+    assert locks == sorted(locks)
+    assert {"lock", "danger"} < set(heard)
+    assert any(name.startswith("danger+") for name in heard)
+    assert locks[-1] >= "lock+2"

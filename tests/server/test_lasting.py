@@ -1,0 +1,301 @@
+"""Rooms outlast their people's leaving and the server's death, but not for ever."""
+
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.evenings import arrive, ask, beat, in_play, matches, open_tournament, ready
+from tests.support.probes import HELLO, Probe
+from tests.support.replays import made_up, owners_of
+from tests.support.rooms import heard, seen, world_in
+from tests.support.simulation import start_round
+from twinwell_engine import Action
+from twinwell_protocol import messages as m
+from twinwell_protocol.replay import encode_replay
+from twinwell_server import limits
+from twinwell_server.history.store import Store
+from twinwell_server.logic.formats.ledger import Entry, Ledger
+from twinwell_server.logic.ports import Filing
+from twinwell_server.logic.stored import Identity, StoredRoom
+
+LOCKED = {"room_password": "sesame"}
+
+
+def restart(world, *clients, **how):
+    world.restart(**how)
+    world.run_until(lambda: all(c.session.online and c.session.room for c in clients), 10)
+    world.run(0.6)
+
+
+def rows(world, query):
+    with closing(
+        sqlite3.connect(world.folder / "history.sqlite", isolation_level=None)
+    ) as database:
+        return database.execute(query).fetchall()
+
+
+def test_leaving_and_returning_keeps_wins_handicap_and_the_host_role(world):
+    ann, bob = arrive(world, "ann bob")
+    ask(ann, m.SetHandicap(ann.session.id, 50, 2))
+    beat(ann, bob)
+    for client in (ann, bob):
+        client.session.quit()
+    world.run(60)
+    bob, ann = (world.client(name, "den") for name in ("bob", "ann"))
+    me = ann.session.me
+    assert (me.wins, me.attack_percent, me.garbage_rows, ann.session.is_host) == (1, 50, 2, True)
+
+
+def test_another_name_on_the_same_computer_is_another_player(world):
+    ann, bob = arrive(world, "ann bob")
+    beat(ann, bob)
+    ask(ann, m.Leave())
+    twin = world.client("twin", "den", secret=b"ann")
+    assert (twin.session.me.wins, twin.session.is_host) == (0, False)
+
+
+def test_after_a_restart_the_room_is_as_it_was_whoever_is_back_first(world):
+    options = m.RoomOptions({"hold": False}, first_to=3, winner_stays=True)
+    ann, bob, cy, troll = (
+        world.client(name, "den", options=options, **LOCKED)
+        for name in ("ann", "bob", "cy", "troll")
+    )
+    ask(ann, m.Kick(troll.session.id, ban=True))
+    ask(ann, m.SetHandicap(bob.session.id, 150, 0))
+    beat(bob, ann)
+    ann.cut(5)
+    restart(world, bob, cy)
+    ready(bob, cy)
+    assert (bob.session.is_host, bob.session.room.locked, in_play(bob)) == (False, True, False)
+    assert world.client("stranger", "den").refusal.code == "password"
+    assert ask(troll, m.Join("den", "sesame")) == "banned"
+    world.run(8)
+    assert ann.session.is_host
+    assert (ann.session.room.options, seen(ann, "attack_percent")["bob"]) == (options, 150)
+    assert beat(bob, ann).wins == [0, 2]
+    assert b"sesame" not in b"".join(path.read_bytes() for path in world.folder.glob("history*"))
+
+
+def test_after_a_restart_only_the_rounds_in_play_are_played_again(world):
+    host, (a, b, c, d) = open_tournament(world, "knockout", 4, first_to=2)
+    beat(d, a)
+    ask(host, m.Watch(1))
+    restart(world, host, a, b, c, d)
+    assert matches(host)[:2] == [([0, 3], [0, 1], "called"), ([1, 2], [0, 0], "called")]
+    assert (b.round, b.session.entrant, b.session.match.id) == (None, 1, 1)
+    assert beat(d, a).match_over
+    beat(b, c)
+    assert host.round.result == b.round.result
+
+
+def test_a_round_from_before_a_restart_is_not_taken_for_a_new_one_of_its_number(world):
+    ann, bob = arrive(world, "ann bob")
+    watcher = world.client("watcher", "den", watch=True)
+
+    def begin(*actions):
+        start_round(world, [ann, bob])
+        assert ann.act(*actions)
+        world.run(1)
+        return ann.round.header.number
+
+    number = begin(Action.LEFT, Action.HARD_DROP)
+    watcher.cut(11)
+    restart(world, ann, bob)
+    assert begin(Action.RIGHT, Action.RIGHT, Action.HARD_DROP) == number
+    assert not watcher.session.online
+    world.run(8)
+    assert not watcher.goodbye
+    assert watcher.round.tracks[0].data == ann.round.own.track.data
+
+
+@pytest.mark.parametrize("late", [0, 30], ids=["at once", "after their seats were given up"])
+def test_bots_and_clients_with_no_secret_get_their_places_back(world, late):
+    options = m.RoomOptions(first_to=5)
+    clients = [
+        world.client("twin", "den", options=options, secret=b"", bot=bot, **LOCKED)
+        for bot in (False, True, True)
+    ]
+    beat(*reversed(clients))
+    for client in clients:
+        client.session.joining = m.Join("den")  # the ticket alone lets them in
+        client.cut(late)
+    for _ in range(2):
+        world.restart()
+        world.run(late + 3)
+    assert [client.session.me.wins for client in clients] == [0, 0, 1]
+    assert clients[0].session.is_host
+
+
+def test_a_database_of_the_first_release_keeps_its_ladder_and_gains_rooms(tmp_path):
+    shutil.copyfile(
+        Path(__file__).parents[1] / "golden/history-1.sqlite", tmp_path / "history.sqlite"
+    )
+    with world_in(tmp_path) as world:
+        cy, eve = arrive(world, "cy eve", tournament="knockout", first_to=2)
+        beat(cy, eve)
+        restart(world, cy, eve)
+        assert beat(cy, eve).match_over
+        ask(cy, m.AskReplays())
+        ask(cy, m.AskLadder())
+        assert [each.match for each in cy.session.records.page.rounds] == [0, 0, *[None] * 6]
+        assert {rung.name: rung.rounds for rung in cy.session.records.ladder}["ann"] == 5
+
+
+def test_a_welcome_that_is_lost_after_a_restart_costs_nothing(world):
+    first = Probe(world, HELLO, m.Login("bot", bot=True), m.Join("den"))
+    login = m.Login("bot", resume=first.last(m.Welcome).resume, bot=True)
+    world.run(0.2)
+    world.restart()
+    lost, second = (Probe(world, HELLO, login).last(m.Welcome) for _ in range(2))
+    assert (second.member, second.name, second.room) == (lost.member, "bot", "den")
+    assert second.resume != login.resume
+
+
+def test_a_token_from_before_a_restart_is_no_way_round_the_servers_password(world):
+    [ann] = arrive(world, "ann")
+    world.restart(password="new")
+    world.run(3)
+    assert ann.goodbye.code == "password"
+
+
+def test_a_restarted_client_with_no_token_does_not_wait_behind_its_own_name(world):
+    [ann] = arrive(world, "ann")
+    ann.kill()
+    world.restart()
+    again = world.client("ann", "den")
+    assert (again.session.name, again.session.is_host) == ("ann", True)
+
+
+def test_a_locked_rooms_replays_and_standings_are_for_those_who_were_let_in(world):
+    options = m.RoomOptions(tournament="knockout")
+    ann, bob = (world.client(name, "den", options=options, **LOCKED) for name in ("ann", "bob"))
+    beat(ann, bob)
+    number = ann.session.tournament.id
+    guest, stranger = world.client("guest", "den", **LOCKED), world.client("stranger", None)
+    ask(ann, m.Configure(options, ""))
+    ask(stranger, m.Join("den"))
+    for client, sees in ((guest, True), (stranger, False)):
+        ask(client, m.AskReplays())
+        ask(client, m.AskTournaments())
+        ask(client, m.AskReplay(1))
+        ask(client, m.AskStandings(number))
+        records = client.session.records
+        found = records.page.rounds, records.tournaments.tournaments, records.standings
+        assert [bool(each) for each in (*found, client.downloaded)] == [sees] * 4
+
+
+def test_the_empty_default_room_is_whoevers_comes_next(world):
+    ann = world.client("ann", options=m.RoomOptions(first_to=3), **LOCKED)
+    ask(ann, m.Leave())
+    bob = world.client("bob")
+    room = bob.session.room
+    assert (room.locked, room.options, room.owner) == (False, m.RoomOptions(), "bob")
+
+
+def test_a_stranger_who_is_first_after_a_restart_does_not_get_the_default_room(world):
+    world.client("ann", **LOCKED).cut(40)
+    world.run(0.2)
+    world.restart()
+    world.run(limits.AWAY_SECONDS + 5)
+    assert world.client("stranger").refusal.code == "password"
+
+
+def test_an_owner_who_comes_back_to_an_empty_room_gets_the_options_they_ask_for(world):
+    [ann] = arrive(world, "ann", first_to=3)
+    ann.session.quit()
+    world.run(1)
+    bob = world.client("bob", "den", options=m.RoomOptions(tournament="points"))
+    assert "Your format was ignored: this room already has its own" in heard(bob)
+    ask(bob, m.Leave())
+    [ann] = arrive(world, "ann", first_to=5)
+    assert ann.session.room.options.first_to == 5
+
+
+def test_a_game_hosted_again_waits_for_nobody_from_the_last(world):
+    for name in ("ann", "bob"):
+        world.client(name, **LOCKED)
+    world.hub.shut_down(m.Goodbye("host_left", "the host quit"))
+    world.run(0.5)
+    world.restart()
+    ann = world.client("ann")
+    assert (seen(ann, "away"), ann.session.room.locked) == ({"ann": False}, False)
+
+
+def test_an_empty_room_expires_and_time_with_the_server_stopped_counts(world):
+    [ann] = arrive(world, "ann")
+    ask(ann, m.Leave())
+    almost = round(time.time() - limits.EMPTY_ROOM_SECONDS + 30)
+    rows(world, f"UPDATE rooms SET saved_at = {almost}")
+    world.restart()
+    world.run(5)
+    assert world.hub.lobby.find("den")
+    world.run(30)
+    assert (world.hub.lobby.find("den"), rows(world, "SELECT * FROM rooms")) == (None, [])
+
+
+def test_a_room_in_use_is_written_often_enough_to_be_known_as_such(world):
+    arrive(world, "ann")
+    rows(world, "UPDATE rooms SET saved_at = 0")
+    world.run(limits.ROOM_HEARTBEAT_SECONDS + 1)
+    assert rows(world, "SELECT saved_at > 0 FROM rooms") == [(True,)]
+
+
+def test_empty_rooms_are_bounded_and_those_with_results_go_last(world, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_EMPTY_ROOMS", 3)
+    ann, bob = arrive(world, "ann bob")
+    beat(ann, bob)
+    ask(bob, m.Leave())
+    for number in range(6):
+        ask(ann, m.Join(f"room {number}"))
+    kept = ["den", "room 3", "room 4", "room 5"]
+    assert rows(world, "SELECT name_key FROM rooms ORDER BY 1") == [(name,) for name in kept]
+    assert [room.name for room in bob.session.rooms] == ["room 5", "den"]
+
+
+def test_a_room_remembers_so_many_of_those_who_left_and_always_its_owner(world):
+    ann, bob = arrive(world, "ann bob")
+    ask(ann, m.Leave())
+    for number in range(limits.MAX_ABSENT + 5):
+        Probe(world, HELLO, m.Login(f"p{number}"), m.Join("den"), m.Quit())
+    assert len(world.hub.lobby.find("den").roster.absent) == limits.MAX_ABSENT
+    ask(ann, m.Join("den"))
+    assert (ann.session.is_host, len(bob.session.room.absent)) == (True, limits.SHOWN_ABSENT)
+
+
+def test_a_damaged_room_is_left_out_and_the_others_come_back(world, caplog):
+    [ann], [bob] = arrive(world, "ann", first_to=3), arrive(world, "bob", "attic", first_to=4)
+    ann.kill()
+    rows(world, "UPDATE rooms SET state = '{' WHERE name_key = 'den'")
+    restart(world, bob)
+    assert (list(world.hub.lobby.rooms), "den is damaged" in caplog.text) == (["attic"], True)
+
+
+def filed(number, finished=False):
+    ledger = Ledger(number, "knockout", [Entry(1, "ann"), Entry(2, "bob")], stopped=finished)
+    ledger.finished = finished
+    return StoredRoom(number, "den", m.RoomOptions(), [], tournament=ledger)
+
+
+def test_the_replays_of_tournaments_are_the_last_to_make_room(tmp_path):
+    replay = made_up("ann", "bob")
+    with closing(Store(tmp_path, 2 * len(encode_replay(replay)))) as store:
+        for filing in (Filing(filed(1), 0), None, None):
+            store.record(replay, owners_of(replay), filing=filing)
+        assert [each.has_replay for each in store.past_rounds(0).rounds] == [True, False, True]
+
+
+def test_the_history_is_bounded(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STORED_ROUNDS", 2)
+    monkeypatch.setattr(limits, "MAX_STORED_TOURNAMENTS", 2)
+    with closing(Store(tmp_path, 10**6)) as store:
+        for number, rival in enumerate(("bob", "cy", "dee"), 1):
+            replay = made_up("ann", rival)
+            store.record(replay, owners_of(replay), filing=Filing(filed(number, True), 0))
+        assert [each.id for each in store.past_rounds(0).rounds] == [3, 2]
+        assert {rung.name for rung in store.ladder().rungs} == {"ann", "cy", "dee"}
+        assert [each.id for each in store.rooms.tournaments(0, Identity()).tournaments] == [3, 2]
+    assert len(list(tmp_path.glob("replays/*"))) == 2

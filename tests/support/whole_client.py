@@ -1,0 +1,137 @@
+"""A whole client, from its keys to its cells, in the test's process and in virtual time."""
+
+import sys
+from dataclasses import replace
+from typing import NamedTuple
+
+from tests.support.machine import Machine
+from twinwell_client.cells.keys import Report
+from twinwell_client.cli.app import first_screen
+from twinwell_client.cli.client import parse_arguments
+from twinwell_client.play.sound import Speaker
+from twinwell_client.profile import Profile, settings_file
+from twinwell_client.terminal.base import Terminal
+from twinwell_client.terminal.decoder import KeyDecoder
+from twinwell_client.ui.context import Surroundings
+from twinwell_client.ui.screen import Push
+from twinwell_client.ui.shell import Shell
+
+_DISK_EVENTS = ("open", "os.scandir", "os.listdir", "os.mkdir", "os.rename", "os.remove")
+_running = []  # the clients whose world is running
+
+
+def _forbid_disk_work_on_the_loop(event, arguments):
+    for client in _running if event in _DISK_EVENTS else ():
+        if str(arguments[0]).startswith(str(client.profile.folder)):
+            assert any(each.runtime.working for each in _running), f"{event} {arguments[0]}"
+
+
+sys.addaudithook(_forbid_disk_work_on_the_loop)
+
+
+class Cell(NamedTuple):
+    data: str
+    style: object
+
+
+class Launch(NamedTuple):
+    flags: list
+    password: str
+    ready: object
+    failed: object
+
+
+class _Window(Terminal):
+    canvas = clipboard = None
+
+    def copy(self, text):
+        self.clipboard = text
+
+    def show(self, canvas, changed=None):
+        self.canvas = canvas
+
+    def write(self, text):
+        pass
+
+
+class _Launcher:
+    """Keeps what it was asked to start."""
+
+    def __init__(self):
+        self.bots = []
+        self.servers = []
+
+    def server(self, flags, password, ready, failed):
+        self.servers.append(Launch(flags, password, ready, failed))
+        return lambda: None
+
+    def bot(self, flags, *_):
+        self.bots.append(flags)
+        return lambda: self.bots.remove(flags)
+
+
+class WholeClient(Machine):
+    """Takes the command's arguments, and is driven like a `terminal.Terminal`."""
+
+    def __init__(self, world, folder, *arguments, size=(80, 24), depth="none", launches=True):
+        super().__init__(world)
+        options = parse_arguments(list(map(str, arguments)))
+        self.profile = Profile(folder, folder / "config.toml")
+        settings, _ = settings_file.load(self.profile.config)
+        settings = replace(settings, name=options.name or settings.name)
+        self.window = _Window(*size, depth, unicode=True)
+        self.launcher = _Launcher() if launches else None
+        self.ended = []  # with the error, or None
+        self._decoder = KeyDecoder()
+        around = Surroundings(
+            self.runtime, self.window, self.profile, self.connect, self.launcher, Speaker()
+        )
+        self.shell = Shell(around, settings, self.ended.append)
+        self.shell.do(Push(first_screen(options, settings)(self.shell.context)))
+        self.shell.handle(Report.REDRAW)
+        world.whole_clients.append(self)
+        self.wait(0.01)
+
+    @property
+    def text(self):
+        return str(self.window.canvas)
+
+    @property
+    def cells(self):
+        return [[Cell(*cell) for cell in row] for row in self.window.canvas.rows]
+
+    @property
+    def session(self):
+        return self.shell.context.stay.session
+
+    def send(self, *keys):
+        for event in self._decoder.feed("".join(keys)) + self._decoder.flush():
+            self.handle(event)
+
+    def handle(self, event):
+        self._guarded(self.shell.handle, event)
+        self.wait(0.0001)
+
+    def wait(self, seconds):
+        self._guarded(self.world.run, seconds)
+
+    def wait_for(self, *texts, gone=False, seconds=60):
+        def holds():
+            shown = self.text
+            return all((text in shown) != gone for text in texts)
+
+        self.wait_until(holds, f"{texts}{' to go' * gone}", seconds)
+
+    def wait_until(self, condition, what="the condition", seconds=60):
+        for _ in range(int(seconds / 0.05)):
+            if value := condition():
+                return value
+            self.wait(0.05)
+        raise AssertionError(f"gave up waiting for {what}; the screen shows:\n{self.text}")
+
+    def _guarded(self, act, argument):
+        _running[:] = self.world.whole_clients
+        try:
+            act(argument)
+        finally:
+            _running.clear()

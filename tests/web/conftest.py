@@ -1,0 +1,45 @@
+import sys
+
+import pytest
+
+from tests.support.web import web_files
+from twinwell_server.web.site import Site
+
+PAGE = {
+    "index.html": '<link rel="stylesheet" href="page.css"><script src="page.js"></script>',
+    "page.js": "console.log('here')",
+    "page.css": "body { margin: 0 }",
+}
+
+
+@pytest.fixture(scope="session")
+def page(tmp_path_factory):
+    """A page of the tests' own, so that they say nothing of what the real one holds."""
+    folder = tmp_path_factory.mktemp("page")
+    for name, text in PAGE.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def program(page):
+    """`tetris-server`, serving that page."""
+    script = (
+        "import pathlib, twinwell_server.web.bundle as bundle;"
+        f"bundle.page_folder = lambda: pathlib.Path({str(page)!r});"
+        "import twinwell_server.__main__"
+    )
+    return [sys.executable, "-c", script]
+
+
+@pytest.fixture(scope="session")
+def site(page):
+    loaded = Site()
+    loaded.load(web_files(), page)
+    return loaded
+
+
+@pytest.fixture(autouse=True)
+def _no_internal_error(caplog):
+    yield
+    assert not [record for record in caplog.get_records("call") if record.exc_info]
