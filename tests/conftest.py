@@ -25,7 +25,7 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
         if (
-            name.startswith(("XDG_", "TWINWELL_", "SSH_", "DISPLAY", "WAYLAND_"))
+            name.startswith(("XDG_", "TWINWELL_", "SSH_", "DISPLAY", "WAYLAND_", "container"))
             and name != "TWINWELL_VECTORS"
         ):
             monkeypatch.delenv(name)

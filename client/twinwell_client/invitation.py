@@ -13,6 +13,7 @@ from twinwell_protocol.text import without_direction_marks
 from .address import Address
 
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
+_WITH_FACTS = re.compile(r"[^\s/#]+#(password|fingerprint)=\S+")  # an address, written as a link is
 _FLAG = re.compile(r" (?=--[a-z])")
 _FULL_STOPS = ".,;。、।۔،"
 _SENTENCE_END = f"{_FULL_STOPS}!)>»”！？؟"
@@ -52,9 +53,11 @@ class Invitation(NamedTuple):
             where, given = _read_command(command)
         elif link and not _FLAG.search(text) and (link.start() or "#" in text or "?" in text):
             where, given = link[0].rstrip(f"{_SENTENCE_END}?"), {}
+        elif bare := _WITH_FACTS.search(text):
+            where, given = bare[0].rstrip(_SENTENCE_END), {}
         else:
             where, given = _read_command(text.strip())
-        if _LINK.match(where):
+        if _LINK.match(where) or _WITH_FACTS.match(where):
             where, _, fragment = where.partition("#")
             where, _, query = where.partition("?")
             given = dict(parse_qsl(f"{query}&{fragment.replace('+', '%2B')}")) | given

@@ -24,6 +24,7 @@ def write_whole(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             unfinished.chmod(path.stat().st_mode)
+        _give_to_folders_owner(unfinished)
         _replace(unfinished, path)
     finally:
         unfinished.unlink(missing_ok=True)
@@ -36,6 +37,14 @@ def make_folder(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for each in missing:
         _sync(each.parent)
+
+
+def _give_to_folders_owner(path: Path) -> None:
+    """A service must be able to read what root has written into its folder."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        folder = path.parent.stat()
+        with suppress(OSError):  # not every file system has owners
+            os.chown(path, folder.st_uid, folder.st_gid)
 
 
 def _replace(new: Path, old: Path) -> None:

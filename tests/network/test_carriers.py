@@ -12,12 +12,13 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode, server_decoder
 from twinwell_server import limits
 from twinwell_server.transport.certificate import own_context
+from twinwell_server.transport.connection import Caller
 from twinwell_server.transport.tls import Tls
 
 OPENING = encode(HELLO) + encode(m.Login("ada"))
 
 
-def exchange(world, *chunks, origin="here"):
+def exchange(world, *chunks, origin="10.0.0.1"):
     """The last of each kind of message that the server answers these bytes with."""
     written = []
     server = ServerEnd(world, origin, written.append)
@@ -37,9 +38,10 @@ def test_the_limits_on_rate_hold_with_no_socket(world):
 
 def test_connections_are_counted_by_origin(world):
     world.start_server(per_address=1)
-    welcomed = [m.Welcome in exchange(world, OPENING, origin=origin) for origin in "aab"]
+    origins = "10.0.0.1", "10.0.0.1", "10.0.0.2"
+    welcomed = [m.Welcome in exchange(world, OPENING, origin=origin) for origin in origins]
     assert welcomed == [True, False, True]
-    assert "from one address" in exchange(world, OPENING, origin="b")[m.Goodbye].reason
+    assert "from one address" in exchange(world, OPENING, origin="10.0.0.2")[m.Goodbye].reason
 
 
 class Inverted:
@@ -66,7 +68,7 @@ def test_tls_runs_inside_any_carrier(world, tmp_path):
     incoming, outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
     client = client_context().wrap_bio(incoming, outgoing)
     carrier = Tls(own_context(tmp_path)[0], Inverted(lambda data: incoming.write(invert(data))))
-    connection = world.gateway.open(carrier, "here", world.now)
+    connection = world.gateway.open(carrier, Caller("here", False), world.now)
     for step in (client.do_handshake, client.do_handshake, lambda: client.write(encode(HELLO))):
         with suppress(ssl.SSLWantReadError):
             step()

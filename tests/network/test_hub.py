@@ -7,6 +7,7 @@ from tests.support.probes import HELLO, Probe, fill_lobby
 from twinwell_protocol import messages as m
 from twinwell_server import limits
 from twinwell_server.bucket import Bucket, Buckets
+from twinwell_server.logic.ports import ServerLock
 
 
 def guess(world, password, address="127.0.0.1"):
@@ -16,7 +17,7 @@ def guess(world, password, address="127.0.0.1"):
 
 @pytest.fixture
 def locked(world):
-    world.start_server(password="sesame")
+    world.start_server(lock=ServerLock("sesame"))
     return world
 
 
@@ -63,7 +64,7 @@ def test_a_player_in_a_round_gets_back_while_their_address_is_slowed(locked):
 
 
 def test_a_password_that_is_not_valid_unicode_still_works(world):
-    world.start_server(password="caf\udce9")
+    world.start_server(lock=ServerLock("caf\udce9"))
     assert world.client("ada", password="caf\udce9").session.online
 
 

@@ -17,6 +17,7 @@ from twinwell_server.cli.command import parse_arguments
 from twinwell_server.errors import StartupError
 from twinwell_server.transport.certificate import FILE_NAME, load_context, own_context
 from twinwell_server.transport.listener import open_sockets
+from twinwell_system import server_password
 
 needs_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 
@@ -55,18 +56,16 @@ def test_a_program_that_starts_it_can_ask_for_one_line_of_json_instead_of_englis
     where = "--host", LOOPBACK, "--port", 0, "--data-dir", tmp_path
     ready = json.loads(run("tetris-server", *where, "--json-ready", "--exit-with-stdin").stdout)
     address, fingerprint = f"{LOOPBACK}:{ready['port']}", own_context(tmp_path)[1]
-    command = f"tetris-client {address} --fingerprint {fingerprint}"
     note = "That address works on this machine only."
     assert ready == {
         "host": LOOPBACK,
         "port": ready["port"],
         "fingerprint": fingerprint,
         "addresses": [address],
-        "command": command,
-        "links": [f"http://{address}#fingerprint={fingerprint}"],
+        "password": server_password.read(tmp_path).text,
+        "page_url": "",
         "page": "off",
         "notes": [note],
-        "invitation": [f"friends type: {command}", f"note: {note}"],
     }
     assert "--json-ready" not in run("tetris-server", "--help").stdout
 
@@ -177,9 +176,11 @@ def test_every_flag_is_also_a_variable_and_the_flag_wins(monkeypatch):
     defaults = vars(parse_arguments([]))
     url = "https://game.example"
     values = {"log_level": "error", "public_url": url, "web_cdn": url, "trusted_proxy": "::1"}
+    monkeypatch.setenv("TWINWELL_OPEN", "1")
+    is_open = parse_arguments([]).open  # by itself, since it cannot go with a password
     for name in defaults:
-        monkeypatch.setenv(f"TWINWELL_{name.upper()}", values.get(name, "1"))
-    changed = vars(parse_arguments([]))
+        monkeypatch.setenv(f"TWINWELL_{name.upper()}", (values | {"open": "0"}).get(name, "1"))
+    changed = vars(parse_arguments([])) | {"open": is_open}
     assert [name for name in defaults if changed[name] == defaults[name]] == []
     assert parse_arguments(["--port", "5"]).port == 5
 

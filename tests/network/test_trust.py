@@ -24,6 +24,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode
 from twinwell_protocol.fingerprint import parse_fingerprint
 from twinwell_server import limits
+from twinwell_server.logic.ports import ServerLock
 from twinwell_server.transport.certificate import FILE_NAME, own_context
 
 WRONG = "00000000-11111111-22222222-33333333"
@@ -124,7 +125,7 @@ def test_a_partial_fingerprint_is_refused(text):
 
 
 async def test_a_missing_or_wrong_password_says_what_to_do(nursery, tmp_path):
-    host = Host(nursery, tmp_path, password="sesame")
+    host = Host(nursery, tmp_path, lock=ServerLock("sesame"))
     assert "needs a password; give it with --password" in await Guest(host.port).failure()
     assert "not the password" in await Guest(host.port, password="no").failure()
     await Guest(host.port, password="sesame").seated()

@@ -8,11 +8,13 @@ import ifaddr
 import pytest
 
 from tests.support.processes import command
+from twinwell_client.invitation import Invitation as Pasted
 from twinwell_server.cli.command import parse_arguments
+from twinwell_server.logic.ports import ServerLock
 from twinwell_server.reach import addresses, invitation
 from twinwell_server.reach.invitation import Invitation, Page, Way
 
-PRINT = "aaaa-bbbb"
+PRINT = "aaaaaaaa-bbbbbbbb-cccccccc-dddddddd"
 
 
 @pytest.fixture
@@ -20,9 +22,9 @@ def everywhere(monkeypatch):
     """Makes the invitation of a server on every interface of a machine with these addresses."""
 
     def make(*own, password=""):
-        monkeypatch.setattr(invitation, "in_container", lambda: False)
+        monkeypatch.setattr(invitation, "in_container", lambda host: False)
         monkeypatch.setattr(invitation, "own_addresses", lambda: list(own))
-        made = Invitation("0.0.0.0", 5, PRINT, password)
+        made = Invitation("0.0.0.0", 5, PRINT, ServerLock(password))
         made.update_page(Page.READY)
         return made
 
@@ -52,28 +54,33 @@ def test_the_addresses_of_virtual_machines_are_left_out(monkeypatch):
 
 def test_in_a_container_it_says_how_to_find_the_hosts_address(monkeypatch):
     monkeypatch.setenv("container", "podman")
-    lines = Invitation("0.0.0.0", 5, PRINT, "sesame").lines(with_password=False)
+    lines = Invitation("0.0.0.0", 5, PRINT, ServerLock("sesame")).card.lines("PASSWORD")
     assert (
         lines[0] == f"friends type: tetris-client HOST:5 --password PASSWORD --fingerprint {PRINT}"
     )
     assert "machine that runs this container" in lines[1]
 
 
-def test_there_is_one_command_and_one_link_which_is_said_not_to_be_private(everywhere):
-    assert everywhere("192.168.1.5", "fd00::7", password="x").lines(with_password=True) == [
+def test_the_first_way_in_keeps_the_password_out_of_the_list_of_processes(everywhere):
+    assert everywhere("192.168.1.5", "fd00::7", password="x").card.lines("x") == [
+        f"friends paste into Join a game: 192.168.1.5:5#password=x&fingerprint={PRINT}",
         f"friends type: tetris-client 192.168.1.5:5 --password x --fingerprint {PRINT}",
         f"in a browser: http://192.168.1.5:5#password=x&fingerprint={PRINT}",
         "also at: [fd00::7]:5",
-        "note: An http link is not private: use it only on a network that you trust.",
     ]
 
 
 @pytest.mark.parametrize("password", ["two words", "a&b=c#d+e%", "-x", "$(it's)", "пароль"])
 def test_any_password_survives_the_link_and_the_command(everywhere, password):
     made = everywhere("192.168.1.5", password=password)
-    fragment = urlsplit(made.links(with_password=True)[0]).fragment
+    fragment = urlsplit(made.card.link(made.urls[0], password)).fragment
     assert parse_qs(fragment) == {"password": [password], "fingerprint": [PRINT]}
-    assert parse_arguments(shlex.split(made.command(with_password=True))[2:-2]).password == password
+    assert parse_arguments(shlex.split(made.card.command(password))[2:-2]).password == password
+    lines = made.card.lines(password)
+    for pasted in (*lines[:3], lines[0].split()[-1], "\n".join(lines)):
+        read = Pasted.parse(pasted)
+        assert (read.address[:3], read.password) == (("192.168.1.5", 5, ""), password)
+        assert read.fingerprint == PRINT
 
 
 def test_a_public_address_comes_first_but_never_as_a_plain_http_link(everywhere):
@@ -82,7 +89,6 @@ def test_a_public_address_comes_first_but_never_as_a_plain_http_link(everywhere)
     assert made.addresses == ["9.9.9.9:6", "192.168.1.5:5", "8.8.8.8:5"]
     assert made.urls == ["http://192.168.1.5:5"]
     assert "need https" in made.notes[-1]
-    assert "no password" in made.notes[0]
 
 
 def test_an_https_address_leads_for_as_long_as_it_lasts(everywhere):
@@ -129,6 +135,4 @@ def test_a_program_that_hosts_is_given_the_password_and_the_public_url(tmp_path)
     )
     ready = json.loads(output)
     assert ready["addresses"] == ["https://a.example", f"127.0.0.1:{ready['port']}"]
-    assert (
-        ready["links"][0] == f"https://a.example#password=a%20b&fingerprint={ready['fingerprint']}"
-    )
+    assert ready["password"] == "a b"

@@ -24,7 +24,7 @@ async def test_a_tab_and_a_pinned_client_log_in_and_another_site_does_not(nginx,
         assert server.announcement[1].startswith(f"friends type: tetris-client {nginx.url} ")
         pinned = trio.SSLStream(await through(nginx), client_context(), https_compatible=True)
         for guest in (Raw(await through(nginx, origin=nginx.url)), Raw(pinned)):
-            await guest.send(HELLO, m.Login("ada"))
+            await guest.send(HELLO, m.Login("ada", password=server.invitation.password))
             assert await guest.is_answered()
         assert fingerprint(pinned.getpeercert(binary_form=True)) == server.fingerprint
         with pytest.raises(RejectedError, match="403"):
@@ -38,6 +38,7 @@ async def test_a_guest_is_known_by_what_a_named_proxy_saw_and_not_by_their_own_c
     flags = "--public-url", nginx.url, "--trusted-proxy", named
     with Server(tmp_path, *flags) as server, nginx.in_front_of(server.port):
         guest = Raw(await through(nginx, "127.0.0.7", x_forwarded_for="192.0.2.1"))
-        await guest.send(HELLO, m.Login("ada"))
+        await guest.send(HELLO, m.Login("ada", password=server.invitation.password))
         await until(lambda: "ada connected" in server.log)
         assert f"ada connected from {origin}\n" in server.log
+        assert (f"add --trusted-proxy {LOOPBACK}" in server.log) == (not named)

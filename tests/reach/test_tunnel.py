@@ -53,7 +53,7 @@ def test_a_failure_is_told_in_its_own_words_and_is_not_taken_for_a_link(tmp_path
 async def test_if_it_is_missing_the_host_is_told_how_to_get_it_and_the_server_runs(tmp_path):
     with Server(tmp_path, "--tunnel", env={**os.environ, "PATH": str(tmp_path)}) as server:
         assert any("install cloudflared" in line for line in server.announcement)
-        assert await (await Raw.open(server.port, "ada")).is_answered()
+        assert await (await Raw.open(server.port, "ada", server.invitation.password)).is_answered()
 
 
 @pytest.mark.parametrize(("flags", "origin"), [(["--tunnel"], "192.0.2.1"), ([], LOOPBACK)])
@@ -62,7 +62,7 @@ async def test_only_when_asked_for_is_it_run_and_its_word_taken(tmp_path, flags,
     with Server(tmp_path, *flags, env=cloudflared.environment) as server:
         tcp = await trio.open_tcp_stream(LOOPBACK, server.port)
         guest = Raw(await WebSocketStream.open(tcp, x_forwarded_for="192.0.2.1"))
-        await guest.send(HELLO, m.Login("ada"))
+        await guest.send(HELLO, m.Login("ada", password=server.invitation.password))
         await until(lambda: f"ada connected from {origin}" in server.log)
         assert bool(psutil.Process(server.process.pid).children()) == bool(flags)
         server.process.terminate()

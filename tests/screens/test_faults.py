@@ -15,6 +15,7 @@ from twinwell_client.ui.line_editor import LineEditor
 from twinwell_protocol import messages as m
 from twinwell_protocol.text import columns
 from twinwell_server import limits
+from twinwell_server.logic.ports import ServerLock
 
 SPELLINGS = ["नमस्ते", "सीता", "สวัสดีครับ", "ကျော်", "می‌خواهم", "ශ්‍රී", "🇮🇳🇹🇭", "👩‍👩‍👧", "Việt"]
 
@@ -52,7 +53,7 @@ def test_no_cluster_is_ever_cut_by_an_edge_a_neighbour_or_a_line_end(puts, width
 
 
 def test_a_server_with_a_password_asks_for_it_however_the_client_was_started(tmp_path):
-    with world_in(tmp_path / "server", password="नमस्ते") as world:
+    with world_in(tmp_path / "server", lock=ServerLock("नमस्ते")) as world:
         ada, bob = (WholeClient(world, tmp_path / name, "server") for name in ("ada", "bob"))
         ada.wait_for("This server has one")
         ada.send("wrong", ENTER)
@@ -64,7 +65,7 @@ def test_a_server_with_a_password_asks_for_it_however_the_client_was_started(tmp
 
 
 def test_an_invitation_pasted_into_join_brings_its_room_and_password(tmp_path):
-    with world_in(tmp_path / "server", password="sesame") as world:
+    with world_in(tmp_path / "server", lock=ServerLock("sesame")) as world:
         ada = WholeClient(world, tmp_path / "ada")
         ada.send(
             DOWN, ENTER, "\x1b[200~tetris-client server:1/den --password sesame\x1b[201~", ENTER
@@ -189,7 +190,7 @@ def test_notices_that_come_together_are_all_shown(world, join, tmp_path):
     ],
 )
 def test_a_password_is_the_same_however_a_keyboard_spells_it(tmp_path, chosen, entered):
-    with world_in(tmp_path / "server", password=chosen) as world:
+    with world_in(tmp_path / "server", lock=ServerLock(chosen)) as world:
         world.client("host", password=chosen).send(m.Configure(m.RoomOptions(), chosen))
         ada = WholeClient(world, tmp_path / "ada", "server")
         for question in ("This server has one", "This room needs a password"):

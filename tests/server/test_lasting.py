@@ -19,7 +19,7 @@ from twinwell_protocol.replay import encode_replay
 from twinwell_server import limits
 from twinwell_server.history.store import Store
 from twinwell_server.logic.formats.ledger import Entry, Ledger
-from twinwell_server.logic.ports import Filing
+from twinwell_server.logic.ports import Filing, ServerLock
 from twinwell_server.logic.stored import Identity, StoredRoom
 
 LOCKED = {"room_password": "sesame"}
@@ -157,7 +157,7 @@ def test_a_welcome_that_is_lost_after_a_restart_costs_nothing(world):
 
 def test_a_token_from_before_a_restart_is_no_way_round_the_servers_password(world):
     [ann] = arrive(world, "ann")
-    world.restart(password="new")
+    world.restart(lock=ServerLock("new"))
     world.run(3)
     assert ann.goodbye.code == "password"
 

@@ -9,6 +9,8 @@ from twinwell_client.errors import ClientError
 from twinwell_client.net.link import BrokenLinkError
 from twinwell_client.net.websocket import over_websocket
 from twinwell_protocol.codec import client_decoder, encode
+from twinwell_server.transport.connection import Caller
+from twinwell_server.transport.origins import is_inside
 from twinwell_server.transport.websocket import WebSocket
 
 FINGERPRINT = "00000000-00000000-00000000-00000001"
@@ -22,7 +24,7 @@ class ServerEnd:
 
     def __init__(self, world, origin, deliver, websocket=False):
         self._world, self._gateway, self._deliver = world, world.gateway, deliver
-        self._origin = origin
+        self._caller = Caller(origin, not is_inside(origin.partition("/")[0]))
         self.number = next(_numbers)
         self.connection = None  # a WebSocket has none until it is asked for
         world.server_ends.add(self)
@@ -62,7 +64,7 @@ class ServerEnd:
         self._world.at(self._world.now, lambda: self.receive(None))
 
     def _let_in(self, carrier):
-        self.connection = self._gateway.open(carrier, self._origin, self._world.now)
+        self.connection = self._gateway.open(carrier, self._caller, self._world.now)
         if not self.connection:
             self.die()
 

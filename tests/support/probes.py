@@ -10,8 +10,8 @@ HELLO = m.Hello(m.APP, PROTOCOL_VERSION)
 class Probe:
     """`world` is anything with a `hub` and a `now`."""
 
-    def __init__(self, world, *messages, address="127.0.0.1"):
-        self.origin = address
+    def __init__(self, world, *messages, address="127.0.0.1", outsider=False):
+        self.origin, self.outsider = address, outsider
         self.closed = False
         self.messages = []
         self._world = world

@@ -6,6 +6,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from twinwell_client.invitation import Invitation
+
 PATIENCE = 30  # seconds; only a failing test waits this long
 
 
@@ -61,6 +63,14 @@ class Server:
     @property
     def log(self):
         return Path(self._log.name).read_text()
+
+    def operate(self, *flags):
+        """One of the operator's commands, on this server's folder."""
+        return run("tetris-server", "--data-dir", self.data_dir, *flags)
+
+    @property
+    def invitation(self):
+        return Invitation.parse(self.operate("--invitation").stdout)
 
     def __enter__(self):
         return self

@@ -162,12 +162,12 @@ class Raw:
         self._stream.transport_stream.socket.close()
 
     @staticmethod
-    async def open(port, name=None):
+    async def open(port, name=None, password=""):
         """With a name, it logs in."""
         tcp = await trio.open_tcp_stream(LOOPBACK, port)
         raw = Raw(trio.SSLStream(tcp, client_context(), https_compatible=True))
         if name:
-            await raw.send(HELLO, m.Login(name))
+            await raw.send(HELLO, m.Login(name, password=password))
             await raw.expect(m.Welcome)
         return raw
 

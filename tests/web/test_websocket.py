@@ -13,6 +13,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode
 from twinwell_protocol.fingerprint import fingerprint
 from twinwell_server import limits
+from twinwell_server.logic.ports import ServerLock
 from twinwell_server.transport.http import Http
 from twinwell_server.transport.origins import Proxies
 
@@ -145,7 +146,7 @@ async def test_messages_on_bare_tcp_are_refused(host):
 async def test_wrong_passwords_count_by_guest_only_behind_a_named_proxy(
     nursery, tmp_path, proxy, second_guest
 ):
-    host = Host(nursery, tmp_path, password="sesame", http=Http(proxies=trusting(proxy)))
+    host = Host(nursery, tmp_path, lock=ServerLock("sesame"), http=Http(proxies=trusting(proxy)))
 
     async def guess(forwarded):
         stream = await websocket(host.port, x_forwarded_for=forwarded)
@@ -176,4 +177,4 @@ async def test_a_named_proxy_is_not_limited_as_one_address(nursery, tmp_path):
     ],
 )
 def test_the_guest_is_the_last_address_that_is_no_named_proxy(peer, forwarded, guest):
-    assert trusting("10.0.0.0/8").guest(peer, forwarded) == guest
+    assert trusting("10.0.0.0/8").guest(peer, {"x-forwarded-for": forwarded}).origin == guest

@@ -91,9 +91,11 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
 def _run(options: argparse.Namespace) -> int:
     from ..profile import Profile, settings_file
     from ..profile.settings import Settings
-    from .folders import config_path, data_folder, login_name
+    from .folders import config_path, data_folder, login_name, server_folder
 
-    profile = Profile(data_folder(), (options.config or config_path()).expanduser())
+    profile = Profile(
+        data_folder(), (options.config or config_path()).expanduser(), server_folder()
+    )
     settings, warnings = settings_file.load(profile.config, Settings(login_name()))
     settings = replace(settings, name=options.name or settings.name)
     if options.config and not profile.config.exists():

@@ -14,6 +14,12 @@ def data_folder() -> Path:
     return _or_nowhere(folders.data_folder)
 
 
+def server_folder() -> Path | None:
+    """If a server that we start is told to use another than the usual one."""
+    named = os.environ.get("TWINWELL_DATA_DIR")
+    return Path(named).expanduser() if named else None
+
+
 def config_path() -> Path:
     return _or_nowhere(folders.config_folder) / "config.toml"
 

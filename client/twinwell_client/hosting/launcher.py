@@ -15,6 +15,7 @@ class Hosted(NamedTuple):
     addresses: list[Address]  # for friends, best first
     page: Address | None
     notes: list[str]
+    password: str = ""
 
 
 class Launcher(Protocol):

@@ -10,7 +10,6 @@ from typing import Any
 
 from ..address import Address
 from ..asyncio_runtime import AsyncioRuntime
-from ..invitation import Invitation
 from .child import running
 from .launcher import Failed, Hosted, Stop
 
@@ -42,10 +41,10 @@ class Processes:
             facts = json.loads(line)
             address = Address(_OWN_ADDRESS.get(facts["host"], facts["host"]), facts["port"])
             others = [Address.parse(each) for each in facts["addresses"]]
-            links = facts["links"] if facts["page"] == "ready" else []
-            page = Invitation.parse(links[0]).address if links else None
+            page = Address.parse(facts["page_url"]) if facts["page_url"] else None
             notes = ["The link for browsers is on its way."] * (facts["page"] == "preparing")
-            ready(Hosted(address, facts["fingerprint"], others, page, notes + facts["notes"]))
+            notes += facts["notes"]
+            ready(Hosted(address, facts["fingerprint"], others, page, notes, facts["password"]))
 
         async def serve(flags: Sequence[str] | None) -> None:
             with ExitStack() as stack:

@@ -139,7 +139,7 @@ class Stay:
             address, page = self.hosted.addresses[0], self.hosted.page
         room = "" if joined.room == DEFAULT_ROOM else joined.room
         pinned = self.trust.fingerprint if self._launcher else None  # a tab sees no certificate
-        facts = self.plan.password, joined.password, pinned
+        facts = self.session.password, joined.password, pinned
         command, link = (
             each and Invitation(each._replace(room=room), *facts) for each in (address, page)
         )
@@ -158,13 +158,14 @@ class Stay:
             where = str(self.address._replace(room=joined.room))
             flags = [where, f"--level={level}", f"--fingerprint={self.trust.fingerprint}"]
             flags += [f"--team={team}"] if team else []
-            passwords = self.plan.password, joined.password
+            passwords = self.session.password, joined.password
             self._bots.append(
                 self._launcher.bot(flags, *passwords, lambda why: self._report(Trouble(why)))
             )
 
     def _hosting(self, hosted: Hosted) -> None:
         self.address, self.hosted = hosted.address, hosted
+        self.session.password = hosted.password
         if not self._driver and not self.over:
             self._dial(hosted.address, hosted.fingerprint)
         self._wake()

@@ -41,6 +41,7 @@ class Session:
     ) -> None:
         self.name = name  # the server may change it
         self.held_name = ""  # the one that we asked for, if it is another player's
+        self.password = password  # the server's
         self.id = 0
         self.token = b""
         self.features: list[str] = []  # hide whatever the server does not list here
@@ -66,9 +67,7 @@ class Session:
         self.events: deque[SessionEvent] = deque(maxlen=_EVENTS)  # for the caller to take
         self.outbox: list[m.Message] = []
         self.on_output: Callable[[], None] = lambda: None  # the driver's, to come for the outbox
-        self._login = m.Login(
-            name, password=password, bot=bot, player_key=player_key, brackets=not bot
-        )
+        self._login = m.Login(name, bot=bot, player_key=player_key, brackets=not bot)
         self._ready_on_arrival = ready
         self._ignored: set[str] = set()
         self._room_passwords: dict[str, str] = {}
@@ -136,7 +135,9 @@ class Session:
 
     def log_in(self, secret: bytes, token: bytes, now: float) -> None:
         """Call once the server has been greeted and is trusted."""
-        login = replace(self._login, secret=secret, resume=self.token or token)
+        login = replace(
+            self._login, secret=secret, resume=self.token or token, password=self.password
+        )
         self._claimed = self.round
         if self.round:
             have = [len(track.data) for track in self.round.tracks]

@@ -9,8 +9,9 @@ from pathlib import Path
 class Profile:
     """Where each thing is kept."""
 
-    def __init__(self, folder: Path, config: Path) -> None:
+    def __init__(self, folder: Path, config: Path, server: Path | None = None) -> None:
         self.folder, self.config = folder, config
+        self.server = server or folder / "server"  # the data folder of a game that we host
         self.bests = folder / "bests.json"
         self.hosting = folder / "hosting.json"
         self.recent = folder / "recent.txt"

@@ -1,7 +1,6 @@
-"""How the player last chose to host."""
+"""How the player last chose to host. The password is kept with the server, and only there."""
 
 import json
-import secrets
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,12 +8,13 @@ from typing import Annotated, Literal
 import msgspec
 
 from twinwell_protocol.limits import DEFAULT_PORT, MAX_PASSWORD_CHARACTERS
+from twinwell_system import server_password
 from twinwell_system.files import write_whole
+from twinwell_system.server_password import ServerPassword
 
 from ..errors import ClientError
+from . import Profile
 from .locks import set_aside
-
-_PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 class Hosting(msgspec.Struct, frozen=True):
@@ -22,7 +22,6 @@ class Hosting(msgspec.Struct, frozen=True):
     reach: Literal["computer", "network", "internet"] = "network"
     through: Literal["router", "tunnel"] = "router"
     browsers: bool = True
-    password: Annotated[str, msgspec.Meta(max_length=MAX_PASSWORD_CHARACTERS)] = ""
     port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = DEFAULT_PORT
 
     @property
@@ -35,24 +34,39 @@ class Hosting(msgspec.Struct, frozen=True):
         return flags
 
 
-def made_up_password() -> str:
-    return "-".join("".join(secrets.choice(_PASSWORD_LETTERS) for _ in range(4)) for _ in range(2))
+class _Stored(Hosting, frozen=True):
+    password: Annotated[str, msgspec.Meta(max_length=MAX_PASSWORD_CHARACTERS)] = ""  # until 0.2.0
 
 
-def load(path: Path) -> Hosting:
+def load(profile: Profile) -> tuple[Hosting, ServerPassword | None]:
+    stored = _read(profile.hosting)
+    hosting = Hosting(stored.version, stored.reach, stored.through, stored.browsers, stored.port)
+    if stored.password.strip():
+        save(profile, hosting, ServerPassword(stored.password, chosen=True))
+    with suppress(OSError, ValueError):  # the server says what is wrong with it
+        return hosting, server_password.read(profile.server)
+    return hosting, None
+
+
+def save(profile: Profile, hosting: Hosting, password: ServerPassword | None) -> None:
+    """With None, the server's password stays as it is."""
+    try:
+        if password:
+            server_password.write(profile.server, password)
+        write_whole(profile.hosting, msgspec.json.encode(hosting))
+    except OSError as error:
+        raise ClientError(
+            f"cannot save how you host in {profile.folder}: {error.strerror}"
+        ) from error
+
+
+def _read(path: Path) -> _Stored:
     try:
         data = path.read_bytes()
-        return msgspec.json.decode(data.decode(json.detect_encoding(data)), type=Hosting)
+        return msgspec.json.decode(data.decode(json.detect_encoding(data)), type=_Stored)
     except (FileNotFoundError, NotADirectoryError):
-        return Hosting()
+        return _Stored()
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
         with suppress(OSError):
             path = set_aside(path)
         raise ClientError(f"cannot read how you last hosted, in {path}; choose again") from error
-
-
-def save(path: Path, hosting: Hosting) -> None:
-    try:
-        write_whole(path, msgspec.json.encode(hosting))
-    except OSError as error:
-        raise ClientError(f"cannot save {path}: {error.strerror}") from error

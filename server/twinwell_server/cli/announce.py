@@ -1,26 +1,49 @@
-"""Standard output: the invitation at the start, and again as it changes."""
+"""The invitation: on standard output as it changes, and in the data folder for `--invitation`."""
 
 import json
+import logging
+import math
+import shlex
 import sys
+from argparse import Namespace
 from contextlib import suppress
+from pathlib import Path
 
+import msgspec
 import trio
 
-from ..reach.addresses import host_and_port
-from ..reach.invitation import Invitation
+from twinwell_protocol.invitation import PLACEHOLDER
+from twinwell_system.files import write_whole
+
+from ..errors import StartupError
+from ..reach.addresses import host_and_port, in_container
+from ..reach.invitation import Card, Invitation
+from .password import replace_password, stored_password, uses_stored_password
+
+log = logging.getLogger(__name__)
+
+_FILE_NAME = "invitation.json"
+_RETRY_SECONDS = 5.0
+
+
+class _Kept(msgspec.Struct):
+    card: Card
+    password: str | None  # None for the one in the folder, which may be replaced meanwhile
 
 
 class Announcer:
-    def __init__(self, invitation: Invitation, extra_lines: list[str], as_json: bool) -> None:
-        self._invitation, self._extra_lines, self._as_json = invitation, extra_lines, as_json
-        # Output that no person is watching usually ends up in a log.
-        self._with_password = sys.stdout.isatty()
+    def __init__(self, invitation: Invitation, extra_lines: list[str], options: Namespace) -> None:
+        self._invitation, self._extra_lines, self._options = invitation, extra_lines, options
+        # Output that no person is watching ends up in a log, as all of a container's does.
+        self._hidden = not sys.stdout.isatty() or in_container(invitation.host)
         self._said: list[str] = []
+        self._kept: _Kept | None = None
 
     def begin(self) -> None:
         invitation = self._invitation
+        self._keep(self._to_keep())
         lines = self._said = self._lines()
-        if not self._as_json:
+        if not self._options.json_ready:
             listening = f"listening on {host_and_port(invitation.host, invitation.port)}"
             lines = [listening, *lines, f"fingerprint: {invitation.fingerprint}"]
         _write(lines)
@@ -28,28 +51,85 @@ class Announcer:
     async def follow(self) -> None:
         """Writes on a thread, as nobody may be reading."""
         while True:
-            changed, lines = self._invitation.changed, self._lines()
+            changed, lines, kept = self._invitation.changed, self._lines(), self._to_keep()
+            await trio.to_thread.run_sync(self._keep, kept)
             news, self._said = [line for line in lines if line not in self._said], lines
             if news:
                 await trio.to_thread.run_sync(_write, news, abandon_on_cancel=True)
-            await changed.wait()
+            with trio.move_on_after(math.inf if self._kept == kept else _RETRY_SECONDS):
+                await changed.wait()
+
+    def _to_keep(self) -> _Kept:
+        options = self._options
+        return _Kept(
+            self._invitation.card, None if uses_stored_password(options) else options.password
+        )
+
+    def _keep(self, kept: _Kept) -> None:
+        if kept != self._kept:
+            try:
+                write_whole(self._options.data_dir / _FILE_NAME, msgspec.json.encode(kept))
+                self._kept = kept
+            except OSError as error:
+                log.error("--invitation is out of date until it can be saved: %s", error.strerror)
 
     def _lines(self) -> list[str]:
         invitation = self._invitation
-        if not self._as_json:
-            return invitation.lines(self._with_password) + self._extra_lines
-        facts = {
-            "host": invitation.host,
-            "port": invitation.port,
-            "fingerprint": invitation.fingerprint,
-            "addresses": invitation.addresses,
-            "command": invitation.command(with_password=True),
-            "links": invitation.links(with_password=True),
-            "page": invitation.page,
-            "notes": invitation.notes,
-            "invitation": invitation.lines(with_password=True) + self._extra_lines,
-        }
-        return [json.dumps(facts)]
+        card, password = invitation.card, invitation.lock.password
+        if self._options.json_ready:
+            facts = {
+                "host": invitation.host,
+                "port": invitation.port,
+                "fingerprint": invitation.fingerprint,
+                "password": password,
+                "addresses": card.addresses,
+                "page": invitation.page,
+                "page_url": card.page,
+                "notes": card.notes,
+            }
+            return [json.dumps(facts)]
+        if not (password and self._hidden):
+            lines = card.lines(password)
+        else:
+            lines = card.lines("" if invitation.lock.spares_insiders else PLACEHOLDER)
+            command = (
+                f"tetris-server --invitation --data-dir {shlex.quote(str(self._options.data_dir))}"
+            )
+            lines.append(f"note: The password is left out here. For all of it, run: {command}")
+        return lines + self._extra_lines
+
+
+def print_invitation(folder: Path) -> None:
+    kept = _read(folder)
+    password = kept.password
+    if password is None:
+        if not (stored := stored_password(folder)):
+            raise StartupError(f"the password in {folder} is gone; use --new-password")
+        password = stored.text
+    print(*kept.card.lines(password), f"fingerprint: {kept.card.fingerprint}", sep="\n")
+
+
+def new_password(folder: Path) -> None:
+    if (kept := _read(folder)).password is not None:
+        how = "--password; change that" if kept.password else "--open; leave that out"
+        raise StartupError(f"the server was started with {how}, and restart it")
+    replace_password(folder)
+    print("The old password stops working within two seconds. Whoever is in stays in.")
+    print_invitation(folder)
+
+
+def _read(folder: Path) -> _Kept:
+    path = folder / _FILE_NAME
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=_Kept)
+    except FileNotFoundError as error:
+        raise StartupError(
+            f"no server has run in {folder}; start one, or check --data-dir"
+        ) from error
+    except OSError as error:
+        raise StartupError(f"cannot read {path}: {error.strerror}") from error
+    except msgspec.MsgspecError as error:
+        raise StartupError(f"{path} is damaged; the server's next start mends it") from error
 
 
 def _write(lines: list[str]) -> None:

@@ -11,7 +11,7 @@ import trio
 
 from twinwell_protocol.text import tidy
 
-from ..logic.ports import BotOrder
+from ..logic.ports import BotOrder, ServerLock
 from ..reach.addresses import host_and_port
 
 log = logging.getLogger(__name__)
@@ -74,10 +74,10 @@ class _Child:
 class BotProcesses:
     """Secrets go in the environment, where other users cannot list them."""
 
-    def __init__(self, most: int, host: str, port: int, fingerprint: str, password: str) -> None:
+    def __init__(self, most: int, host: str, port: int, fingerprint: str, lock: ServerLock) -> None:
         self.most = most
         self._server = host_and_port(_OWN_ADDRESS.get(host, host), port)
-        self._fingerprint, self._password = fingerprint, password
+        self._fingerprint, self._lock = fingerprint, lock
         self._orders, self._waiting = trio.open_memory_channel[_Child](most)
 
     def start(self, order: BotOrder) -> _Child:
@@ -90,7 +90,10 @@ class BotProcesses:
         ]
         command += [f"--level={order.level}", f"--team={order.team}", "--exit-with-stdin"]
         command += [f"--fingerprint={self._fingerprint}"]
-        secrets = {"TWINWELL_PASSWORD": self._password, "TWINWELL_ROOM_PASSWORD": order.password}
+        secrets = {
+            "TWINWELL_PASSWORD": self._lock.password,
+            "TWINWELL_ROOM_PASSWORD": order.password,
+        }
         child = _Child(command, {**os.environ, **secrets})
         self._orders.send_nowait(child)
         return child

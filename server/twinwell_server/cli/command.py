@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from twinwell_protocol import checks
 from twinwell_protocol.limits import DEFAULT_PORT
 from twinwell_protocol.text import clean
 from twinwell_system.folders import NoHomeError, data_folder
@@ -28,6 +29,15 @@ def _number(low: int, high: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def _password(text: str) -> str:
+    try:
+        if text.isspace():
+            raise ValueError("a password cannot be only spaces")
+        return checks.password(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _path(text: str) -> Path:
@@ -99,7 +109,8 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     flag("host", "ADDR", _host, None, "listen on this address (default: every interface)")
     flag("port", "N", port, DEFAULT_PORT, "listen on this port; 0 takes a free one")
     flag("data-dir", "DIR", _path, None, "keep the certificate, history and replays here")
-    flag("password", "TEXT", str, "", "let in only those who know this")
+    flag("password", "TEXT", _password, "", "ask everyone for this, in place of the server's own")
+    switch("open", "let anyone in, with no password")
     group = parser.add_argument_group("browsers")
     switch("web", "serve the game to browsers too")
     flag("web-files", "DIR", _path, None, "take the page's files from here, and fetch nothing")
@@ -123,6 +134,8 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     switch("exit-with-stdin", "stop when standard input closes")
     switch("check", "exit 0 if a server answers at --host and --port")
     group = parser.add_argument_group("commands, which work beside a running server")
+    switch("invitation", "print the invitation with its password, and exit")
+    switch("new-password", "replace the server's own password, and exit")
     switch("list-players", "print everyone on the ladder, and exit")
     switch("json-ready", argparse.SUPPRESS)  # for a client that hosts: lines of JSON
     flag("fetch-web-files", "DIR", _path, None, "fill a folder for --web-files, and exit")
@@ -136,6 +149,8 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     shortened = ("--li", "--lis", "--list", "--list-")
     group.add_argument(*shortened, dest="list_players", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args(arguments)
+    if options.open and options.password:
+        parser.error("--open cannot go with --password or TWINWELL_PASSWORD")
     if bool(options.cert) != bool(options.key):
         parser.error("--cert and --key go together")
     if not (options.data_dir or options.check or options.fetch_web_files):
@@ -152,6 +167,14 @@ def _run(options: argparse.Namespace) -> None:
         from .health import check
 
         check(options.host, options.port)
+    elif options.new_password:
+        from .announce import new_password
+
+        new_password(options.data_dir)
+    elif options.invitation:
+        from .announce import print_invitation
+
+        print_invitation(options.data_dir)
     elif options.release is not None:
         from .administer import release_name
 

@@ -8,6 +8,7 @@ import socket
 import sys
 from argparse import Namespace
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 
 import trio
 
@@ -22,6 +23,7 @@ from ..transport.certificate import load_context, own_context
 from ..transport.gateway import Gateway
 from ..transport.listener import Listener, open_sockets
 from .announce import Announcer
+from .password import follow_password, lock_for, uses_stored_password
 from .ways_in import Task, open_ways_in
 
 log = logging.getLogger(__name__)
@@ -45,17 +47,19 @@ def serve(options: Namespace) -> None:
         else:
             context, fingerprint = own_context(options.data_dir, expected=not history.is_new)
         host, port = sockets[0].getsockname()[:2]
-        bots = None
+        lock, bots = lock_for(options, host), None
         if options.web and options.max_bots:
             from .bots import BotProcesses
 
-            bots = BotProcesses(options.max_bots, host, port, fingerprint, options.password)
-        hub = Hub(history, password=options.password, max_rooms=options.max_rooms, bots=bots)
+            bots = BotProcesses(options.max_bots, host, port, fingerprint, lock)
+        hub = Hub(history, lock=lock, max_rooms=options.max_rooms, bots=bots)
         hub.people.features += [PAGE] if options.web else []
         gateway = Gateway(hub, options.max_connections, options.max_per_address)
-        invitation = Invitation(host, port, fingerprint, options.password)
+        invitation = Invitation(host, port, fingerprint, lock)
         http, tasks = open_ways_in(options, invitation)
         tasks += [bots.run] if bots else []
+        if uses_stored_password(options):
+            tasks.append(partial(follow_password, options, invitation))
         listener = Listener(gateway, context, http)
         extra_lines = []
         if options.metrics_port is not None:
@@ -63,7 +67,7 @@ def serve(options: Namespace) -> None:
 
             url = serve_metrics(options.metrics_port, hub, gateway, history)
             extra_lines.append(f"metrics: {url}")
-        announcer = Announcer(invitation, extra_lines, options.json_ready)
+        announcer = Announcer(invitation, extra_lines, options)
         gc.freeze()
         sys.setswitchinterval(0.001)  # the disk's thread must not keep the loop waiting for long
         trio.run(_run, hub, listener, history, sockets, announcer, tasks, options.exit_with_stdin)

@@ -13,15 +13,15 @@ from ..bucket import Bucket, Buckets
 from ..errors import RefusalError, refusing
 from .people.keys import PlayerKeys
 from .people.person import Person
-from .ports import Archive, KeyRing
+from .ports import Archive, KeyRing, Link, ServerLock
 from .rooms.lobby import Lobby
 from .rooms.room import Room
 from .stored import Identity
 
 
 class Admission:
-    def __init__(self, lobby: Lobby, archive: Archive, password: str, max_rooms: int) -> None:
-        self._lobby, self._password, self._max_rooms = lobby, password, max_rooms
+    def __init__(self, lobby: Lobby, archive: Archive, lock: ServerLock, max_rooms: int) -> None:
+        self._lobby, self._lock, self._max_rooms = lobby, lock, max_rooms
         self._archive = archive
         self._wrong_guesses = Buckets(*limits.GUESS_RATE)
 
@@ -29,9 +29,10 @@ class Admission:
         if self._archive.is_banned(identity, origin):
             raise RefusalError("banned", "you are banned from this server")
 
-    def to_server(self, login: Login, origin: str, now: float) -> str:
-        if self._password:
-            self._check_password(login.password, self._opens_server, "this server", origin, now)
+    def to_server(self, login: Login, link: Link, now: float) -> str:
+        if self._lock.is_asked_of(link):
+            opens = self._opens_server
+            self._check_password(login.password, opens, "this server", link.origin, now)
         with refusing("name"):
             return checks.player_name(login.name)
 
@@ -94,5 +95,5 @@ class Admission:
 
     def _opens_server(self, given: str) -> bool:
         """In constant time."""
-        texts = map(password_key, (given, self._password))
+        texts = map(password_key, (given, self._lock.password))
         return hmac.compare_digest(*(sha256(text).digest() for text in texts))

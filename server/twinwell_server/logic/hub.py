@@ -19,7 +19,7 @@ from .bots import Bots
 from .people.directory import Directory
 from .people.keys import device_of
 from .people.person import Person
-from .ports import Archive, BotStarter, Link
+from .ports import Archive, BotStarter, Link, ServerLock
 from .requests import NOBODY, RULES, Asker, authorise
 from .rooms.glimpse import glimpse
 from .rooms.lobby import Lobby
@@ -46,7 +46,7 @@ class Hub:
         self,
         archive: Archive,
         *,
-        password: str = "",
+        lock: ServerLock | None = None,
         max_rooms: int = limits.MAX_ROOMS,
         random: Random | None = None,
         bots: BotStarter | None = None,
@@ -57,7 +57,7 @@ class Hub:
         self.lobby = Lobby(Services(archive, random, itertools.count(1)))
         self.refusals: Counter[str] = Counter()
         self._archive, self._busy_from = archive, busy_from
-        self._admission = Admission(self.lobby, archive, password, max_rooms)
+        self._admission = Admission(self.lobby, archive, lock or ServerLock(), max_rooms)
         self._bots = Bots(self.lobby, bots)
         self.people.features += [m.BOTS] if bots else []
         self._links: dict[Link, _LinkState] = {}
@@ -233,10 +233,10 @@ class Hub:
             self._admission.check_not_banned(self.people.identify(message), link.origin)
             if person := self.people.returning(message):
                 if person.expected:
-                    self._admission.to_server(message, link.origin, now)
+                    self._admission.to_server(message, link, now)
                 self._take_back(person, link, message, now)
             else:
-                name = self._admission.to_server(message, link.origin, now)
+                name = self._admission.to_server(message, link, now)
                 if message.player_key:
                     self._sign_in(link, device_of(message), name, message.player_key, now)
                 person = self.people.welcome(name, message, link, now)

@@ -1,6 +1,7 @@
 """What the logic needs from the world. No method here blocks."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from twinwell_protocol.messages import HistoryRequest, Message
@@ -9,6 +10,17 @@ from twinwell_protocol.replay import Replay
 from .stored import Identity, StoredRoom
 
 Reply = Callable[[Message], None]
+
+
+@dataclass
+class ServerLock:
+    """The password is replaced in place, so that all who hold this have the new one."""
+
+    password: str = ""  # with none, anyone may come in
+    spares_insiders: bool = False
+
+    def is_asked_of(self, link: "Link") -> bool:
+        return bool(self.password) and (link.outsider or not self.spares_insiders)
 
 
 class KeyRing(NamedTuple):
@@ -28,6 +40,7 @@ class Link(Protocol):
     """One connection. Neither method calls back into the logic."""
 
     origin: str
+    outsider: bool
 
     def send(self, message: Message) -> None: ...
     def close(self) -> None: ...

@@ -20,9 +20,13 @@ def host_and_port(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def in_container() -> bool:
-    markers = (Path("/.dockerenv"), Path("/run/.containerenv"))
-    return "container" in os.environ or any(marker.exists() for marker in markers)
+def in_container(host: str) -> bool:
+    """Whether a server that listens at `host` may be behind a container's published port.
+
+    Docker's never leads to loopback. Podman's can, and Podman sets the variable, as our image does.
+    """
+    marked = any(Path(marker).exists() for marker in ("/.dockerenv", "/run/.containerenv"))
+    return "container" in os.environ or (marked and not ipaddress.ip_address(host).is_loopback)
 
 
 def own_addresses() -> list[str]:

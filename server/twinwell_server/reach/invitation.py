@@ -3,10 +3,12 @@
 import ipaddress
 from enum import Enum, StrEnum, auto
 
+import msgspec
 import trio
 
 from twinwell_protocol.invitation import PLACEHOLDER, as_command, as_link
 
+from ..logic.ports import ServerLock
 from .addresses import host_and_port, in_container, own_addresses
 
 _UNKNOWN_HOST = "HOST"
@@ -14,17 +16,18 @@ _IN_CONTAINER = (
     f"{_UNKNOWN_HOST} is the address of the machine that runs this container: `hostname -I` there.",
     "Use the port that it publishes, if that is another.",
 )
-_NOT_PRIVATE = "An http link is not private: use it only on a network that you trust."
+_INSIDERS = "Friends on your network or VPN need only the address."
 _NO_HTTPS = "Browsers outside your network need https: use --tunnel or --public-url."
 
 
 class Way(Enum):
-    """How friends get in besides this machine's own addresses, best first; and the page."""
+    """How friends get in besides this machine's own addresses, best first; and other news."""
 
     PUBLIC_URL = auto()
     TUNNEL = auto()
     ROUTER = auto()
     PAGE = auto()
+    DISK = auto()
 
 
 class Page(StrEnum):
@@ -38,18 +41,47 @@ def _is_local(host: str) -> bool:
     return host == _UNKNOWN_HOST or not ipaddress.ip_address(host).is_global
 
 
+class Card(msgspec.Struct, frozen=True):
+    """The invitation at one moment, but for its password."""
+
+    addresses: list[str]
+    fingerprint: str
+    page: str = ""  # its URL, once browsers can open it
+    notes: list[str] = []
+
+    def link(self, url: str, password: str) -> str:
+        return as_link(url, {"password": password, "fingerprint": self.fingerprint})
+
+    def command(self, password: str) -> str:
+        facts = {"password": password, "fingerprint": self.fingerprint}
+        return as_command(self.addresses[0], facts)
+
+    def lines(self, password: str) -> list[str]:
+        """With the placeholder, the links have no password, so that the game asks for it."""
+        shown, lines = "" if password == PLACEHOLDER else password, []
+        if shown:
+            # First, since other users of a friend's machine can read a command's arguments.
+            lines.append(f"friends paste into Join a game: {self.link(self.addresses[0], shown)}")
+        lines.append(f"friends type: {self.command(password)}")
+        if self.page:
+            lines.append(f"in a browser: {self.link(self.page, shown)}")
+        if others := self.addresses[1:]:
+            lines.append(f"also at: {', '.join(others)}")
+        return lines + [f"note: {note}" for note in self.notes]
+
+
 class Invitation:
-    def __init__(self, host: str, port: int, fingerprint: str, password: str) -> None:
+    def __init__(self, host: str, port: int, fingerprint: str, lock: ServerLock) -> None:
         self.host, self.port, self.fingerprint = host, port, fingerprint
         self.page = Page.OFF
         self.changed = trio.Event()  # set at the next change, and then replaced
-        self._password = password
+        self.lock = lock
         self._addresses: dict[Way, str] = {}
         self._notes: dict[Way, str] = {}
         self._everywhere = ipaddress.ip_address(host).is_unspecified
         if not self._everywhere:
             self._hosts = [host]
-        elif in_container():
+        elif in_container(host):
             self._hosts = [_UNKNOWN_HOST]
         else:
             self._hosts = own_addresses() or ["127.0.0.1"]
@@ -57,6 +89,9 @@ class Invitation:
     def update(self, way: Way, *, address: str = "", note: str = "") -> None:
         """Replaces what was known of that way. An address is HOST:PORT or a URL."""
         self._addresses[way], self._notes[way] = address, note
+        self.announce()
+
+    def announce(self) -> None:
         self.changed.set()
         self.changed = trio.Event()
 
@@ -80,15 +115,10 @@ class Invitation:
         plain = [f"http://{host_and_port(host, self.port)}" for host in local]
         return [address for address in self._outside if "://" in address] + plain
 
-    def links(self, with_password: bool) -> list[str]:
-        facts = {"password": self._password * with_password, "fingerprint": self.fingerprint}
-        return [as_link(url, facts) for url in self.urls]
-
-    def command(self, with_password: bool) -> str:
-        password = self._password if with_password else self._password and PLACEHOLDER
-        return as_command(
-            self.addresses[0], {"password": password, "fingerprint": self.fingerprint}
-        )
+    @property
+    def card(self) -> Card:
+        page = self.urls[0] if self.urls and self.page is Page.READY else ""
+        return Card(self.addresses, self.fingerprint, page, self.notes)
 
     @property
     def notes(self) -> list[str]:
@@ -97,18 +127,10 @@ class Invitation:
             notes += _IN_CONTAINER
         elif not self._outside and ipaddress.ip_address(self._hosts[0]).is_loopback:
             notes.append("That address works on this machine only.")
-        if self._outside and not self._password:
-            notes.append("There is no password: anyone who finds the address can join.")
-        if self.page is Page.READY and not any(url.startswith("https:") for url in self.urls[:1]):
-            notes += [_NOT_PRIVATE] if self.urls else []
-            if self._addresses.get(Way.ROUTER) or not _is_local(self._hosts[0]):
-                notes.append(_NO_HTTPS)
+        elif self.lock.password and self.lock.spares_insiders:
+            notes.append(_INSIDERS)
+        is_public = self._addresses.get(Way.ROUTER) or not _is_local(self._hosts[0])
+        has_https = any(url.startswith("https:") for url in self.urls[:1])
+        if self.page is Page.READY and is_public and not has_https:
+            notes.append(_NO_HTTPS)
         return notes
-
-    def lines(self, with_password: bool) -> list[str]:
-        lines = [f"friends type: {self.command(with_password)}"]
-        if self.page is Page.READY:
-            lines += [f"in a browser: {link}" for link in self.links(with_password)[:1]]
-        if others := self.addresses[1:]:
-            lines.append(f"also at: {', '.join(others)}")
-        return lines + [f"note: {note}" for note in self.notes]

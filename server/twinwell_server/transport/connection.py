@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from twinwell_protocol.codec import ProtocolError, client_decoder, encode
 from twinwell_protocol.messages import Message
@@ -12,6 +12,11 @@ from ..bucket import Bucket
 from ..logic.hub import Hub
 
 log = logging.getLogger(__name__)
+
+
+class Caller(NamedTuple):
+    origin: str  # what the limits count by
+    outsider: bool  # or might be one
 
 
 class Carrier(Protocol):
@@ -43,9 +48,10 @@ class Connection:
     """With a `refusal`, that is its answer to the first thing that the client says."""
 
     def __init__(
-        self, carrier: Carrier, origin: str, hub: Hub, encoder: Encoder, refusal: str
+        self, carrier: Carrier, caller: Caller, hub: Hub, encoder: Encoder, refusal: str
     ) -> None:
-        self.origin, self.refusal = origin, refusal
+        self.origin, self.outsider = caller
+        self.refusal = refusal
         self._carrier, self._hub, self._encode = carrier, hub, encoder
         self._decoder = client_decoder()
         self._rate = Bucket(*limits.MESSAGE_RATE)

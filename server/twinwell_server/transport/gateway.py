@@ -5,7 +5,7 @@ from collections import Counter
 from ..bucket import Buckets
 from ..limits import REFILL_SECONDS, SPARE_CONNECTIONS
 from ..logic.hub import Hub
-from .connection import Carrier, Connection, Encoder
+from .connection import Caller, Carrier, Connection, Encoder
 
 
 class Gateway:
@@ -19,12 +19,13 @@ class Gateway:
         self._encoder = Encoder()
 
     def open(
-        self, carrier: Carrier, origin: str, now: float, *, arriving: bool = True
+        self, carrier: Carrier, caller: Caller, now: float, *, arriving: bool = True
     ) -> Connection | None:
         """None means hang up. Otherwise feed it what arrives, and `release` it once, at the end.
 
         A socket that is opened again, as a WebSocket, is not `arriving` a second time.
         """
+        origin = caller.origin
         if arriving and not self._arrivals.of(origin, now).take(now):
             # Saying why would take the very handshake that is being rationed.
             self._hub.refusals["flood"] += 1
@@ -36,7 +37,7 @@ class Gateway:
             refusal = f"the server allows {self._most_per_origin} connections from one address"
         if refusal and self._being_refused >= SPARE_CONNECTIONS:
             return None
-        connection = Connection(carrier, origin, self._hub, self._encoder, refusal)
+        connection = Connection(carrier, caller, self._hub, self._encoder, refusal)
         self._count(connection, 1)
         self._hub.connect(connection, now)
         return connection

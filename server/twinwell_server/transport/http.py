@@ -13,8 +13,8 @@ from wsproto.utilities import ProtocolError as BadUpgradeError
 
 from .. import limits
 from ..bucket import Buckets
-from .connection import Carrier
-from .origins import Proxies, origin_of
+from .connection import Caller, Carrier
+from .origins import Headers, Proxies, origin_of
 from .response import Response, Site, no_site
 from .tcp import Tcp
 from .websocket import WebSocket
@@ -25,7 +25,7 @@ _GZIP = re.compile(r"gzip(?!\s*;\s*q=0(\.0*)?$)")
 
 class Upgrade(NamedTuple):
     websocket: WebSocket
-    origin: str
+    caller: Caller
 
 
 class _RefusalError(Exception):
@@ -34,10 +34,12 @@ class _RefusalError(Exception):
         self.response = Response.refusal(HTTPStatus(status), why, headers)
 
 
-def _values(request: h11.Request, name: bytes) -> list[str]:
-    """The comma-separated items of every header of that name, in lower case."""
-    lines = (value.decode("latin-1").lower() for key, value in request.headers if key == name)
-    return [item.strip() for line in lines for item in line.split(",")]
+def _headers(request: h11.Request) -> Headers:
+    headers: dict[str, list[str]] = {}
+    for name, line in request.headers:
+        items = line.decode("latin-1").lower().split(",")
+        headers.setdefault(name.decode(), []).extend(map(str.strip, items))
+    return headers
 
 
 class _Places:
@@ -83,7 +85,7 @@ class _Conversation:
                 while not isinstance(request := self._h11.next_event(), h11.Request):
                     for data in self._carrier.unwrap(await self._tcp.read()):
                         self._h11.receive_data(data)
-            self.gzip = any(map(_GZIP.match, _values(request, b"accept-encoding")))
+            self.gzip = any(map(_GZIP.match, _headers(request).get("accept-encoding", ())))
             self._head_only = request.method == b"HEAD"
             if request.method not in (b"GET", b"HEAD"):
                 raise _RefusalError(405, "Only GET and HEAD are served.", Allow="GET, HEAD")
@@ -155,10 +157,12 @@ class Http:
             with self._in_all.hold(), whole_time:
                 while True:
                     request = await talk.request()
-                    guest = self.proxies.guest(peer, _values(request, b"x-forwarded-for"))
+                    headers = _headers(request)
+                    caller = self.proxies.guest(peer, headers)
+                    guest = caller.origin
                     self._ration(self._requests, guest, 1)
-                    if "websocket" in _values(request, b"upgrade"):
-                        return Upgrade(self._upgrade(talk, carrier, request), guest)
+                    if "websocket" in headers.get("upgrade", ()):
+                        return Upgrade(self._upgrade(talk, carrier, request), caller)
                     response = self._site(request.target.decode("ascii").partition("?")[0])
                     with self._by_origin.hold(guest) if proxied else nullcontext():
                         self._ration(self._bytes, guest, talk.cost(response))
@@ -176,10 +180,11 @@ class Http:
             raise _RefusalError(429, "Your address has asked for too much. Wait a minute.")
 
     def _upgrade(self, talk: _Conversation, carrier: Carrier, request: h11.Request) -> WebSocket:
-        hosts = _values(request, b"host")
+        headers = _headers(request)
+        hosts = headers.get("host", ())
         ours = {f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts}
         # Only browsers name a page, and they always do.
-        if not set(_values(request, b"origin")) <= ours.union(self._own_urls()):
+        if not set(headers.get("origin", ())) <= ours.union(self._own_urls()):
             why = "Another site's page may not connect. Behind a proxy, set --public-url."
             raise _RefusalError(403, why)
         if talk.has_more or request.method != b"GET":

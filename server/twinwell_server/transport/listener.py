@@ -12,10 +12,10 @@ import trio
 
 from .. import limits
 from ..errors import StartupError
-from .connection import Carrier
+from .connection import Caller, Carrier
 from .gateway import Gateway
 from .http import Http
-from .origins import origin_of
+from .origins import caller_at, origin_of
 from .poller import Poller
 from .tcp import Tcp
 from .tls import HANDSHAKE, OptionalTls
@@ -128,13 +128,13 @@ class Listener:
                 sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_SEND_BYTES)
                 async with tcp.opened():
                     with suppress(OSError, trio.TooSlowError):
-                        await self._speak(tcp, peer)
+                        await self._speak(tcp, peer, sock.getsockname()[0])
         except Exception:
             log.exception("dropping %s after an internal error", peer)
         finally:
             self._open.remove(tcp)
 
-    async def _speak(self, tcp: Tcp, peer: str) -> None:
+    async def _speak(self, tcp: Tcp, peer: str, own_address: str) -> None:
         """A socket counts as a player's until it speaks HTTP, and again once it is a WebSocket."""
         outer = OptionalTls(self._context, tcp)
         fork = _Fork(outer)
@@ -142,15 +142,17 @@ class Listener:
         # A proxy's requests are its guests', so they must not use up one address's allowance.
         if not proxied or await _starts_tls(tcp):
             with fork.playing:
-                await self._play(tcp, fork, origin_of(peer))
+                await self._play(tcp, fork, caller_at(peer, own_address))
             if not fork.request:
                 return
         if upgrade := await self._http.converse(tcp, outer, peer, fork.request):
             carrier = OptionalTls(self._context, upgrade.websocket)
-            await self._play(tcp, carrier, upgrade.origin, arriving=proxied)
+            await self._play(tcp, carrier, upgrade.caller, arriving=proxied)
 
-    async def _play(self, tcp: Tcp, carrier: Carrier, origin: str, arriving: bool = True) -> None:
-        connection = self._gateway.open(carrier, origin, trio.current_time(), arriving=arriving)
+    async def _play(
+        self, tcp: Tcp, carrier: Carrier, caller: Caller, arriving: bool = True
+    ) -> None:
+        connection = self._gateway.open(carrier, caller, trio.current_time(), arriving=arriving)
         if connection:
             try:
                 await tcp.feed(connection, self.poller)

@@ -1,7 +1,26 @@
-"""Whom the limits count a connection against."""
+"""Where a connection comes from: whom the limits count it against, and whether that is outside."""
 
-from collections.abc import Iterable, Sequence
+import logging
+import socket
+from collections.abc import Iterable, Mapping, Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from urllib.parse import urlsplit
+
+from .connection import Caller
+
+log = logging.getLogger(__name__)
+
+# Spelt out, since what `ipaddress` calls private includes ranges for documentation and tunnels.
+_INSIDE = [
+    *map(ip_network, ("127.0.0.0/8", "::1", "169.254.0.0/16", "fe80::/10")),
+    *map(ip_network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")),
+    *map(ip_network, ("100.64.0.0/10", "fc00::/7")),
+]
+_LOCAL_DOMAINS = ("", ".local", ".lan", ".home.arpa", ".internal")  # nobody can register these
+_FORWARDED_FOR = "x-forwarded-for"
+_FORWARDING = ("forwarded", "x-forwarded-", "via", "x-real-ip", "cf-connecting-", "true-client-ip")
+
+Headers = Mapping[str, Sequence[str]]  # names and comma-separated items, in lower case
 
 
 def _parse(address: str) -> IPv4Address | IPv6Address:
@@ -17,22 +36,59 @@ def origin_of(address: str) -> str:
     return str(ip_network((ip, 64), strict=False))
 
 
+def is_inside(address: str) -> bool:
+    """On this machine, a private or link-local network, or a VPN."""
+    return any(_parse(address) in network for network in _INSIDE)
+
+
+def caller_at(address: str, own_address: str = "") -> Caller:
+    return Caller(origin_of(address), not is_inside(address) and address != own_address)
+
+
+def is_our_name(host_header: str) -> bool:
+    """Any site can point a name of its own at us, and its page then calls from inside."""
+    try:
+        host = (urlsplit(f"//{host_header}").hostname or "").removesuffix(".")
+        machine = socket.gethostname().lower()
+        names = [machine.partition(".")[0] + domain for domain in _LOCAL_DOMAINS]
+        return host in ("localhost", machine, *names) or is_inside(host)
+    except ValueError:
+        return False
+
+
 class Proxies:
     """Those whose word the host takes for where a request came from."""
 
     def __init__(self, networks: Iterable[IPv4Network | IPv6Network] = ()) -> None:
         self._networks = list(networks)
+        self._has_warned = False
 
     def trusts(self, address: str) -> bool:
         return any(_parse(address) in network for network in self._networks)
 
-    def guest(self, peer: str, forwarded_for: Sequence[str]) -> str:
+    def guest(self, peer: str, headers: Headers) -> Caller:
         """Each proxy appends who called it, so only the end of the list is not the guest's own."""
-        for caller in reversed(forwarded_for):
-            if not self.trusts(peer):
-                break
+        hops, address, reported = list(headers.get(_FORWARDED_FOR, ())), peer, False
+        while hops and self.trusts(address):
             try:
-                peer = str(_parse(caller))
+                address, reported = str(_parse(hops[-1])), True
             except ValueError:
                 break
-        return origin_of(peer)
+            hops.pop()
+        forwarded = any(name.startswith(_FORWARDING) for name in headers)
+        # Hops that are left over were written by a proxy that we were not told of, or made up.
+        hidden = bool(hops) or (forwarded and not reported)
+        if hidden and not self.trusts(peer):
+            self._warn_of(peer)
+        inside = is_inside(address) and all(map(is_our_name, headers.get("host", [""])))
+        return Caller(origin_of(address), hidden or not inside)
+
+    def _warn_of(self, peer: str) -> None:
+        # A stranger who sends such a header must not get themselves recommended.
+        if is_inside(peer) and not self._has_warned:
+            self._has_warned = True
+            log.warning(
+                "guests come through a proxy at %s, so they share one address's limits and bans."
+                " If it is yours, add --trusted-proxy %s",
+                *(peer, peer),
+            )

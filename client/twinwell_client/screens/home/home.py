@@ -72,7 +72,7 @@ class Home(Menu):
         host = item(
             "Host a game",
             "and get an invitation for friends",
-            lambda: HostForm(context, self._host),
+            lambda: HostForm(context, self._host, self._plan.password),
         )
         bot = item(
             "Play a bot", "at one of ten levels", lambda: bot_picker(context, self._play_bot)
@@ -141,8 +141,7 @@ class Home(Menu):
         self._recent = addresses
 
     def _host(self, choice: Hosting) -> Intents:
-        plan = replace(self._plan, server_flags=choice.server_flags)
-        return Push(self._online(replace(plan, password=choice.password or plan.password)))
+        return Push(self._online(replace(self._plan, server_flags=choice.server_flags)))
 
     def _join(self, invitation: Invitation) -> Intents:
         return Push(self._online(self._plan.accepting(invitation)))

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from twinwell_protocol.checks import password
+from twinwell_system.server_password import ServerPassword, made_up
 
 from ...errors import ClientError
 from ...profile import hosting
@@ -21,7 +22,7 @@ from ...ui.screen import Push
 _REACH = {
     "computer": ("this computer", "Nobody else can reach it. For trying things out."),
     "network": ("my network", "Friends on your Wi-Fi, cable or VPN."),
-    "internet": ("the internet", "Friends anywhere, with the password."),
+    "internet": ("the internet", "Friends anywhere, by the invitation."),
 }
 _THROUGH = {
     "router": ("my router", "It is asked to open the port. Browsers elsewhere need the tunnel."),
@@ -31,6 +32,8 @@ _BROWSERS = {
     True: ("yes", "By a link, with nothing installed. The first time, this fetches their files."),
     False: ("no", "Friends need Twinwell installed."),
 }
+_FOR_EVERYONE = "Everyone needs it, and the invitation has it."
+_FOR_OUTSIDERS = "The invitation has it. Friends on your network or VPN need only the address."
 
 
 class HostForm(Menu):
@@ -38,17 +41,21 @@ class HostForm(Menu):
     about = "Your answers are kept for next time. The server closes when you leave."
     enter_means = "start"
 
-    def __init__(self, context: Context, start: Callable[[Hosting], Intents]) -> None:
+    def __init__(
+        self, context: Context, start: Callable[[Hosting], Intents], given_password: str
+    ) -> None:
         super().__init__(context)
-        self._start = start
+        self._start, self._given_password = start, given_password
         self._choice: Hosting | None = None
+        self._password: ServerPassword | None = None  # None until the server has made one
+        self._new_password: ServerPassword | None = None
 
     def opened(self) -> Intents:
         def start_afresh(error: ClientError) -> Intents:
             self._choice = Hosting()
             return Notify(str(error))
 
-        return Work(partial(hosting.load, self.context.profile.hosting), self._take, start_afresh)
+        return Work(partial(hosting.load, self.context.profile), self._take, start_afresh)
 
     def bindings(self) -> list[Binding]:
         # Until the last answers are read, Enter must not start a server more open than they say.
@@ -66,13 +73,7 @@ class HostForm(Menu):
             pick("Who can reach it", "reach", _REACH),
             *[pick("Through", "through", _THROUGH)] * (choice.reach == "internet"),
             pick("Browsers may join", "browsers", _BROWSERS),
-            Item(
-                "Password",
-                choice.password or "none",
-                "The invitation has it.",
-                self._ask_password,
-                verb="edit",
-            ),
+            self._password_item(choice),
             Item(
                 "Port",
                 str(choice.port),
@@ -83,22 +84,30 @@ class HostForm(Menu):
             Item("Start", enter=self._submit),
         ]
 
-    def _take(self, choice: Hosting) -> None:
-        if choice.reach == "internet" and not choice.password:
-            choice = replace(choice, password=hosting.made_up_password())
-        self._choice = choice
+    def _password_item(self, choice: Hosting) -> Item:
+        if self._given_password:
+            return Item("Password", "from the command line", _FOR_EVERYONE, self._submit)
+        kept = self._new_password or self._password
+        for_everyone = choice.reach == "internet" or (kept and kept.chosen)
+        note = _FOR_EVERYONE if for_everyone else _FOR_OUTSIDERS
+        return Item(
+            "Password", kept.text if kept else "made for you", note, self._ask_password, verb="edit"
+        )
+
+    def _take(self, stored: tuple[Hosting, ServerPassword | None]) -> None:
+        self._choice, self._password = stored
 
     def _change(self, **changes: Any) -> None:
-        self._take(replace(self._choice or Hosting(), **changes))
+        self._choice = replace(self._choice or Hosting(), **changes)
 
     def _step(self, field: str, values: Sequence[Any], direction: int) -> None:
         self._change(**{field: stepped(values, getattr(self._choice, field), direction)})
 
     def _ask_password(self) -> Intents:
         def accept(text: str) -> None:
-            self._change(password=password(text))
+            self._new_password = ServerPassword(password(text), True) if text.strip() else made_up()
 
-        question = "Empty for none. For the internet, one is then made up."
+        question = "One that everyone will need. Or leave it empty, to have a new one made."
         return Push(Prompt(self.context, "Password", question, accept))
 
     def _ask_port(self) -> Intents:
@@ -111,5 +120,10 @@ class HostForm(Menu):
 
     def _submit(self) -> Intents:
         choice = self._choice or Hosting()
-        save = partial(hosting.save, self.context.profile.hosting, choice)
-        return [Work(save), self.back(), self._start(choice)]
+        save = partial(hosting.save, self.context.profile, choice, self._new_password)
+
+        def start(_: object) -> Intents:
+            return [self.back(), self._start(choice)]
+
+        # The server reads the password as it starts, so a new one must be there first.
+        return Work(save, start) if self._new_password else [Work(save), start(None)]
