@@ -41,7 +41,7 @@ def make_folder(folder: Path) -> None:
 
 def _give_to_folders_owner(path: Path) -> None:
     """A service must be able to read what root has written into its folder."""
-    if sys.platform != "win32" and os.geteuid() == 0:
+    if hasattr(os, "geteuid") and hasattr(os, "chown") and os.geteuid() == 0:
         folder = path.parent.stat()
         with suppress(OSError):  # not every file system has owners
             os.chown(path, folder.st_uid, folder.st_gid)

@@ -12,14 +12,14 @@ OLD_BROWSERS = {
 }
 
 
-def test_a_guest_types_a_name_while_it_loads_and_is_warned_at_the_password(browser, server):
+def test_a_guest_types_a_name_while_it_loads_and_then_the_password(browser, server):
     with Tab(browser, f"{server.page}/%3Cb%3E%20%E9%83%A8%E5%B1%8B") as tab:
         tab.wait_for("in the room “<b> 部屋”", "Your name")
         assert not tab.run("isSecureContext")
         tab.send(*"x" * 17, "Enter")
         tab.wait_for("a name is 1 to 16 columns wide")
         tab.send(*"Dee", "Enter")
-        tab.wait_for("Password", "plain http")
+        tab.wait_for("Password")
         tab.send(*server.password, "Enter")
         tab.wait_for("Room <b> 部屋", "★ Dee", f"{server.page}/%3Cb%3E")
         loaded = tab.run("performance.getEntriesByType('resource').map((each) => each.name)")
@@ -57,6 +57,8 @@ def test_a_tab_plays_through_a_proxy_that_ends_tls_and_says_when_the_server_goes
     ):
         tab.call("Security.setIgnoreCertificateErrors", ignore=True)
         tab.call("Page.navigate", url=f"{nginx.url}/?name=fay")
+        tab.wait_for("Password")
+        tab.call("Page.navigate", url=f"{nginx.url}/#password={server.invitation.password}")
         tab.wait_for("★ fay")
         server.process.kill()
         tab.wait_for("No link")

@@ -1,6 +1,7 @@
 """The page's files, a server that serves them, and plain HTTP and WebSocket clients."""
 
 import http.client
+import itertools
 import os
 import sys
 import threading
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 import trio
 from filelock import FileLock
+from nacl.public import Box, PrivateKey, PublicKey
 from wsproto import ConnectionType, WSConnection, events
 
 from tests.support.processes import PATIENCE, Server, run
@@ -93,6 +95,35 @@ def get(port, path="/", method="GET", **headers):
         response = connection.getresponse()
         response.body = response.read()
         return response
+
+
+class SealedStream(trio.abc.Stream):
+    """The bytes inside a sealed WebSocket, made from docs/protocol.md alone."""
+
+    @staticmethod
+    async def open(websocket):
+        self, ours = SealedStream(), PrivateKey.generate()
+        await websocket.send_all(b"\1" + bytes(ours.public_key))
+        self.websocket, self._box = websocket, Box(ours, PublicKey(await websocket.receive_some()))
+        self._sent, self._received = itertools.count(), itertools.count()
+        return self
+
+    def seal(self, data):
+        box = self._box.encrypt(data, b"\0" + next(self._sent).to_bytes(23)).ciphertext
+        return len(box).to_bytes(2) + box
+
+    async def send_all(self, data):
+        await self.websocket.send_all(self.seal(data))
+
+    async def receive_some(self, max_bytes=None):
+        box = await self.websocket.receive_some()
+        return box and self._box.decrypt(box, b"\1" + next(self._received).to_bytes(23))
+
+    async def wait_send_all_might_not_block(self):
+        await self.websocket.wait_send_all_might_not_block()
+
+    async def aclose(self):
+        await self.websocket.aclose()
 
 
 class RejectedError(Exception):

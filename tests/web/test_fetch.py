@@ -57,7 +57,7 @@ def test_without_them_the_server_fetches_from_the_cdn_once(tmp_path, program, on
             with Server(tmp_path / "data", *flags, program=program, env=no_tools) as server:
                 next_line(server, "in a browser: ")
                 assert get(server.port).status == 200
-                assert any("(6 of 6)" in line for line in server.announcement) == fetches
+                assert any("(7 of 7)" in line for line in server.announcement) == fetches
     assert sorted(asked) == sorted(on_cdn)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
 from twinwell_protocol import checks
 from twinwell_protocol.limits import DEFAULT_ROOM
@@ -41,8 +41,17 @@ class Visit(TypedDict):
     name: str
     password: str
     room_password: str
+    player_key: str
     ready: bool
     watch: bool
+
+
+class _Place(NamedTuple):
+    """What a reload comes back to."""
+
+    room: str
+    password: str
+    room_password: str
 
 
 class _Page:
@@ -61,7 +70,7 @@ class App:
         self._host, self._runtime = host, TabRuntime(host)
         self._terminal, self._keyboard, self._decoder = TabTerminal(host), Keyboard(), KeyDecoder()
         self._terminal.key_caps = self._keyboard.caps
-        self._room, self._remembered = "", ("", "")
+        self._remembered: tuple[str, _Place] | None = None
 
     @staticmethod
     def fault_in_name(name: str) -> str:
@@ -80,14 +89,16 @@ class App:
             runtime, self._terminal, _PROFILE, connect, None, speaker, _Page(host, server)
         )
         self._shell = Shell(around, settings, self._ended)
-        self._room = visit["room"] and checks.room_name(visit["room"])
+        room = visit["room"] and checks.room_name(visit["room"])
+        self._place = _Place(room, visit["password"], visit["room_password"])
         plan = Plan(
             settings.name,
-            server._replace(room=self._room),
+            server._replace(room=room),
             password=visit["password"],
             room_password=visit["room_password"],
             ready=visit["ready"] and not visit["watch"],
             watch=visit["watch"],
+            player_key=visit["player_key"],
         )
         intents: list[Intents] = [Push(Home(self._shell.context, plan))]
         intents += [Notify(f"warning: {each}") for each in warnings[:1]]
@@ -144,12 +155,16 @@ class App:
         return event is not None
 
     def _remember(self) -> None:
-        context = self._shell.context
-        if context.stay and (room := context.stay.session.room):
-            self._room = "" if room.name == DEFAULT_ROOM else room.name
-        if (facts := (context.settings.name, self._room)) != self._remembered:
-            self._remembered = facts
-            self._host.remember(*facts)
+        context, before = self._shell.context, self._remembered
+        session = context.stay.session if context.stay else None
+        if session and session.room and session.joining:
+            room = "" if session.room.name == DEFAULT_ROOM else session.room.name
+            self._place = _Place(room, session.password, session.joining.password)
+        self._remembered = context.settings.name, self._place
+        if self._remembered != before:
+            self._host.remember(context.settings.name, *self._place)
+        if before and before[0] != context.settings.name:
+            self._host.offer_name(context.settings.name)
 
     def _ended(self, error: ClientError | None) -> None:
         raise error or AssertionError("a tab's home screen has no way out")

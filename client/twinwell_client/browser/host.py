@@ -42,7 +42,7 @@ class Host(Protocol):
     def copy(self, text: str) -> None: ...
 
     def dial(self, listener: SocketListener) -> Socket:
-        """A WebSocket to the page's own server."""
+        """A sealed WebSocket to the page's own server."""
 
     def add_sound(self, name: str, samples: bytes, rate: int) -> None:
         """Signed 16-bit mono."""
@@ -56,5 +56,8 @@ class Host(Protocol):
 
     def download(self, name: str, data: bytes) -> None: ...
 
-    def remember(self, name: str, room: str) -> None:
+    def remember(self, name: str, room: str, password: str, room_password: str) -> None:
         """For a reload to come back to."""
+
+    def offer_name(self, name: str) -> None:
+        """On the next visit, in any tab."""

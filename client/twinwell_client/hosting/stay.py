@@ -81,10 +81,9 @@ class Stay:
         self.address = plan.address
         self.hosted: Hosted | None = None
         room = plan.address.room if plan.address else ""
-        options = plan.room_options
+        join = Join(room or DEFAULT_ROOM, plan.room_password, plan.watch, options=plan.room_options)
         if plan.address and plan.bot_level:
-            room, options = f"bot-{secrets.token_hex(4)}", RoomOptions(unlisted=True)
-        join = Join(room or DEFAULT_ROOM, plan.room_password, plan.watch, options=options)
+            join = Join(f"bot-{secrets.token_hex(4)}", options=RoomOptions(unlisted=True))
         ready = plan.ready or plan.bot_level is not None
         self.session = Session(
             plan.name, join=join, ready=ready, password=plan.password, player_key=plan.player_key

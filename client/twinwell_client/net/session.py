@@ -260,7 +260,8 @@ class Session:
         wanted = name_key(self.joining.room) if self.joining else ""
         # A restarted client that names no other room goes back to the seat it had.
         if welcome.room and not returning and wanted in ("", DEFAULT_ROOM):
-            self.joining = replace(self.joining or m.Join(""), room=welcome.room)
+            if wanted != name_key(welcome.room):
+                self.joining = m.Join(welcome.room)  # without the password of another
         elif wanted != name_key(welcome.room):
             self.room = self.round = None
             self.send(self.joining or m.Leave())

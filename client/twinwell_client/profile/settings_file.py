@@ -10,7 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 from twinwell_system.files import write_whole
 
 from ..errors import ClientError
-from .controls import CONTROLS, PRESETS
+from .controls import CONTROLS, PRESETS, Bindings
 from .locks import locked
 from .settings import IN_FRAMES, OPTIONS, Settings, frames
 from .settings_reading import SettingError, read_settings, spelling
@@ -43,8 +43,7 @@ def save(path: Path, old: Settings, new: Settings) -> None:
             document, newline, is_unicode = _read(path)
             if not is_unicode:
                 raise ClientError(f"{path} {_NOT_UNICODE}")
-            _settings(path, document)
-            _apply(document, old, new)
+            _apply(document, _settings(path, document)[0], old, new)
             text = tomlkit.dumps(document)
             _settings(path, _parse(path, text))
             write_whole(path, text.replace("\n", newline).encode())
@@ -99,7 +98,7 @@ def _parse(path: Path, text: str) -> tomlkit.TOMLDocument:
         raise ClientError(f"{path} is not valid TOML: {error}; {advice}") from error
 
 
-def _apply(document: tomlkit.TOMLDocument, old: Settings, new: Settings) -> None:
+def _apply(document: tomlkit.TOMLDocument, stored: Settings, old: Settings, new: Settings) -> None:
     if new.name != old.name:
         document[_as_written(document, "name")] = new.name
     for name, option in OPTIONS.items():
@@ -110,11 +109,24 @@ def _apply(document: tomlkit.TOMLDocument, old: Settings, new: Settings) -> None
             else:
                 table[_as_written(table, name)] = getattr(new, name)
     if (new.keys, new.preset) != (old.keys, old.preset):
-        table = _table(document, "keys")
+        table, (preset, keys) = _table(document, "keys"), _merged_keys(stored, old, new)
         for control in CONTROLS:
             key = _as_written(table, control)
-            if key in table or new.keys[control] != PRESETS[new.preset][control]:
-                table[key] = list(new.keys[control])
+            if key in table or keys[control] != PRESETS[preset][control]:
+                table[key] = list(keys[control])
+
+
+def _merged_keys(stored: Settings, old: Settings, new: Settings) -> tuple[str, Bindings]:
+    """Another client may have changed other controls since we read the file."""
+    if new.preset != old.preset:
+        return new.preset, new.keys
+    changed = {control: keys for control, keys in new.keys.items() if keys != old.keys[control]}
+    taken = {key for keys in changed.values() for key in keys}
+    merged = {**stored.keys, **changed}
+    for control in CONTROLS.keys() - changed.keys():
+        if not taken.isdisjoint(merged[control]):
+            return new.preset, new.keys  # both chose one key: a mix could leave a control none
+    return stored.preset, merged
 
 
 def _table(document: tomlkit.TOMLDocument, name: str) -> Any:

@@ -13,8 +13,6 @@ from .intents import Act, Intents
 from .line_editor import LineEditor
 from .screen import Pop, Screen
 
-_PLAIN_HTTP = "This page is plain http: anyone on the network can read what you type."
-
 
 class Message(Screen):
     overlay = True
@@ -95,8 +93,6 @@ class Prompt(Typing):
     def draw(self, canvas: Canvas) -> None:
         theme = self.theme
         rows = [*paragraph(self._question, theme.muted), [], self.entry(60, secret=self._secret)]
-        if self._secret and (page := self.context.page_server) and page.scheme == "http":
-            rows += [[], *paragraph(_PLAIN_HTTP, theme.warn)]
         rows += paragraph(self._error, theme.bad) if self._error else []
         draw_dialog(canvas, theme, self._title, rows, self.hints())
 

@@ -7,6 +7,7 @@ import ssl
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 import trio
 
@@ -15,10 +16,12 @@ from ..errors import StartupError
 from .connection import Caller, Carrier
 from .gateway import Gateway
 from .http import Http
+from .optional import OptionalLayer
 from .origins import caller_at, origin_of
 from .poller import Poller
+from .sealed import OPENING, Sealed
 from .tcp import Tcp
-from .tls import HANDSHAKE, OptionalTls
+from .tls import HANDSHAKE, Tls
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +67,7 @@ def _why_not(error: OSError, host: str | None, port: int) -> str:
 class _Fork:
     """Passes messages on, but keeps the bytes of a socket that turns out to speak HTTP."""
 
-    def __init__(self, outer: OptionalTls) -> None:
+    def __init__(self, outer: OptionalLayer) -> None:
         self.request = b""
         self.playing = trio.CancelScope()
         self._outer = outer
@@ -93,7 +96,8 @@ class _Fork:
 class Listener:
     def __init__(self, gateway: Gateway, context: ssl.SSLContext, http: Http | None = None) -> None:
         self.poller = Poller()  # whoever accepts connections must run it too
-        self._gateway, self._context, self._http = gateway, context, http or Http()
+        self._gateway, self._http = gateway, http or Http()
+        self._tls = {HANDSHAKE: partial(Tls, context)}
         self._open: set[Tcp] = set()
 
     async def accept_from(self, listening: socket.socket, connections: trio.Nursery) -> None:
@@ -136,7 +140,7 @@ class Listener:
 
     async def _speak(self, tcp: Tcp, peer: str, own_address: str) -> None:
         """A socket counts as a player's until it speaks HTTP, and again once it is a WebSocket."""
-        outer = OptionalTls(self._context, tcp)
+        outer = OptionalLayer(self._tls, tcp)
         fork = _Fork(outer)
         proxied = self._http.proxies.trusts(peer)
         # A proxy's requests are its guests', so they must not use up one address's allowance.
@@ -146,7 +150,7 @@ class Listener:
             if not fork.request:
                 return
         if upgrade := await self._http.converse(tcp, outer, peer, fork.request):
-            carrier = OptionalTls(self._context, upgrade.websocket)
+            carrier = OptionalLayer({**self._tls, OPENING: Sealed}, upgrade.websocket)
             await self._play(tcp, carrier, upgrade.caller, arriving=proxied)
 
     async def _play(

@@ -41,6 +41,10 @@ PACKAGES = (
         },
     ),
     Package(
+        "tweetnacl@1.0.3",
+        {"nacl-fast.min.js": "3ec535c004aeeb225785d8e93fb33bf99f52e399bd7dfc01969b5629baea5131"},
+    ),
+    Package(
         "@xterm/xterm@6.0.0",
         {
             "lib/xterm.mjs": "b336ec65a086c056d4804b3d4c2347da5663d3f23c3f25be866467bd8857ad59",

@@ -1,4 +1,4 @@
-// The browser's timers, sockets, sound and files, as `host.py` describes them.
+// The browser's timers, sound and files, as `host.py` describes them.
 // Pyodide takes an argument back when the call ends, so one that is needed later is copied.
 
 export function timers(wake) {
@@ -15,26 +15,6 @@ export function timers(wake) {
       if (!milliseconds) soon.port2.postMessage(null);
       else if (document.hidden) clock.postMessage(milliseconds);
       else timer = setTimeout(wake, milliseconds);
-    },
-  };
-}
-
-export function dial(lent) {
-  const listener = lent.copy();
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/`);
-  socket.binaryType = "arraybuffer";
-  socket.onopen = () => listener.opened();
-  socket.onmessage = ({ data }) => listener.received(new Uint8Array(data));
-  socket.onclose = () => listener.closed();
-  return {
-    send(data) {
-      if (socket.readyState === WebSocket.OPEN) socket.send(data.toJs());
-    },
-    close() {
-      socket.onopen = socket.onmessage = null;
-      socket.onclose = null;
-      socket.close();
-      queueMicrotask(() => listener.destroy());
     },
   };
 }

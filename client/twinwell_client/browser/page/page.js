@@ -1,7 +1,8 @@
 // From the link to the game: ask for a name while Python loads, then hand the window over to it.
 
-import { ask_for_file, copy, dial, download, speaker, timers } from "./host.js";
+import { ask_for_file, copy, download, speaker, timers } from "./host.js";
 import { download as fetchFile, loadPython, lostServer } from "./python.js";
+import { dial } from "./socket.js";
 import { note, Profile, recall } from "./storage.js";
 import { attach, openTerminal } from "./terminal.js";
 
@@ -23,22 +24,28 @@ function readLink() {
   const fragment = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const earlier = recall("sessionStorage", "visit") ?? {};
   const isOn = (flag) => (query.get(flag) ?? "0") !== "0";
+  const room = decodeURIComponent(location.pathname).replace(/^\/+|\/+$/g, "");
   const visit = {
     name: query.get("name") ?? earlier.name ?? "",
     password: fragment.get("password") ?? earlier.password ?? "",
-    room_password: fragment.get("room-password") ?? earlier.room_password ?? "",
+    player_key: fragment.get("player-key") ?? earlier.player_key ?? "",
+    room,
+    room_password:
+      fragment.get("room-password") ?? (earlier.room === room ? earlier.room_password : ""),
   };
   note("sessionStorage", "visit", visit);
   history.replaceState(null, "", location.pathname);
-  const room = decodeURIComponent(location.pathname).replace(/^\/+|\/+$/g, "");
-  return { ...visit, room, ready: isOn("ready"), watch: isOn("watch") };
+  return { ...visit, ready: isOn("ready"), watch: isOn("watch") };
 }
 
-function remember(name, room) {
-  note("sessionStorage", "visit", { ...recall("sessionStorage", "visit"), name });
-  note("localStorage", "name", name);
+function remember(name, room, password, room_password) {
+  note("sessionStorage", "visit", { name, password, room, room_password });
   history.replaceState(null, "", `${location.origin}/${encodeURIComponent(room)}`);
   document.title = room ? `${room} · Twinwell` : "Twinwell";
+}
+
+function offerName(name) {
+  note("localStorage", "name", name);
 }
 
 function askName() {
@@ -66,6 +73,7 @@ async function load(profile) {
       if (share === 1) element("status").textContent = "Starting the game…";
     }),
     openTerminal(element("terminal"), importFile),
+    importFile("nacl-fast.min.js"), // which sets `window.nacl`
   ]);
   element("progress").value = (1 + DOWNLOAD_SHARE) / 2;
   await painted();
@@ -88,15 +96,17 @@ async function main() {
   const touchOnly = matchMedia("(any-pointer: coarse) and (not (any-pointer: fine))").matches;
   if (touchOnly) element("trouble").textContent = NO_KEYBOARD;
 
-  const asking = !link.name || touchOnly;
+  const asking = !(link.name || link.player_key) || touchOnly;
   element("form").hidden = !asking;
-  let name = asking ? await askName() : link.name;
+  let name = asking ? await askName() : element("name").value || "player";
   const { App, terminal } = await loading;
   while (App.fault_in_name(name)) {
     element("trouble").textContent = App.fault_in_name(name);
     name = await askName();
   }
 
+  // A name in a link is for that tab alone, such as a spare screen.
+  if (asking || !recall("localStorage", "name")) offerName(name);
   app = App({
     ...timers(() => app.wake()),
     ...speaker(),
@@ -105,6 +115,7 @@ async function main() {
     ask_for_file,
     download,
     remember,
+    offer_name: offerName,
     save_profile: () => profile.save(),
     write: (text) => terminal.write(text),
     set_typing(typing) {
@@ -117,6 +128,7 @@ async function main() {
   app.start.callKwargs({ ...link, origin: location.origin, name });
   profile.onFailure = () => app.warn_of_storage();
   if (!profile.lasts) profile.onFailure();
+  navigator.storage?.persist?.().catch(() => {}); // or the browser may clear it after a week
   element("door").hidden = true;
   attach(terminal, element("terminal"), app);
 

@@ -2,6 +2,7 @@
 
 const STORE = "files";
 const AS_STORED = 0; // the date of a file that has not changed since
+const SECRET = "/profile/identities/secret";
 const SEAT = /\/seat-[^/]*$/;
 
 // Small values that the page needs before Python is up. `area` names a storage of the window.
@@ -50,6 +51,7 @@ export class Folder {
     const opening = indexedDB.open(this.root);
     opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "path" });
     this.database = await answer(opening);
+    await this.prepare?.();
     return answer(this.database.transaction(STORE).objectStore(STORE).getAll());
   }
 
@@ -122,6 +124,16 @@ export class Profile extends Folder {
     this.others.onmessage = ({ data }) => mounted.then(() => this.apply(data));
     addEventListener("pagehide", () => {
       note("localStorage", "seats", { ...recall("localStorage", "seats"), ...this.seats });
+    });
+  }
+
+  // The store keeps whichever came first, so tabs that start together are still one player.
+  prepare() {
+    const transaction = this.database.transaction(STORE, "readwrite");
+    const data = crypto.getRandomValues(new Uint8Array(32));
+    transaction.objectStore(STORE).add({ path: SECRET, data });
+    return new Promise((resolve) => {
+      transaction.oncomplete = transaction.onabort = resolve;
     });
   }
 
