@@ -1,6 +1,6 @@
 """A duel beside one client that makes the costliest permitted form of every request and batch.
 
-    python -m benchmarks.neighbour [--seconds N] [--players N]
+    python -m benchmarks.neighbour [--seconds N] [--players N] [--logins]
 
 The neighbour has processes of its own. It takes turns of two seconds with quiet, so that whatever
 else the machine is doing falls on both alike. The exit status is 1 if a target is missed.
@@ -31,6 +31,7 @@ from twinwell_engine.inputs import ACTIONS_PER_FRAME, Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode, server_decoder
 from twinwell_protocol.limits import LEASE_FRAMES, MAX_ENTRANTS, MAX_SEATS
+from twinwell_protocol.proof import Exchange
 from twinwell_protocol.stream import encode_entry
 from twinwell_server import limits
 from twinwell_server.history.store import Store
@@ -42,6 +43,7 @@ from twinwell_server.logic.stored import Identity, StoredRoom, StoredStanding
 MOST_P99_RATIO = 2
 MOST_SAVE_SECONDS = 1
 _TURN_SECONDS = 2
+_LOUD_SHARE = 2  # a limit fills up in the quiet turns too
 _WARM_UP_SECONDS = 5
 _NAME = f"player{MAX_SEATS - 1}"  # far down the ladder
 _MARKS = "\u0301\u0323"  # out of order, which is the most work to compose
@@ -144,10 +146,24 @@ def make_the_costliest_requests(port: int, name: str, loud) -> None:
         read_all(link)
 
 
+def log_in_at_the_greatest_cost(port: int, loud) -> None:
+    """Each time with a proof, and then a room whose password must be hashed."""
+    answer = encode(m.Answer(Exchange(b"guess", "", as_server=False).opening, bytes(32)))
+    for number in itertools.count():
+        loud.wait()
+        with log_in(port, f"caller{number}") as link:
+            room = f"room{number}"
+            link.sendall(encode(m.Join(room, room)) + encode(m.AskProof(room)) + answer)
+            time.sleep(3 / limits.PASSWORD_WORK_RATE[0] / _LOUD_SHARE)
+            assert b"challenge" in read_all(link)
+            link.sendall(encode(m.Quit()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=int, default=120, help="of quiet and noise together")
     parser.add_argument("--players", type=int, default=10_000, help="in the history")
+    parser.add_argument("--logins", action="store_true", help="a neighbour who only logs in")
     options = parser.parse_args()
     recordings, loud, quiet = record_duels(), multiprocessing.Event(), multiprocessing.Event()
     delays: dict[bool, list[float]] = {False: [], True: []}
@@ -164,6 +180,11 @@ def main() -> None:
                     target=play_the_costliest_batches, args=(server.port, loud, quiet)
                 ),
             ]
+            if options.logins:
+                arguments = server.port, loud
+                neighbours = [
+                    multiprocessing.Process(target=log_in_at_the_greatest_cost, args=arguments)
+                ]
             for neighbour in neighbours:
                 neighbour.start()
             gc.disable()  # the feeder's own pauses would be counted against the server

@@ -5,7 +5,7 @@ import shlex
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from twinwell_protocol import checks
+from twinwell_protocol import checks, player_key
 from twinwell_protocol.fingerprint import parse_fingerprint
 from twinwell_protocol.invitation import PLACEHOLDER, PROGRAM, as_command, as_link
 from twinwell_protocol.text import without_direction_marks
@@ -27,6 +27,7 @@ class Invitation(NamedTuple):
     fingerprint: str | None = None
     name: str = ""
     ready: bool = False
+    player_key: str = ""  # which makes it a personal link
 
     @property
     def link(self) -> str:
@@ -41,7 +42,8 @@ class Invitation(NamedTuple):
     @property
     def _facts(self) -> dict[str, str]:
         passwords = {"password": self.password, "room-password": self.room_password}
-        return passwords | {"fingerprint": self.fingerprint or ""}
+        personal = {"name": self.name, "player-key": self.player_key} if self.player_key else {}
+        return passwords | personal | {"fingerprint": self.fingerprint or ""}
 
     @staticmethod
     def parse(text: str) -> "Invitation":
@@ -69,6 +71,7 @@ class Invitation(NamedTuple):
             parse_fingerprint(given["fingerprint"]) if "fingerprint" in given else None,
             checks.player_name(given["name"]) if "name" in given else "",
             given.get("ready", "0") != "0",
+            player_key.parse(given["player-key"]) if "player-key" in given else "",
         )
 
 

@@ -91,6 +91,21 @@ class Login(Message, frozen=True):
     have: list[Count] = field(default_factory=list)  # bytes held of each stream
     player_key: Sentence = ""  # makes this secret that player's, from now on
     brackets: bool = False  # is sent each `Tournament`, and of others' matches only what it asks
+    operator: Name = ""  # a key that the server tells only the program that started it
+
+
+class AskProof(Message, frozen=True):
+    """Have the server show that it knows its password, a room's or a key, before it is told."""
+
+    room: Name = ""
+    key: Token = b""  # a `player_key.handle`
+
+
+class Answer(Message, frozen=True):
+    """To a `Challenge`. `Proof` follows if both know the secret, and otherwise a refusal."""
+
+    opening: Token
+    confirmation: Token
 
 
 class Ping(Message, frozen=True):
@@ -145,7 +160,7 @@ class Start(Message, frozen=True):
 
 
 class Kick(Message, frozen=True):
-    """Like `Mute` and `Bench`, it works at any time, but not for a stand-in against the owner."""
+    """It works at any time. A stand-in cannot ban, nor remove anyone who would lose by it."""
 
     member: Count  # may be one of `RoomView.absent`
     ban: bool = False  # keep them out, under any name
@@ -180,7 +195,7 @@ class Watch(Message, frozen=True):
     match: Count | None = None
 
 
-# The host's corrections to a tournament. One that changes who plays a later match clears that
+# The owner's corrections to a tournament. One that changes who plays a later match clears that
 # match's result too, and a round in play in any match that it touches is called off.
 
 
@@ -308,7 +323,58 @@ class UsePlayerKey(Message, frozen=True):
     key: Sentence
 
 
+class Claim(Message, frozen=True):
+    """Ask to be the player whose name is `Welcome.held`. `ClaimState` answers it."""
+
+
+class JudgeClaim(Message, frozen=True):
+    code: Name
+    approve: bool
+
+
 # From the server.
+
+
+class Challenge(Message, frozen=True):
+    opening: Token = b""  # empty if no such password is needed
+    salt: Token = b""  # of a room's hash
+
+
+class Proof(Message, frozen=True):
+    confirmation: Token
+
+
+class Outcome(StrEnum):
+    WAITING = "waiting"
+    APPROVED = "approved"
+    REFUSED = "refused"
+
+
+class ClaimState(Message, frozen=True):
+    """Of your own claim."""
+
+    name: Name  # that you claim
+    code: Name  # whoever approves it is shown the same
+    outcome: Name  # an `Outcome`
+    shown_as: Name  # your name from now on
+
+
+class OpenClaim(Record, frozen=True):
+    code: Name
+    name: Name
+    guest: Name  # the name that they play under meanwhile
+
+
+class Claims(Message, frozen=True):
+    """All those that you may judge."""
+
+    claims: list[OpenClaim]
+
+
+class RightPassword(Message, frozen=True):
+    """The room password that you have just given stands for this pass."""
+
+    room_pass: Name
 
 
 class Welcome(Message, frozen=True):
@@ -319,6 +385,7 @@ class Welcome(Message, frozen=True):
     room: Name = ""  # where a resumed seat is
     features: list[Name] = field(default_factory=list)  # what it offers beyond the first release
     held: Name = ""  # the name that was asked for, if it is another player's
+    stands_for: Name = ""  # your own name, if another window of yours was here under it first
 
 
 class PlayerKey(Message, frozen=True):
@@ -408,6 +475,8 @@ class RoomView(Message, frozen=True):
     owner: Name = ""  # the host, unless a stand-in is; empty in a room that only bots have used
     absent: list[MemberView] = field(default_factory=list)  # the last few to leave, newest first
     tournament: Count = 0  # the id of the room's `Tournament`, if it has one
+    room_pass: Name = ""  # while it is locked: what an invitation can carry for its password
+    last_match: list[tuple[Name, Count]] = field(default_factory=list)  # wins, the winner first
 
 
 class Tournament(Message, frozen=True):
@@ -528,10 +597,11 @@ class Result(Message, frozen=True):
     wins: list[Count]  # by seat: the match standing
     match_over: bool = False
     called_off: bool = False  # by the host: it counts for nothing, and no `Saved` follows
+    void: bool = False  # a player was removed, so it is saved but counts for nothing
 
 
 class Saved(Message, frozen=True):
-    """The round is on the server's disk, or `error` says why not."""
+    """The round is on the server's disk, or `error` says why not. Another follows once it is."""
 
     round: Count
     replay: Count = 0
@@ -607,16 +677,16 @@ HistoryRequest = (
     | SaveOptions
     | AskSavedOptions
 )
-KeyRequest = AskPlayerKey | UsePlayerKey
-Request = AddBot | AskGlimpse | KeyRequest | RoomRequest | HistoryRequest
-FromClient = Hello | Login | Ping | Join | Leave | Quit | Batch | Request
+IdentityRequest = AskPlayerKey | UsePlayerKey | Claim | JudgeClaim
+Request = AddBot | AskGlimpse | IdentityRequest | RoomRequest | HistoryRequest
+FromClient = Hello | AskProof | Answer | Login | Ping | Join | Leave | Quit | Batch | Request
 
 RoundNews = Update | Live | Incoming | Out | Paused | Resume | Result | Saved
 RoomNews = Lobby | Glimpse | RoomView | Removed | Chat | Pings | RoundStart | Tournament | Bans
 HistoryNews = Ladder | Replays | ReplayChunk | Tournaments | Standings | SavedOptions
-FromServer = (
-    Hello | Welcome | PlayerKey | Goodbye | Refused | Pong | RoomNews | RoundNews | HistoryNews
-)
+LoginNews = Hello | Challenge | Proof | Welcome | Goodbye
+OwnNews = PlayerKey | ClaimState | Claims | RightPassword
+FromServer = LoginNews | OwnNews | Refused | Pong | RoomNews | RoundNews | HistoryNews
 
 
 def kind_of(message: Message) -> str:

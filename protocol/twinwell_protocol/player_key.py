@@ -1,6 +1,7 @@
 """How a player key is written."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 
 ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # no letter that can be taken for another
 LENGTH = 16  # 80 bits: too many to try even against a stolen database
@@ -17,3 +18,13 @@ def parse(text: str) -> str:
     if len(characters) != LENGTH or not set(characters) <= set(ALPHABET):
         raise ValueError(f"a player key is {LENGTH} letters and digits, as in 7GQ2-XK4M-0ZTB-9RHC")
     return make(characters)
+
+
+def digest(key: str) -> bytes:
+    """What the server keeps of it."""
+    return sha256(parse(key).encode()).digest()
+
+
+def handle(key_digest: bytes) -> bytes:
+    """What names a key to a server that has yet to show that it knows it."""
+    return sha256(key_digest).digest()

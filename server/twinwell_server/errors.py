@@ -21,3 +21,10 @@ def refusing(code: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise RefusalError(code, str(error)) from error
+
+
+def damaged_room(name: str, error: Exception) -> str:
+    return (
+        f"the stored room {name!r} is damaged ({error}), so its lock and bans cannot be kept;"
+        " restore the database from a backup, or delete that row from its table `rooms`"
+    )

@@ -24,6 +24,8 @@ LOGIN_SECONDS = 10.0  # for TLS and the greeting together
 IDLE_SECONDS = 20.0  # clients ping every second or two
 AWAY_SECONDS = 15.0  # a dropped person's place is kept this long outside a round
 MAX_UNSENT_BYTES = 1024 * 1024
+MAX_PASSWORD_JOBS = 60  # waiting for their thread; any more would miss LOGIN_SECONDS
+MAX_WAITING_REQUESTS = 100  # of one client, behind such a job
 
 # Rates, as (a second, in a burst).
 MESSAGE_RATE = (100.0, 600)  # a player sends about 12 a second
@@ -33,6 +35,9 @@ CHUNK_RATE = (10.0, 600)  # the burst covers the largest replay
 INPUT_RATE = (256.0, 8 * 1024)  # bytes of one stream that the engine runs; more wait their turn
 CHAT_RATE = (1.0, 5)
 GUESS_RATE = (0.2, 5)  # wrong passwords from one address
+PASSWORD_WORK_RATE = (2.0, 120)  # slow hashes and steps of proofs, for one address
+CLAIM_RATE_FROM_ADDRESS = (1 / 300, 10)  # a whole household, on a new link
+CLAIM_RATE_FOR_NAME = (1 / 3600, 3)
 
 # HTTP. A first visit to the page is about 6 connections, 15 requests and 7 MB.
 HTTP_HEAD_BYTES = 16 * 1024
@@ -61,12 +66,13 @@ MAX_BANS = 200
 MAX_ABSENT = 200  # standings kept for those who have left
 SHOWN_ABSENT = 10
 RESULT_HOLD_SECONDS = 0.5
+NEWS_HOLD_SECONDS = 2.0  # a lock or a ban waits this long for the disk before it is shown
 HOST_PATIENCE_SECONDS = 60.0
 INTERMISSION_SECONDS = 1.5  # so that nobody misses a result
 LOBBY_SECONDS = 0.5
 PINGS_SECONDS = 2.0
 
-# Rooms that last.
+# Rooms that last. The times are for those where nobody has played, locked or banned.
 MAX_EMPTY_ROOMS = 500
 EMPTY_ROOM_SECONDS = 14 * 24 * 3600.0  # past the next weekly evening, and the one after
 EMPTY_DEFAULT_ROOM_SECONDS = 1800.0
@@ -88,7 +94,9 @@ DIRECT_RELAY_VIEWERS = 4  # a larger audience gets one bundle a tick
 CATCH_UP_BYTES = 48 * 1024  # of history, for one viewer in one tick
 
 # History.
-MAX_QUEUED_JOBS = 2000
+MAX_WAITING_SAVES = 2000
+MAX_WAITING_QUESTIONS = 200
+SAVE_RETRY_SECONDS = 1.0
 MAX_STORED_ROUNDS = 1_000_000
 MAX_STORED_TOURNAMENTS = 1000
 TOURNAMENTS_PER_PAGE = 50
@@ -97,5 +105,8 @@ MAX_STORED_OPTIONS = 20_000
 LADDER_RUNGS = 100
 REPLAYS_PER_PAGE = 100
 MAX_PLAYER_KEYS = 20_000
-MAX_DEVICES = 20  # for one key: each browser, and each name of a tunnel, is a device
+MAX_DEVICES = 200  # of one player: each browser, and each name of a tunnel, is a device
+MAX_CLAIMS = 1000
+CLAIMS_PER_NAME = 3  # that are waiting
+CLAIM_SECONDS = 7 * 24 * 3600  # and so long a refusal stands
 REPLAY_CHUNK_BYTES = 16 * 1024  # half a second at 256 kbit/s, so that pongs get through

@@ -80,6 +80,31 @@ def test_the_oldest_replays_go_first_and_renamed_ones_stay(tmp_path):
     assert sorted(kept) == [0, 7200, 10800]
 
 
+def keep_at(folder, hours, cap):
+    replay = golden("modern")
+    warning = library.keep(folder, replace(replay, played_at=replay.played_at + 3600 * hours), cap)
+    kept = (
+        library.read(path).played_at - replay.played_at for path in library.newest_first(folder)
+    )
+    return sorted(seconds // 3600 for seconds in kept), warning
+
+
+def test_the_game_just_played_is_never_the_one_deleted_whatever_the_clock_said_before(tmp_path):
+    cap = 2 * len(encode_replay(golden("modern"))) + 100
+    for hours in (1000, 1001):
+        keep_at(tmp_path, hours, cap)
+    assert keep_at(tmp_path, 1, cap) == ([1, 1001], "")
+    assert keep_at(tmp_path, 2, cap) == ([1, 2], "")
+
+
+def test_a_lowered_cap_says_what_it_would_delete_before_it_does(tmp_path):
+    for hours in (1, 2):
+        keep_at(tmp_path, hours, 10**8)
+    kept, warning = keep_at(tmp_path, 3, 10)
+    assert (kept, "delete your 2 oldest replays" in warning) == ([1, 2, 3], True)
+    assert keep_at(tmp_path, 4, 10) == ([4], "")
+
+
 def test_verify_passes_a_true_result_and_names_a_forged_one(tmp_path):
     assert run("tetris-replay", "verify", MODERN).returncode == 0
     replay, forged = golden("modern"), tmp_path / "forged.twr"

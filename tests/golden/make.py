@@ -13,7 +13,8 @@ from tests.support.replays import bot_duel, fingerprints, made_up, owners_of
 from twinwell_protocol.messages import RoomOptions
 from twinwell_protocol.replay import encode_replay
 from twinwell_protocol.rounds import Player
-from twinwell_server.history.database import FILE_NAME, MIGRATIONS
+from twinwell_server.history.database import FILE_NAME
+from twinwell_server.history.migrations import MIGRATIONS
 from twinwell_server.history.store import Store
 from twinwell_server.logic.formats import tournament_of
 from twinwell_server.logic.formats.ledger import Entry, Ledger, Showing

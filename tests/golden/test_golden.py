@@ -11,7 +11,8 @@ from tests.support.replays import GOLDEN, GOLDEN_NAMES, fingerprints, golden, ma
 from tests.support.wells import locks
 from twinwell_engine import PRESETS, Rules, Spin
 from twinwell_protocol.replay import verify
-from twinwell_server.history.database import FILE_NAME, MIGRATIONS, open_database
+from twinwell_server.history.database import FILE_NAME, open_database
+from twinwell_server.history.migrations import MIGRATIONS
 from twinwell_server.history.store import Store
 from twinwell_server.logic.formats import tournament_of
 from twinwell_server.logic.formats.view import view_of
@@ -51,7 +52,7 @@ def test_a_first_version_database_gives_the_ladder_it_held(first_version):
     [ann] = [rung for rung in rungs if rung.name == "ann"]
     assert (ann.best_pps, ann.best_apm, ann.best_vs) == (200, 3000, 6000)
     assert ann.trend == [1500, 1605, 1686, 1554, 1568, 1513]
-    assert set(first_version.owners_if_changed()) == {"ann", "bob", "ゆき"}
+    assert {key for key, owner in first_version.owners().items() if owner} == {"ann", "bob", "ゆき"}
     assert first_version.past_rounds(0).rounds[0].names == ["Bot 5", "dee"]
 
 

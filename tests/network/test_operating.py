@@ -63,6 +63,7 @@ def test_a_program_that_starts_it_can_ask_for_one_line_of_json_instead_of_englis
         "fingerprint": fingerprint,
         "addresses": [address],
         "password": server_password.read(tmp_path).text,
+        "operators_key": ready["operators_key"],
         "page_url": "",
         "page": "off",
         "notes": [note],

@@ -173,10 +173,10 @@ def test_notices_that_come_together_are_all_shown(world, join, tmp_path):
     ada = join("ada", size=(80, 23))
     ada.wait(1)
     shown = " ".join(ada.text.split())
-    for said in ("No pins are left", "restore it from a backup", "press K to enter your player"):
+    for said in ("No pins are left", "restore it from a backup", "Is this you?"):
         assert said in shown
     ada.wait(2)
-    ada.send("g", "g")
+    ada.send("n", "g", "g")
     assert ada.text.startswith(" Only the host can do that\n")
 
 

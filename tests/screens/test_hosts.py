@@ -5,6 +5,7 @@ import pytest
 from tests.support.stand_ins import choose
 from tests.support.terminal import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB
 from tests.support.typist import wait_for_play
+from twinwell_client.invitation import Invitation
 from twinwell_protocol import messages as m
 
 
@@ -162,3 +163,31 @@ def test_no_item_moves_under_the_cursor_when_its_player_leaves(friends):
     bob.session.request(m.Leave())
     ada.wait_until(lambda: ada.session.room.absent)
     assert ada.text == before
+
+
+def test_the_room_is_given_away_only_after_a_question(join):
+    ada, bob = join("ada"), join("bob")
+    ada.wait_for("bob")
+    ada.send(DOWN, "p")
+    choose(ada, "Make host")
+    ada.wait_for("Make bob host?")
+    ada.wait(1)
+    assert ada.session.is_owner
+    ada.send("y")
+    bob.wait_until(lambda: bob.session.is_owner)
+
+
+def test_the_form_says_that_a_password_is_set_only_once_it_is_and_invitations_follow(join):
+    ada, bob = join("ada"), join("bob")
+    ada.wait_for("bob")
+    ada.send("o")
+    choose(ada, "Password")
+    ada.send("sesame", ENTER)
+    ada.wait_for("to be set", "Not in force until")
+    assert not bob.session.room.locked
+    ada.send(ENTER)
+    ada.wait_for("--room-password sesame")
+    bob.wait_for("pass-")
+    bob.send("i")
+    cy = join("cy", "--room-password", Invitation.parse(bob.window.clipboard).room_password)
+    cy.wait_for("Room main")

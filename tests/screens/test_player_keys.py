@@ -4,11 +4,15 @@ import re
 
 import pytest
 
+from tests.support.machine import FINGERPRINT
 from tests.support.probes import HELLO, Probe
 from tests.support.rooms import heard, world_in
+from tests.support.stand_ins import choose
 from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE
 from tests.support.typist import top_out, wait_for_play
 from tests.support.whole_client import WholeClient
+from twinwell_client.address import Address
+from twinwell_client.hosting.launcher import Hosted
 from twinwell_protocol import messages as m
 from twinwell_protocol import player_key
 
@@ -48,11 +52,11 @@ def key(world, tmp_path):
 
 def test_someone_whose_name_is_held_is_offered_their_key_and_gets_it_back(world, tmp_path, key):
     laptop = computer(world, tmp_path / "laptop", "Ann")
-    laptop.wait_for("Ann-2", "press K to enter your player key")
-    laptop.send("k", ENTER, "0000-0000-0000-0000", ENTER)
+    laptop.wait_for("Ann-2", "Is this you?")
+    laptop.send("k", "0000-0000-0000-0000", ENTER)
     laptop.wait_for("not the key of any player")
     laptop.send("k", ENTER, key.lower().replace("-", " "), ENTER)
-    laptop.wait_until(lambda: laptop.session.name == "Ann" and laptop.session.room)
+    laptop.wait_until(lambda: laptop.session.name == "Ann" and laptop.session.online)
     laptop.wait_for("You are now Ann")
     laptop.send("k", ENTER)
     laptop.wait_for(key)
@@ -123,7 +127,7 @@ def beat(winner, loser):
 def test_two_devices_that_are_on_at_once_keep_one_record(world, tmp_path, key, restart):
     desk = computer(world, tmp_path / "Ann", "Ann")
     laptop = computer(world, tmp_path / "laptop", "asmith", "--player-key", key)
-    assert heard(laptop)[0].endswith("you show as Ann-2; rounds count for Ann")
+    assert heard(laptop)[0].endswith("you are Ann-2; rounds count for Ann")
     assert not beat(desk, laptop).ratings
     if restart:
         world.restart()
@@ -137,6 +141,7 @@ def test_two_devices_that_are_on_at_once_keep_one_record(world, tmp_path, key, r
 
 def test_a_key_that_is_entered_with_no_link_is_kept_in_its_prompt(world, tmp_path, key):
     laptop = computer(world, tmp_path / "laptop", "Ann")
+    laptop.send("n")
     laptop.cut(10)
     laptop.wait_for("Reconnecting")
     laptop.send("k", ENTER, key, ENTER)
@@ -144,3 +149,58 @@ def test_a_key_that_is_entered_with_no_link_is_kept_in_its_prompt(world, tmp_pat
     laptop.wait_for("Reconnecting", gone=True)
     laptop.send(ENTER)
     laptop.wait_for("You are now Ann")
+
+
+def test_a_new_device_is_asked_and_one_key_on_the_old_one_approves_it(world, tmp_path, key):
+    phone = computer(world, tmp_path / "phone", "Ann")
+    phone.wait_for("Is this you?")
+    phone.send("y")
+    code = phone.wait_until(lambda: re.search(r"Code (\d{4})", phone.text))[1]
+    beat(phone, computer(world, tmp_path / "bob", "bob"))
+    desk = computer(world, tmp_path / "Ann", "Ann")
+    desk.wait_for("Is this Ann?", code)
+    desk.wait(1)
+    desk.send(ENTER)
+    desk.wait(1)
+    assert phone.session.held_name == "Ann"
+    desk.send("y")
+    phone.wait_for("Approved: you are Ann")
+    desk.wait_for("Is this Ann?", gone=True)
+    desk.send("l")
+    desk.wait_for("2/2")
+    assert "Ann-2" not in desk.text
+
+
+def test_the_client_that_hosts_is_asked_too_and_can_answer_later(world, tmp_path, key):
+    host = WholeClient(world, tmp_path / "host", "--serve", "--name", "host")
+    hosted = Hosted(Address("server"), FINGERPRINT, [Address("lan")], None, [])
+    host.launcher.servers[0].ready(hosted._replace(operators_key=world.hub.operators_key))
+    host.wait_for("Room main")
+    phone = computer(world, tmp_path / "phone", "Ann")
+    phone.send(ENTER)
+    host.wait_for("Is this Ann?")
+    host.send(ESCAPE, "k")
+    choose(host, "Is this Ann?")
+    host.wait(1)
+    host.send("y")
+    phone.wait_until(lambda: phone.session.name == "Ann")
+
+
+def test_a_personal_link_needs_nobodys_help_even_once_its_address_is_dead(world, tmp_path, key):
+    desk = computer(world, tmp_path / "Ann", "Ann")
+    desk.send("k")
+    choose(desk, "Copy my personal link")
+    desk.wait_for("Your personal link")
+    link = desk.window.clipboard
+    desk.send(CTRL_C)
+    phone = computer(world, tmp_path / "phone", "Ann")
+    beat(phone, computer(world, tmp_path / "bob", "bob"))
+    phone.wait_for("Is this you?")
+    phone.send("k", link.replace("server", "last-week.example"), ENTER)
+    phone.wait_until(lambda: phone.session.name == "Ann" and phone.session.room)
+    assert phone.session.me.wins == 2
+    phone.send(CTRL_C)
+    laptop = WholeClient(world, tmp_path / "laptop", link)
+    laptop.wait_for("★ Ann ")
+    laptop.send("l")
+    laptop.wait_for("2/2")

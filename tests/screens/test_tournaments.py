@@ -26,9 +26,10 @@ def evening(world, join):
     def start(format, names, others=0, *, seats=None, size=(80, 24), **options):
         clients = []
         for name in names.split():
-            watch = ["--watch"] * (seats is not None and name not in seats)
-            clients.append(join(name, *watch, size=size))
+            clients.append(join(name, size=size))
             clients[-1].wait_for("Room main")
+            if seats is not None and name not in seats:
+                clients[-1].send("w")
         clients[0].session.send(m.Configure(m.RoomOptions(tournament=format, **options)))
         clients[0].wait_for(format)
         rest = stand_ins(world, others)

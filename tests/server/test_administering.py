@@ -11,7 +11,7 @@ from twinwell_server.errors import StartupError
 
 
 def noticed(world):
-    world.history.refresh_owners()
+    world.heed_the_operator()
     world.run(1.5)
 
 

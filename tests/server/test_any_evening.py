@@ -13,6 +13,7 @@ from twinwell_engine import Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.replay import decode_replay, verify
 from twinwell_protocol.tournaments import TOURNAMENTS
+from twinwell_server.logic.stored import Order
 
 MOST_CLIENTS = 6
 
@@ -135,8 +136,9 @@ class Evening(RuleBasedStateMachine):
         lobby = self.world.hub.lobby
         for room in lobby.rooms.values():
             members, roles = list(room.roster), [who.role for who in room.roster]
-            assert room.hosts.host in members
-            assert not room.hosts.host.person.bot or all(each.person.bot for each in members)
+            players = [each for each in members if each.may_host or each is room.hosts.owner]
+            bots = [each for each in members if each.person.bot]
+            assert room.hosts.host in (players or bots or [None])
             people, options = {each.person for each in members}, room.roster.options
             assert people == {who for who, its in lobby.room_of.items() if its is room}
             if room.programme.under_way:
@@ -173,8 +175,15 @@ class Evening(RuleBasedStateMachine):
             if not client.session.room:  # a kick crossed their join, so they ask again
                 client.session.request(m.Join(room.name))
         self.world.run(0.2)
+        for client in clients:
+            client.send(m.SetWatching(False))
+        if not room.hosts.owner or room.hosts.owner not in list(room.roster):
+            # Only an owner can end a tournament. The operator can give the room a new one.
+            clients.append(self.world.client("new", room.name))
+            assert self.world.hub.obey(Order("release-room", [room.name]), self.world.now) == ""
+        self.world.run(0.2)
         assert {client.session.room.host for client in clients} == {room.hosts.host.person.id}
-        [host] = [client for client in clients if client.session.is_host]
+        [host] = [client for client in clients if client.session.id == room.hosts.owner.person.id]
         if room.roster.options.tournament:
             self.world.run(5)  # for the host's allowance of requests
             host.send(m.EndTournament())

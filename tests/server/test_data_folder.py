@@ -23,6 +23,7 @@ FATAL = [
     ("certificate.pem", "empty"),
     ("certificate.pem", "damaged"),
     ("history.sqlite", "damaged"),
+    ("history.sqlite", "empty"),
 ]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be removed")
 
@@ -36,8 +37,10 @@ def folder(tmp_path):
 
 
 def save(history):
-    history.record(DUEL, owners_of(DUEL), print)
-    return history.perform(history.jobs.popleft())
+    answers = []
+    history.record(DUEL, owners_of(DUEL), answers.append)
+    history.do_jobs(now=0)
+    return answers[-1]
 
 
 @pytest.mark.parametrize("harm", HARMS)
@@ -60,12 +63,16 @@ def test_a_new_folder_and_a_whole_one_draw_no_complaint(tmp_path):
 
 
 @posix_only
-def test_a_database_removed_under_a_running_server_is_reported(world, tmp_path, caplog):
+def test_a_database_removed_under_a_running_server_costs_no_name_and_is_waited_for(world, tmp_path):
     assert save(world.history).error == ""
-    (tmp_path / "history.sqlite").unlink()
-    assert "history.sqlite was removed" in save(world.history).error
+    (tmp_path / "history.sqlite").rename(tmp_path / "aside")
+    for _ in range(2):
+        assert "history.sqlite was removed" in save(world.history).error
+        world.heed_the_operator()
+        assert world.history.holder_of("ann")
+    (tmp_path / "aside").rename(tmp_path / "history.sqlite")
     assert save(world.history).error == ""
-    assert "start afresh" in caplog.text
+    assert not world.history.jobs
 
 
 def test_an_outside_reader_does_not_hold_up_a_save(world, tmp_path):

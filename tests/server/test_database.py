@@ -10,7 +10,8 @@ import pytest
 from tests.support.processes import run
 from tests.support.replays import GOLDEN, made_up, owners_of
 from twinwell_server.errors import StartupError
-from twinwell_server.history.database import FILE_NAME, MIGRATIONS, open_database
+from twinwell_server.history.database import FILE_NAME, open_database
+from twinwell_server.history.migrations import MIGRATIONS
 from twinwell_server.history.store import Store
 
 ADD_COLUMN = "ALTER TABLE players ADD COLUMN motto TEXT DEFAULT 'gg'"

@@ -44,13 +44,14 @@ def test_an_asker_far_down_the_ladder_has_the_rank_that_the_whole_ladder_gives(t
 
 
 def test_the_largest_replay_comes_in_small_chunks_as_fast_as_they_are_asked_for(world, tmp_path):
-    (tmp_path / "replays").mkdir()
+    world.history.record(made_up("ann", "bob"), [b"", b""], print)
+    world.history.do_jobs(world.now)
     (tmp_path / "replays" / "00000001.twr").write_bytes(bytes(MAX_FILE_BYTES))
     ann, size = Probe(world, HELLO, m.Login("ann")), 0
     while size < MAX_FILE_BYTES:
         ann.say(m.AskReplay(1, size))
-        job = world.history.jobs.popleft()
-        chunk = world.history.perform(job)
+        world.history.do_jobs(world.now)
+        chunk = ann.messages.pop()
         assert 0 < len(chunk.data) * 8 / 256_000 < 1
         size += len(chunk.data)
 

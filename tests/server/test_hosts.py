@@ -19,7 +19,7 @@ def test_a_stand_in_cannot_act_on_the_owner_and_hands_back(world):
     [gone] = bob.session.room.absent
     assert {ask(bob, each) for each in (m.Kick(gone.id, ban=True), m.Mute(gone.id))} == {"owner"}
     assert ask(bob, m.HandOver(cy.session.id)) is None
-    assert ask(cy, m.Configure(m.RoomOptions(), "changed")) is None
+    assert ask(cy, m.Configure(m.RoomOptions(seats=3))) is None
     assert ask(ann, m.Join("den")) is None
     assert (host_of(cy), ask(cy, m.Kick(bob.session.id))) == ("ann", "not_host")
 
@@ -102,13 +102,13 @@ def test_a_mute_outlasts_leaving_and_a_new_name(world):
     assert (ask(rob, m.Say("sorry")), "boo" in heard(ann)) == (None, False)
 
 
-def test_moving_a_player_to_the_spectators_forfeits_their_round_unrated(world):
+def test_moving_a_player_to_the_spectators_ends_their_round_uncounted(world):
     ann, bob = arrive(world, "ann bob")
     ready(ann, bob)
     world.run(5)
     assert ask(ann, m.Bench(bob.session.id)) is None
     assert (bob.session.me.role, bob.round.outs[1].forfeit) == ("watching", "was moved by the host")
-    assert (ann.round.result.wins, ann.round.saved.ratings) == ([1, 0], [])
+    assert (ann.round.result.wins, ann.round.saved.ratings) == ([0, 0], [])
 
 
 def test_an_entrant_who_is_removed_or_moved_is_withdrawn(world):

@@ -17,12 +17,22 @@ from twinwell_engine import Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.replay import encode_replay
 from twinwell_server import limits
+from twinwell_server.errors import StartupError
 from twinwell_server.history.store import Store
 from twinwell_server.logic.formats.ledger import Entry, Ledger
 from twinwell_server.logic.ports import Filing, ServerLock
 from twinwell_server.logic.stored import Identity, StoredRoom
 
 LOCKED = {"room_password": "sesame"}
+DAY = 24 * 3600
+
+
+def pass_time(world, seconds):
+    """By the clock on the wall, with the server stopped."""
+    if seconds:
+        rows(world, f"UPDATE rooms SET saved_at = saved_at - {seconds}")
+        world.restart()
+        world.run(1)
 
 
 def restart(world, *clients, **how):
@@ -188,12 +198,56 @@ def test_a_locked_rooms_replays_and_standings_are_for_those_who_were_let_in(worl
         assert [bool(each) for each in (*found, client.downloaded)] == [sees] * 4
 
 
-def test_the_empty_default_room_is_whoevers_comes_next(world):
-    ann = world.client("ann", options=m.RoomOptions(first_to=3), **LOCKED)
+def test_the_empty_default_room_is_whoevers_comes_next_if_nothing_is_in_it(world):
+    ann = world.client("ann", options=m.RoomOptions(first_to=3))
     ask(ann, m.Leave())
-    bob = world.client("bob")
-    room = bob.session.room
-    assert (room.locked, room.options, room.owner) == (False, m.RoomOptions(), "bob")
+    room = world.client("bob").session.room
+    assert (room.options, room.owner) == (m.RoomOptions(), "bob")
+
+
+@pytest.mark.parametrize("seconds", [0, 31 * 60, 100 * DAY])
+def test_the_empty_default_room_keeps_its_password_and_its_bans(world, seconds):
+    ann, troll = (world.client(name, **LOCKED) for name in ("ann", "troll"))
+    ask(ann, m.Kick(troll.session.id, ban=True))
+    ask(ann, m.Leave())
+    pass_time(world, seconds)
+    assert world.client("bob").refusal.code == "password"
+    assert world.client("troll", **LOCKED).refusal.code == "banned"
+    assert world.client("cy", **LOCKED).session.room.owner == "ann"
+
+
+@pytest.mark.parametrize("room", ["main", "den"])
+@pytest.mark.parametrize("format", ["", "round-robin"])
+def test_what_was_played_outlasts_a_break_a_holiday_and_a_wrong_clock(world, room, format):
+    ann, bob = arrive(world, "ann bob", room, tournament=format, first_to=3)
+    beat(ann, bob)
+    for client in (ann, bob):
+        client.session.quit()
+    world.run(1)
+    pass_time(world, 1000 * DAY)
+    world.client("stranger", room, options=m.RoomOptions(first_to=9))
+    [ann] = arrive(world, "ann", room)
+    assert ann.session.room.options.first_to == 3
+    assert (matches(ann)[0][1].count(1) if format else ann.session.me.wins) == 1
+
+
+def test_the_default_room_passes_on_once_its_owner_has_long_been_gone(world):
+    ann, bob = arrive(world, "ann bob", "main")
+    beat(bob, ann)
+    ann.session.quit()
+    world.run(limits.EMPTY_DEFAULT_ROOM_SECONDS - 5)
+    assert bob.session.room.owner == "ann"
+    world.run(10)
+    assert (bob.session.room.owner, bob.session.me.wins) == ("bob", 1)
+
+
+def test_a_room_that_is_deleted_is_logged(world, caplog):
+    caplog.set_level("INFO")
+    arrive(world, "ann")[0].session.quit()
+    world.run(1)
+    pass_time(world, 15 * DAY)
+    assert world.hub.lobby.find("den") is None
+    assert "room den is deleted" in caplog.text
 
 
 def test_a_stranger_who_is_first_after_a_restart_does_not_get_the_default_room(world):
@@ -204,15 +258,27 @@ def test_a_stranger_who_is_first_after_a_restart_does_not_get_the_default_room(w
     assert world.client("stranger").refusal.code == "password"
 
 
-def test_an_owner_who_comes_back_to_an_empty_room_gets_the_options_they_ask_for(world):
-    [ann] = arrive(world, "ann", first_to=3)
+@pytest.mark.parametrize("name", ["ann", "bob"])
+def test_joining_never_changes_a_room_and_says_what_was_ignored(world, name):
+    [ann] = arrive(world, "ann", first_to=3, seats=4)
     ann.session.quit()
     world.run(1)
-    bob = world.client("bob", "den", options=m.RoomOptions(tournament="points"))
-    assert "Your format was ignored: this room already has its own" in heard(bob)
-    ask(bob, m.Leave())
-    [ann] = arrive(world, "ann", first_to=5)
-    assert ann.session.room.options.first_to == 5
+    back = world.client(name, "den", options=m.RoomOptions(first_to=5), **LOCKED)
+    assert "Your format was ignored: this room already has its own" in heard(back)
+    assert "Your password was not set: this room is already here, and has none" in heard(back)
+    room = back.session.room
+    assert (room.options, room.locked) == (m.RoomOptions(first_to=3, seats=4), False)
+
+
+def test_an_old_link_does_not_bring_back_a_password_that_was_changed(world):
+    ann = world.client("ann", "den", **LOCKED)
+    ask(ann, m.Configure(m.RoomOptions(), "new"))
+    ask(ann, m.Leave())
+    assert ask(ann, m.Join("den", must_create=True)) == "exists"
+    assert ask(ann, m.Join("den", "sesame")) is None
+    assert world.client("bob", "den", **LOCKED).refusal.code == "password"
+    for name, password in (("cy", "new"), ("dee", ann.session.joining.password)):
+        assert world.client(name, "den", room_password=password).session.room
 
 
 def test_a_game_hosted_again_waits_for_nobody_from_the_last(world):
@@ -222,7 +288,7 @@ def test_a_game_hosted_again_waits_for_nobody_from_the_last(world):
     world.run(0.5)
     world.restart()
     ann = world.client("ann")
-    assert (seen(ann, "away"), ann.session.room.locked) == ({"ann": False}, False)
+    assert (seen(ann, "away"), ann.session.room.locked) == ({"ann": False}, True)
 
 
 def test_an_empty_room_expires_and_time_with_the_server_stopped_counts(world):
@@ -266,12 +332,11 @@ def test_a_room_remembers_so_many_of_those_who_left_and_always_its_owner(world):
     assert (ann.session.is_host, len(bob.session.room.absent)) == (True, limits.SHOWN_ABSENT)
 
 
-def test_a_damaged_room_is_left_out_and_the_others_come_back(world, caplog):
-    [ann], [bob] = arrive(world, "ann", first_to=3), arrive(world, "bob", "attic", first_to=4)
-    ann.kill()
+def test_a_room_that_cannot_be_read_stops_the_server_rather_than_lose_its_lock(world):
+    arrive(world, "ann")
     rows(world, "UPDATE rooms SET state = '{' WHERE name_key = 'den'")
-    restart(world, bob)
-    assert (list(world.hub.lobby.rooms), "den is damaged" in caplog.text) == (["attic"], True)
+    with pytest.raises(StartupError, match=r"'den' is damaged.*restore"):
+        world.restart()
 
 
 def filed(number, finished=False):

@@ -1,8 +1,9 @@
-"""The history of the real server: killed, short of space, shared and administered."""
+"""The history of the real server: killed, short of space and administered."""
 
 import itertools
 import os
 import socket
+import sqlite3
 import ssl
 import sys
 from contextlib import ExitStack, closing, suppress
@@ -12,6 +13,7 @@ from threading import Timer
 import pytest
 
 from tests.support.processes import PATIENCE, Server, run, wait_until
+from tests.support.replays import made_up
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode, server_decoder
 from twinwell_protocol.limits import PROTOCOL_VERSION
@@ -93,17 +95,17 @@ def test_no_result_announced_as_saved_is_lost_to_a_kill_at_any_moment(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
-def test_a_full_disk_is_reported_and_play_goes_on(server):
+def test_a_full_disk_is_reported_and_play_goes_on_and_is_saved_later(server):
     from resource import RLIM_INFINITY, RLIMIT_FSIZE, prlimit
 
     assert duel(server).replay == 1
     prlimit(server.process.pid, RLIMIT_FSIZE, (4096, RLIM_INFINITY))
     for _ in range(2):
         assert "cannot use its disk" in duel(server).error
-    wait_until(lambda: "cannot use the history" in server.log)
+    wait_until(lambda: "cannot use its disk" in server.log)
     prlimit(server.process.pid, RLIMIT_FSIZE, (RLIM_INFINITY, RLIM_INFINITY))
     saved = duel(server)
-    assert (saved.replay, sorted(saved.head_to_head)) == (2, [0, 2])
+    assert (saved.replay, sorted(saved.head_to_head)) == (4, [0, 4])
 
 
 def name_given(server, name, secret):
@@ -112,11 +114,50 @@ def name_given(server, name, secret):
         return caller.name
 
 
-def test_two_servers_on_one_folder_share_one_history(server):
-    with Server(server.data_dir) as second:
-        saved = [duel(server), duel(second), duel(server, "cy", "dee")]
-        wait_until(lambda: name_given(second, "cy", b"stranger") == "cy-2")
-    assert [(s.replay, sum(s.head_to_head)) for s in saved] == [(1, 1), (2, 2), (3, 1)]
+def test_a_second_server_on_one_folder_says_so_and_exits(server):
+    second = server.operate("--host", "127.0.0.1", "--port", 0)
+    assert (second.returncode, second.stdout) == (1, "")
+    assert f"another server is using {server.data_dir}" in second.stderr
+    assert duel(server).replay == 1
+
+
+@pytest.mark.parametrize("running", [True, False])
+def test_the_operator_approves_a_claim_and_merges_records_with_or_without_a_server(
+    tmp_path, running
+):
+    with ExitStack() as stack:
+        server = stack.enter_context(Server(tmp_path))
+        duel(server, "ann", "bob")
+        duel(server, "annie", "bob")
+        with closing(Caller(server, "ann", b"phone")) as phone:
+            phone.send(m.Claim())
+            code = phone.wait_for(m.ClaimState).code
+        if not running:
+            stack.close()
+        assert server.operate("--list-claims").stdout == f"{code}: ann-2 asks to be ann\n"
+        assert "no claim with that code" in server.operate("--approve", "1").stderr
+        assert server.operate("--approve", code).stdout == "Approved.\n"
+        assert "nobody is called 'cy'" in server.operate("--merge", "cy", "--into", "ann").stderr
+        assert server.operate("--merge", "annie", "--into", "ann").returncode == 0
+        assert server.operate("--list-claims").stdout == "No claim is waiting.\n"
+        rows = [line.split() for line in server.operate("--list-players").stdout.splitlines()]
+        assert [(row[0], *row[2:]) for row in rows[1:]] == [("ann", "2", "2"), ("bob", "2", "0")]
+    with Server(tmp_path) as server:
+        for name, secret in (("ann", b"phone"), ("annie", b"annie"), ("ann", b"annie")):
+            wait_until(lambda n=name, s=secret: name_given(server, n, s) == "ann")
+
+
+def test_a_lowered_cap_says_what_it_would_delete_before_it_does(tmp_path):
+    with closing(Store(tmp_path, 10**8)) as store:
+        for _ in range(3):
+            store.record(made_up("ann", "bob"), [b"", b""])
+    with closing(sqlite3.connect(tmp_path / "history.sqlite")) as database, database:
+        database.execute("UPDATE rounds SET replay_bytes = 600000")
+    with Server(tmp_path, "--replay-megabytes", 1) as server:
+        assert "will delete the 2 oldest replays" in " ".join(server.announcement)
+        assert len(list(tmp_path.glob("replays/*"))) == 3
+        duel(server)
+        assert sorted(path.stem[-1] for path in tmp_path.glob("replays/*")) == ["3", "4"]
 
 
 def test_the_operator_can_list_players_and_release_a_name_while_the_server_runs(server):

@@ -20,12 +20,17 @@ CODES = {
     "none": "tournament",
     "gone": "member",
 }
-CODES |= {"who": "no_identity", "key": "player_key"}  # let through, and refused on their merits
+CODES |= {"who": "no_identity", "key": "player_key", "code": "claim"}  # refused on their merits
 
 # Columns: a stranger, one who said hello, one in the lobby; then a guest and the host, by phase.
 EXPECTED = [
     (HELLO,                        "ok  bye bye   bye  bye  bye    bye bye  bye"),
     (m.Login("ada"),               "bye ok  bye   bye  bye  bye    bye bye  bye"),
+    (m.AskProof(),                 "bye ok  ok    ok   ok   ok     ok  ok   ok"),
+    (m.AskProof("main"),           "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.Answer(b"", b""),           "bye bye bye   bye  bye  bye    bye bye  bye"),
+    (m.Claim(),                    "bye bye who   who  who  who    who who  who"),
+    (m.JudgeClaim("1234", True),   "bye bye code  code code code   code code code"),
     (m.Ping(1),                    "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.Quit(),                     "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.Batch(1, 0, 0),             "bye bye ok    ok   ok   ok     ok  ok   ok"),

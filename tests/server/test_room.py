@@ -92,14 +92,15 @@ def test_those_beyond_the_seats_queue_and_move_up_in_order(world):
     assert (seen(dee, "role")["dee"], seen(dee, "role")["bob"]) == ("seated", "queued")
 
 
-def test_the_role_of_host_passes_to_the_human_who_has_been_there_longest(world):
+def test_the_role_of_host_passes_to_the_player_who_has_been_there_longest(world):
     world.client("bot", bot=True)
     ann, bob, cy = gather(world, "ann bob cy")
     assert host(cy) == "ann"
+    dee = world.client("dee")
     bob.send(m.SetWatching(True))
     ann.session.quit()
     world.run(0.1)
-    assert host(cy) == "bob"
+    assert host(dee) == "cy"
 
 
 def test_the_role_of_host_passes_over_someone_who_is_away(world):
@@ -211,7 +212,8 @@ def test_a_waiting_bot_does_not_take_the_role(world):
 
 
 def test_a_lone_player_is_not_being_kept_waiting(world):
-    ann = world.client("ann", watch=True)
+    ann = world.client("ann")
+    ann.send(m.SetWatching(True))
     world.client("bob").send(READY)
     world.run(62)
     assert host(ann) == "ann"

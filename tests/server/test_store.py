@@ -122,8 +122,7 @@ def test_a_released_name_and_its_record_go_to_the_next_to_play_under_it(store):
     record(store, "ann", "bob")
     assert (store.release("ANN"), store.release("cy")) == (True, False)
     assert store.record(made_up("Ann", "bob"), [b"new", b"bob"]).head_to_head == (2, 0)
-    assert store.owners_if_changed() == {"ann": b"new", "bob": b"bob"}
-    assert store.owners_if_changed() is None
+    assert store.owners() == {"ann": b"new", "bob": b"bob"}
 
 
 def test_past_rounds_come_newest_first_a_page_at_a_time(store, monkeypatch):
@@ -151,11 +150,11 @@ def test_a_replay_larger_than_the_cap_is_not_kept_and_costs_no_other(store, tmp_
     assert kept(tmp_path) == [1]
 
 
-def test_a_lower_cap_takes_effect_with_the_next_round(store, tmp_path):
+def test_a_cap_of_nothing_saves_no_new_replay_and_deletes_none(store, tmp_path):
     keep(store, BULKY)
     with closing(Store(tmp_path, 0)) as restarted:
         keep(restarted, BULKY)
-    assert kept(tmp_path) == []
+    assert kept(tmp_path) == [1]
 
 
 def test_reading_past_the_end_of_a_replay_gives_nothing(store):
@@ -170,4 +169,5 @@ def test_a_new_database_does_not_write_over_the_replays_of_the_old_one(store, tm
     (tmp_path / FILE_NAME).unlink()
     with closing(Store(tmp_path, 10**6)) as fresh:
         assert record(fresh, "cy", "dee").replay == 2
-        assert decode_replay(fresh.replay_chunk(1, 0).data) == BULKY
+        assert fresh.replay_chunk(1, 0).code == "gone"  # it may have been a locked room's
+    assert decode_replay((tmp_path / "replays" / "00000001.twr").read_bytes()) == BULKY

@@ -196,34 +196,13 @@ def test_points_go_by_place_and_a_round_does_not_wait_for_ever(world):
     assert podium(host) == names(a, c, b, late)
 
 
-def test_a_round_for_points_goes_on_without_one_who_is_withdrawn(world):
+def test_a_round_for_points_is_played_again_without_one_who_is_withdrawn(world):
     host, (a, b, c) = open_tournament(world, "points", 3, rounds=1)
     world.run(4)
     assert ask(host, m.Withdraw(0)) is None
-    assert (a.round.outs[0].forfeit, in_play(b)) == ("was withdrawn", True)
+    assert b.round.result.called_off
     beat(b, c)
-    assert (podium(host), b.round.saved.ratings) == (names(b, c, a), [])
-
-
-@pytest.mark.parametrize(
-    ("ruling", "outcome"),
-    [
-        (m.AwardMatch(0, 3), ([0, 3], [1, 0], "over")),
-        (m.Withdraw(0), ([0, 3], [1, 0], "over")),
-        (m.ReplayMatch(0), ([0, 3], [0, 0], "called")),
-        (m.UndoResult(0), ([0, 3], [0, 0], "called")),
-    ],
-    ids=repr,
-)
-def test_a_correction_calls_off_the_round_in_that_match_and_no_other(world, ruling, outcome):
-    host, (a, b, _, d) = open_tournament(world, "knockout", 4, first_to=2)
-    beat(a, d)
-    ready(a, d)
-    world.run(6)
-    assert ask(b, ruling) == "not_host"
-    assert ask(host, ruling) is None
-    assert (a.round.result.called_off, a.round.saved, in_play(b)) == (True, None, True)
-    assert matches(b)[0] == outcome
+    assert podium(host) == names(b, c, a)
 
 
 def test_undoing_the_final_takes_the_podium_back(world):

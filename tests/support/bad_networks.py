@@ -10,6 +10,7 @@ from twinwell_engine import Ending
 from twinwell_protocol import messages as m
 from twinwell_protocol.replay import decode_replay, verify
 from twinwell_protocol.tournaments import TOURNAMENTS
+from twinwell_server.cli.administer import opened
 from twinwell_server.logic.formats import tournament_of
 from twinwell_server.logic.formats.view import view_of
 
@@ -150,7 +151,8 @@ def _attend(client, random):
 def _check_tournament(world, clients, rounds):
     """Returns how many rounds it took."""
     assert not any(client.goodbye for client in clients)
-    [(stored, _)] = world.history.stored_rooms()
+    with opened(world.folder) as store:
+        [(stored, _)] = store.rooms.read()
     truth = view_of(tournament_of(stored.tournament), "den")
     assert truth.finished
     assert {match.verdict for match in truth.matches} <= {"", "bye"}

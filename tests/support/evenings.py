@@ -16,7 +16,8 @@ def arrive(world, names, room="den", **options):
 def open_tournament(world, format, count, **options):
     """Returns the host, who only watches, and the entrants by seed. Their first rounds are on."""
     options = m.RoomOptions(tournament=format, **options)
-    host = world.client("host", "den", options=options, watch=True)
+    host = world.client("host", "den", options=options)
+    host.send(m.SetWatching(True))
     clients = {f"p{number}": world.client(f"p{number}", "den") for number in range(count)}
     ready(*clients.values())
     world.run_until(lambda: host.session.tournament)

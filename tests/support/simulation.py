@@ -6,7 +6,7 @@ import logging
 from random import Random
 from weakref import WeakSet
 
-from tests.support.machine import Machine
+from tests.support.machine import FINGERPRINT, Machine
 from twinwell_client.address import Address
 from twinwell_client.net.driver import Driver
 from twinwell_client.net.events import Called, Closed, Downloaded, JoinRefused
@@ -41,6 +41,7 @@ class World:
         self.folder = folder
         self.history = History(folder, 10**8)
         self.server_ends = WeakSet()
+        self.disk_seconds = 0.0  # until a job is done, unless a tick comes first
         self.start_server(random=Random(seed), **hub_options)
         self.server_stalled_until = 0.0
         self.expects_internal_errors = False
@@ -52,8 +53,9 @@ class World:
 
     def start_server(self, most=MAX_CONNECTIONS, per_address=MAX_PER_ADDRESS, **hub_options):
         """In place of the one that was running, on the same history."""
-        self.hub = Hub(self.history, **hub_options)
+        self.hub = Hub(self.history, fingerprint=FINGERPRINT, **hub_options)
         self.gateway = Gateway(self.hub, most, per_address)
+        self.history.jobs.on_job = lambda: self.at(self.now + self.disk_seconds, self._do_jobs)
 
     def restart(self, down=1.0, **hub_options):
         """As `kill -9` does: nobody is told, and what was not yet written is lost."""
@@ -64,7 +66,7 @@ class World:
         self.run(down - 0.001)
         self.history = History(self.folder, 10**8)
         self.start_server(random=Random(self.random.random()), **hub_options)
-        self.hub.restore(self.history.stored_rooms(), self.now)
+        self.hub.restore(self.history.take_rooms(), self.now)
         self.run(0.001)
 
     def at(self, when, act):
@@ -93,17 +95,27 @@ class World:
         self.run(9 * client.delay + 0.01)
         return client
 
+    def heed_the_operator(self):
+        """What the server does every second."""
+        if news := self.history.look():
+            for number, order in self.history.learn(news).items():
+                self.history.settle_order(number, self.hub.obey(order, self.now))
+
+    def _do_jobs(self):
+        if self.now >= self.server_stalled_until:
+            self.history.do_jobs(self.now)
+
     def _tick(self):
         if self.now >= self.server_stalled_until:
             self.hub.tick(self.now)
-            while self.history.jobs:
-                job = self.history.jobs.popleft()
-                job.reply(self.history.perform(job))
+            self._do_jobs()
         self.at(self.now + TICK_SECONDS, self._tick)
 
 
 class _InMemory:
     """Credentials with no disk: any server is trusted."""
+
+    is_certain = True
 
     def __init__(self, secret, token):
         self._identity = secret, token

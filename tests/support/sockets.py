@@ -45,7 +45,8 @@ class Host:
 
     def __init__(self, nursery, folder, *, most=100, per_address=100, http=None, **hub_options):
         context, self.fingerprint = own_context(folder)
-        self.hub = Hub(History(folder, 10**8), **hub_options)
+        self._history = History(folder, 10**8)
+        self.hub = Hub(self._history, fingerprint=self.fingerprint, **hub_options)
         self.gateway = Gateway(self.hub, most, per_address)
         self.listener = Listener(self.gateway, context, http)
         (self._socket,) = open_sockets(LOOPBACK, 0)
@@ -64,6 +65,7 @@ class Host:
                 while True:
                     await trio.sleep(limits.TICK_SECONDS)
                     self.hub.tick(self.now)
+                    self._history.do_jobs(self.now)
 
 
 _runtime = trio.lowlevel.RunVar("the clients' runtime", None)

@@ -85,6 +85,7 @@ def accept_invitation(options: argparse.Namespace) -> None:
         options.fingerprint = options.fingerprint or invitation.fingerprint
         options.password = invitation.password or options.password
         options.room_password = invitation.room_password or options.room_password
+        options.player_key = getattr(options, "player_key", None) or invitation.player_key
         options.ready = getattr(options, "ready", False) or invitation.ready
 
 

@@ -16,6 +16,7 @@ class Hosted(NamedTuple):
     page: Address | None
     notes: list[str]
     password: str = ""
+    operators_key: str = ""
 
 
 class Launcher(Protocol):

@@ -44,7 +44,8 @@ class Processes:
             page = Address.parse(facts["page_url"]) if facts["page_url"] else None
             notes = ["The link for browsers is on its way."] * (facts["page"] == "preparing")
             notes += facts["notes"]
-            ready(Hosted(address, facts["fingerprint"], others, page, notes, facts["password"]))
+            secrets = facts["password"], facts["operators_key"]
+            ready(Hosted(address, facts["fingerprint"], others, page, notes, *secrets))
 
         async def serve(flags: Sequence[str] | None) -> None:
             with ExitStack() as stack:

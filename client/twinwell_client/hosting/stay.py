@@ -58,6 +58,8 @@ class Plan:
         return replace(
             self,
             address=invitation.address,
+            name=invitation.name if invitation.player_key and invitation.name else self.name,
+            player_key=invitation.player_key or self.player_key,
             fingerprint=self.fingerprint or invitation.fingerprint,
             password=invitation.password or self.password,
             room_password=invitation.room_password or self.room_password,
@@ -144,6 +146,16 @@ class Stay:
         )
         return command, link
 
+    def personal_link(self, key: str) -> str:
+        """To this server, as us. It is pasted into "Join a game" if the server has no page."""
+        command, link = self.invitations()
+        pinned = self.trust.fingerprint if self._launcher else None
+        here = self.address and Invitation(self.address, self.session.password, "", pinned)
+        if not (best := link or command or here):
+            return ""
+        address, name = best.address._replace(room=""), self.session.record_name
+        return best._replace(address=address, room_password="", name=name, player_key=key).link
+
     @property
     def may_add_bots(self) -> bool:
         return self._launcher is not None or BOTS in self.session.features
@@ -164,7 +176,7 @@ class Stay:
 
     def _hosting(self, hosted: Hosted) -> None:
         self.address, self.hosted = hosted.address, hosted
-        self.session.password = hosted.password
+        self.session.password, self.session.operators_key = hosted.password, hosted.operators_key
         if not self._driver and not self.over:
             self._dial(hosted.address, hosted.fingerprint)
         self._wake()

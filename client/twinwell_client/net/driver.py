@@ -12,21 +12,25 @@ from twinwell_protocol.limits import PROTOCOL_VERSION
 from ..address import Address
 from ..errors import ClientError
 from ..runtime import NEVER, Alarm, Runtime, T
+from .discretion import Discretion
 from .events import Closed
 from .link import BrokenLinkError, Connect, Link, LinkError, not_our_server
 from .session import Session
 
 PATIENCE_SECONDS = 75.0  # longer than a round will wait for us, and time for a server to restart
 _DIAL_SECONDS = 8.0  # to connect, and again to be greeted
+_PROOF_SECONDS = 8.0  # for each of its steps
 _FIRST_RETRY_SECONDS = 0.1
 _LAST_RETRY_SECONDS = 1.0
 _GOODBYE_SECONDS = 0.5
-_PASSING_CODES = ("shutdown", "timeout", "full", "guesses", "signed_in")
+_PASSING_CODES = ("shutdown", "timeout", "full", "guesses", "signed_in", "unproven")
 _ADVICE = {"password": "; give it with --password", "name": "; choose one with --name"}
 
 
 class Credentials(Protocol):
     """Whom we trust, and who we are to them. Any of these may block."""
+
+    is_certain: bool  # that whoever passes `check` is the server, as when its fingerprint was given
 
     def check(self, found: str, certificate: bytes, *, vouched: bool) -> None:
         """Raises ClientError unless it may be spoken to: "unvouched" if an authority would do,
@@ -64,6 +68,9 @@ class Driver:
         self._alarm = Alarm(runtime, self._tick)
         self._link: Link | None = None
         self._doubt: ClientError | None = None  # about a certificate, while authorities are asked
+        self._discretion: Discretion | None = None
+        self._proven: set[str] = set()
+        self._asked_at = 0.0  # for a proof
         self._decoder = server_decoder()
         self._step, self._step_ends = _Step.WAITING, 0.0
         self._give_up_at, self._retry_delay = NEVER, _FIRST_RETRY_SECONDS
@@ -86,6 +93,9 @@ class Driver:
         vouched, self._doubt = self._doubt is not None, None
         check = partial(self._credentials.check, fingerprint, certificate, vouched=vouched)
         self._off_loop(check, lambda _: self._send(hello))
+        # A tab sees no certificate, and has to trust whoever sent it its code.
+        if fingerprint and not self._credentials.is_certain:
+            self._discretion = self._be_discreet(fingerprint)
 
     def received(self, data: bytes) -> None:
         session, now = self._session, self._runtime.now()
@@ -98,7 +108,8 @@ class Driver:
                     return
                 if isinstance(message, m.Welcome) and message.resume != session.token:
                     self._off_loop(partial(self._credentials.keep_token, message.resume))
-                session.receive(message, now)
+                if heard := self._discretion.receive(message) if self._discretion else message:
+                    session.receive(heard, now)
         except ClientError as error:
             self.closed(error)
         except ProtocolError as error:
@@ -145,7 +156,9 @@ class Driver:
         if self._step is _Step.TALKING and session.outbox:
             messages, session.outbox = session.outbox, []
             self._alarm.cancel()  # which the session has just set, to have these sent
-            self._send(*messages)
+            self._submit(messages)
+        if self._discretion and self._discretion.busy and not session.quitting:
+            due = min(due, self._await_proof(self._discretion, now))
         if now < self._step_ends:
             if self._step is _Step.TALKING and session.link_is_dead(now):
                 self.closed(LinkError("the server stopped answering"))
@@ -161,6 +174,49 @@ class Driver:
         self._step, self._step_ends = _Step.TALKING, NEVER
         self._session.log_in(*identity, self._runtime.now())
 
+    def _be_discreet(self, fingerprint: str) -> Discretion:
+        session = self._session
+
+        def send(message: m.Message) -> None:
+            if not isinstance(message, m.Ping | m.Batch):
+                self._asked_at = self._runtime.now()
+                session.wait_afresh(self._asked_at)
+                self._alarm.set(self._asked_at + _PROOF_SECONDS)
+            self._send(message)
+
+        def refuse(refusal: m.Refused) -> None:
+            session.receive(refusal, self._runtime.now())
+            self._wake()
+
+        def off_loop(work: Callable[[], Any], then: Callable[[Any], None]) -> None:
+            self._off_loop(work, lambda result: self._closing_on_error(partial(then, result)))
+
+        def room() -> str:
+            return session.room.name if session.room else ""
+
+        return Discretion(fingerprint, self._proven, room, send, refuse, off_loop)
+
+    def _submit(self, messages: list[m.Message]) -> None:
+        if self._discretion:
+            for message in messages:
+                self._discretion.submit(message)
+        else:
+            self._send(*messages)
+
+    def _await_proof(self, discretion: Discretion, now: float) -> float:
+        """Returns when to look again."""
+        self._session.wait_afresh(now)
+        if now >= self._asked_at + _PROOF_SECONDS:
+            self._asked_at = now
+            self._closing_on_error(discretion.give_up)
+        return self._asked_at + _PROOF_SECONDS
+
+    def _closing_on_error(self, act: Callable[[], None]) -> None:
+        try:
+            act()
+        except ClientError as error:
+            self.closed(error)
+
     def _send(self, *messages: m.Message) -> None:
         if self._link:
             self._link.send(b"".join(map(encode, messages)))
@@ -169,6 +225,7 @@ class Driver:
         if self._link:
             self._link.close()
         self._link, self._step, self._step_ends = None, step, until
+        self._discretion = None
         self._alarm.set(until)
 
     def _off_loop(

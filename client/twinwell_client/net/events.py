@@ -54,4 +54,5 @@ SessionEvent = (
     | m.Refused
     | m.Removed
     | m.PlayerKey
+    | m.ClaimState
 )

@@ -40,8 +40,12 @@ class Session:
         player_key: str = "",
     ) -> None:
         self.name = name  # the server may change it
+        self.record_name = name  # under which our rounds count
         self.held_name = ""  # the one that we asked for, if it is another player's
         self.password = password  # the server's
+        self.operators_key = ""  # if we started the server
+        self.claim: m.ClaimState | None = None  # ours, to the name that is held
+        self.claims: list[m.OpenClaim] = []  # others', which we may judge
         self.id = 0
         self.token = b""
         self.features: list[str] = []  # hide whatever the server does not list here
@@ -70,7 +74,8 @@ class Session:
         self._login = m.Login(name, bot=bot, player_key=player_key, brackets=not bot)
         self._ready_on_arrival = ready
         self._ignored: set[str] = set()
-        self._room_passwords: dict[str, str] = {}
+        self._given_password = ""  # for a room, in the last request that had one
+        self._passwords: dict[str, str] = {}  # that we gave and were right, by their pass
         self._logged_in_at = 0.0
         self._claimed: LiveRound | None = None  # what our login said that we hold
         self._removed = False  # from the last room that we were in
@@ -80,6 +85,10 @@ class Session:
     @property
     def me(self) -> m.MemberView | None:
         return next((v for v in self.room.members if v.id == self.id), None) if self.room else None
+
+    @property
+    def is_owner(self) -> bool:
+        return self.room is not None and self.room.owner == self.name
 
     @property
     def is_host(self) -> bool:
@@ -96,6 +105,8 @@ class Session:
     def send(self, message: m.Message) -> None:
         """Requests made while the link is down are dropped."""
         if self.online:
+            if isinstance(message, m.Join | m.Configure) and message.password:
+                self._given_password = message.password
             self.outbox.append(message)
             self.on_output()
 
@@ -106,8 +117,6 @@ class Session:
                 return  # a refusal of the last one would be taken for this one's
             case m.Join():
                 self.joining, self.bans = message, None
-            case m.Configure(password=str(password)) if self.joining:
-                self.joining = replace(self.joining, password=password)
             case m.SetReady() if self.room:
                 message = replace(message, terms=self.room.terms)  # ready for what was on screen
             case m.Leave():
@@ -135,9 +144,8 @@ class Session:
 
     def log_in(self, secret: bytes, token: bytes, now: float) -> None:
         """Call once the server has been greeted and is trusted."""
-        login = replace(
-            self._login, secret=secret, resume=self.token or token, password=self.password
-        )
+        login = replace(self._login, secret=secret, resume=self.token or token)
+        login = replace(login, password=self.password, operator=self.operators_key)
         self._claimed = self.round
         if self.round:
             have = [len(track.data) for track in self.round.tracks]
@@ -156,6 +164,11 @@ class Session:
         """Bytes have come, if not yet a whole message: a slow link is not a dead one."""
         if self.online:
             self._unanswered_since = math.inf
+
+    def wait_afresh(self, now: float) -> None:
+        """Our login has only now gone out, or is still held back."""
+        if not self.online:
+            self._logged_in_at = self._unanswered_since = now
 
     def link_is_dead(self, now: float) -> bool:
         return now >= self._unanswered_since + DEAD_LINK_SECONDS
@@ -205,6 +218,17 @@ class Session:
                 self._welcome(message, now)
             case m.PlayerKey():
                 self.events.append(message)
+            case m.RightPassword():
+                self._passwords[message.room_pass] = self._given_password
+                if self.room and self.joining and message.room_pass == self.room.room_pass:
+                    self.joining = replace(self.joining, password=self._given_password)
+            case m.ClaimState():
+                self.claim, self.name = message, message.shown_as
+                if message.outcome == m.Outcome.APPROVED:
+                    self.held_name, self.record_name = "", message.name
+                self.events.append(message)
+            case m.Claims():
+                self.claims = message.claims
             case m.Goodbye():
                 raise ClientError(message.reason, message.code)
             case m.Refused(request="join") if self.joining and not self.room:
@@ -248,8 +272,9 @@ class Session:
         returning = self.token != b""
         if welcome.resume != self.token:
             self.room = self.round = self.match = None  # the server has restarted, or forgotten us
-            self.held_name = welcome.held
             self._explain_name(welcome)
+        self.held_name, self.claim, self.claims = welcome.held, None, []
+        self.record_name = welcome.stands_for or welcome.name
         self.id, self.name, self.token = welcome.member, welcome.name, welcome.resume
         self.online, self.trouble, self.features = True, "", welcome.features
         self.note_life()
@@ -258,11 +283,13 @@ class Session:
         self._ping(now)
         self.records.ask_again()
         wanted = name_key(self.joining.room) if self.joining else ""
-        # A restarted client that names no other room goes back to the seat it had.
-        if welcome.room and not returning and wanted in ("", DEFAULT_ROOM):
-            if wanted != name_key(welcome.room):
-                self.joining = m.Join(welcome.room)  # without the password of another
-        elif wanted != name_key(welcome.room):
+        if wanted == name_key(welcome.room):
+            if not returning and self.joining and self.joining.password:
+                self.send(self.joining)  # to hear whether that is still its password
+        elif welcome.room and not returning and wanted in ("", DEFAULT_ROOM):
+            # A restarted client that names no other room goes back to the seat it had.
+            self.joining = m.Join(welcome.room)
+        else:
             self.room = self.round = None
             self.send(self.joining or m.Leave())
         if self.room and self.tournament:
@@ -271,11 +298,6 @@ class Session:
     def _explain_name(self, welcome: m.Welcome) -> None:
         if self._login.player_key and m.PLAYER_KEYS not in welcome.features:
             self.events.append(Trouble("this server has no player keys; its host must upgrade"))
-        elif welcome.held:
-            offer = "If that is you, press K to enter your player key."
-            self.events.append(
-                Trouble(f"the name {welcome.held} is another player's here. {offer}")
-            )
         elif self.token and welcome.name != self.name:
             self.events.append(Trouble(f"you are now {welcome.name}"))
         # The key may be replaced before we next log in.
@@ -294,12 +316,13 @@ class Session:
                 self._watch_again()  # the server has restarted
         self.room = room
         if me := self.me:
+            if me.name != self.name and not self.claim:  # records have been merged
+                self.events.append(Trouble(f"you are now {me.name}"))
+                self.held_name, self.record_name = "", me.name
+            self.name = me.name
             # Enough to set the room up again, should the server restart.
             watch = me.role == m.Role.WATCHING
-            # One who was let in before is not asked again, but their invitations need the password.
-            password = self._room_passwords[room.name] = joining.password or (
-                self._room_passwords.get(room.name, "") if room.locked else ""
-            )
+            password = self._passwords.get(room.room_pass, room.room_pass)
             self.joining = m.Join(room.name, password, watch, me.team, room.options)
         if self._ready_on_arrival:
             self._ready_on_arrival = False

@@ -19,6 +19,7 @@ from ..errors import ClientError
 
 # A replay that the player has renamed is never deleted.
 _OUR_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d{6}_[a-z]+_\d+")
+_WARNED = "warned-of-cap"
 
 
 def newest_first(folder: Path) -> list[Path]:
@@ -40,17 +41,44 @@ def file_name(replay: Replay) -> str:
     return f"{when}_{replay.mode}_{replay.header.seed}{SUFFIX}"
 
 
-def keep(folder: Path, replay: Replay, cap_bytes: int) -> None:
-    """Save it, and delete the oldest until all fit under the cap. A cap of 0 changes nothing."""
+def keep(folder: Path, replay: Replay, cap_bytes: int) -> str:
+    """Save it, and delete the oldest until all fit under the cap. A cap of 0 changes nothing.
+
+    The first time that a lowered cap would delete any, it returns a warning instead.
+    """
     if not cap_bytes:
-        return
+        return ""
     try:
-        write_whole(folder / file_name(replay), encode_replay(replay))
-        total = 0
-        for path in (path for path in newest_first(folder) if _OUR_NAME.fullmatch(path.stem)):
-            with suppress(FileNotFoundError):  # another client is tidying too
-                total += path.stat().st_size
-                if total > cap_bytes:
-                    path.unlink()
+        was_over = bool(_past_the_cap(folder, cap_bytes))
+        write_whole(newest := folder / file_name(replay), encode_replay(replay))
+        doomed = [path for path in _past_the_cap(folder, cap_bytes, newest) if path != newest]
+        warned = folder / _WARNED
+        if (
+            doomed
+            and was_over
+            and not (warned.exists() and warned.read_bytes() == b"%d" % cap_bytes)
+        ):
+            write_whole(warned, b"%d" % cap_bytes)
+            return (
+                f"your next game will delete your {len(doomed)} oldest replays;"
+                " to keep them, raise their limit in Settings"
+            )
+        for path in doomed:
+            path.unlink(missing_ok=True)
     except OSError as error:
         raise ClientError(f"could not keep the replay in {folder}: {error.strerror}") from error
+    return ""
+
+
+def _past_the_cap(folder: Path, cap_bytes: int, newest: Path | None = None) -> list[Path]:
+    """Those dated after the newest were saved by a wrong clock, so they count as the oldest."""
+    ours = [path for path in newest_first(folder) if _OUR_NAME.fullmatch(path.stem)]
+    if newest:
+        ours.sort(key=lambda path: path > newest)
+    total, doomed = 0, []
+    for path in ours:
+        with suppress(FileNotFoundError):  # another client is tidying too
+            total += path.stat().st_size
+            if total > cap_bytes:
+                doomed.append(path)
+    return doomed

@@ -43,7 +43,7 @@ class Trust:
         self.fingerprint = expected  # once known, it holds for every reconnection
         self.notices: list[str] = []  # for the player
         self._address = address
-        self._given = expected is not None
+        self.is_certain = expected is not None
         self._firm, self._pin, self._wants_seat = firm, pin, seat and identify
         self._certificate = b""
         self._asked_authorities = False
@@ -62,7 +62,7 @@ class Trust:
             if not (renewable and vouched):
                 raise ClientError(self._complaint(trusted, found), "unvouched" * renewable)
             self._carry_identity(trusted, found)
-        elif self._given and (old := self._renewed_from(found)):
+        elif self.is_certain and (old := self._renewed_from(found)):
             if vouched:
                 self._carry_identity(old, found)
             elif not self._asked_authorities:
@@ -87,7 +87,7 @@ class Trust:
 
     def _complaint(self, trusted: str, found: str) -> str:
         server = self._address.server
-        if self._given:
+        if self.is_certain:
             return f"{server} has fingerprint {found}, not {trusted}; nothing was sent"
         return (
             f"{server} has a new certificate: its fingerprint was {trusted}, now {found}. "
@@ -95,7 +95,7 @@ class Trust:
         )
 
     def _may_be_renewed(self, old: str) -> bool:
-        if self._given:
+        if self.is_certain:
             return not self._firm and self._names_this_host(old)
         return self._was_this_hosts(old)
 

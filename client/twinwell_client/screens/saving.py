@@ -13,12 +13,12 @@ from ..ui.intents import Download, Notify, Work
 
 def save_replay(context: Context, replay: Replay) -> Work:
     cap_bytes = context.settings.keep_megabytes * 2**20
-    return Work(partial(library.keep, context.profile.replays, replay, cap_bytes))
+    return Work(partial(library.keep, context.profile.replays, replay, cap_bytes), _warn)
 
 
 def save_result(context: Context, mode: str, result: results.Result) -> Work:
     job = partial(results.record, context.profile.results, mode, result)
-    return Work(job, lambda warning: Notify(warning) if warning else None)
+    return Work(job, _warn)
 
 
 def save_round(context: Context, replay: Replay, seat: int) -> list[Work]:
@@ -32,3 +32,7 @@ def save_round(context: Context, replay: Replay, seat: int) -> list[Work]:
 
 def download_replay(replay: Replay) -> Download:
     return Download(library.file_name(replay), encode_replay(replay))
+
+
+def _warn(warning: str) -> Notify | None:
+    return Notify(warning) if warning else None

@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,42 +11,93 @@ from twinwell_protocol.text import columns, name_key, tidy
 
 from ..errors import StartupError
 from ..history.database import FILE_NAME
-from ..history.store import Store, size_of
+from ..history.keeper import History
+from ..history.replay_files import size_of
+from ..history.store import Store
+from ..limits import CLAIM_SECONDS
+from ..logic.hub import Hub
+from ..logic.stored import Order
 from ..transport.origins import origin_of
+from .folder_lock import FolderInUseError, owning
+
+_ANSWER_SECONDS = 15.0
+_POLL_SECONDS = 0.05
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator[Store]:
+def opened(folder: Path, *, to_write: bool = False) -> Iterator[Store]:
     if not size_of(folder / FILE_NAME):
         raise StartupError(f"there is no history in {folder}; check --data-dir, or restore it")
     try:
-        with closing(Store(folder, replay_cap_bytes=sys.maxsize)) as store:
+        with closing(Store(folder, replay_cap_bytes=0, read_only=not to_write)) as store:
             yield store
     except (OSError, sqlite3.Error) as error:
         raise StartupError(f"cannot use the history in {folder}: {error}") from error
 
 
+def give_order(folder: Path, order: Order, done: str) -> None:
+    """To the server, whose rooms and players it changes. If none is running, we stand in for it."""
+    with opened(folder, to_write=True) as store:
+        try:
+            with owning(folder, wait_seconds=0):
+                failure = _obey_here(folder, order)
+        except FolderInUseError:
+            failure = _have_obeyed(store, order)
+    if failure:
+        raise StartupError(failure)
+    print(tidy(done))
+
+
+def _obey_here(folder: Path, order: Order) -> str:
+    with closing(History(folder, replay_cap_bytes=0)) as history:
+        hub = Hub(history)
+        hub.restore(history.take_rooms(), now=0)
+        failure = hub.obey(order, now=0)
+        history.do_jobs(now=0)
+        return "it could not be saved" if history.jobs.saves else failure
+
+
+def _have_obeyed(store: Store, order: Order) -> str:
+    number, deadline = store.orders.give(order), time.monotonic() + _ANSWER_SECONDS
+    try:
+        while (failure := store.orders.failure_of(number)) is None:
+            if time.monotonic() > deadline:
+                return "the server has not confirmed it; see its log"
+            time.sleep(_POLL_SECONDS)
+        return failure
+    finally:
+        store.orders.withdraw(number)
+
+
+def list_claims(folder: Path) -> None:
+    with opened(folder) as store:
+        since = time.time() - CLAIM_SECONDS
+        waiting = [claim for claim, at in store.claims() if at > since and not claim.refused]
+    lines = [tidy(f"{claim.code}: {claim.guest} asks to be {claim.name}") for claim in waiting]
+    print("\n".join(lines) or "No claim is waiting.")
+
+
 def list_players(folder: Path) -> None:
     with opened(folder) as store:
-        held = store.owners_if_changed() or {}
+        held = store.owners()
         rungs = store.ladder(rungs=sys.maxsize).rungs
     print(f"{'name':16}  rating  rounds    wins")
     for rung in rungs:
         name = tidy(rung.name)
         figures = f"{rung.rating:8}{rung.rounds:8}{rung.wins:8}"
-        released = "" if name_key(name) in held else "  released"
+        released = "" if held.get(name_key(name)) else "  released"
         print(name + " " * (16 - columns(name)) + figures + released)
 
 
 def release_name(folder: Path, name: str) -> None:
-    with opened(folder) as store:
+    with opened(folder, to_write=True) as store:
         if not store.release(name):
             raise StartupError(f"nobody is called {tidy(name)!r}; see --list-players")
     print(f"Released. The next player to finish a round as {tidy(name)} takes over that record.")
 
 
 def ban(folder: Path, who: str) -> None:
-    with opened(folder) as store:
+    with opened(folder, to_write=True) as store:
         address = _address(who)
         if not (marks := {address.encode()} if address else store.bans.marks_of(who)):
             raise StartupError(f"no player or room knows {tidy(who)!r}; ban their address instead")
@@ -54,7 +106,7 @@ def ban(folder: Path, who: str) -> None:
 
 
 def unban(folder: Path, who: str) -> None:
-    with opened(folder) as store:
+    with opened(folder, to_write=True) as store:
         if not store.bans.lift(_address(who) or who):
             raise StartupError(f"{tidy(who)!r} is not banned; see --list-bans")
     print(f"Lifted the ban on {tidy(who)}.")

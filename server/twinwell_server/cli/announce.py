@@ -32,7 +32,10 @@ class _Kept(msgspec.Struct):
 
 
 class Announcer:
-    def __init__(self, invitation: Invitation, extra_lines: list[str], options: Namespace) -> None:
+    def __init__(
+        self, invitation: Invitation, extra_lines: list[str], options: Namespace, operators_key: str
+    ) -> None:
+        self._operators_key = operators_key
         self._invitation, self._extra_lines, self._options = invitation, extra_lines, options
         # Output that no person is watching ends up in a log, as all of a container's does.
         self._hidden = not sys.stdout.isatty() or in_container(invitation.host)
@@ -82,6 +85,7 @@ class Announcer:
                 "port": invitation.port,
                 "fingerprint": invitation.fingerprint,
                 "password": password,
+                "operators_key": self._operators_key,
                 "addresses": card.addresses,
                 "page": invitation.page,
                 "page_url": card.page,

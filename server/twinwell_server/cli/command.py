@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from twinwell_protocol import checks
@@ -140,6 +141,12 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     switch("json-ready", argparse.SUPPRESS)  # for a client that hosts: lines of JSON
     flag("fetch-web-files", "DIR", _path, None, "fill a folder for --web-files, and exit")
     flag("release", "NAME", str, None, "let a new machine take over this name's record, and exit")
+    switch("list-claims", "print who asks to be a player on a new device, and exit")
+    flag("approve", "CODE", str, None, "approve such a claim, and exit")
+    flag("refuse", "CODE", str, None, "refuse one, and exit")
+    flag("merge", "NAME", str, None, "with --into: make two records one, and exit")
+    flag("into", "NAME", str, None, "the record of those two that stays")
+    flag("release-room", "ROOM", str, None, "clear a room's owner, password and bans, and exit")
     flag("standings", "ROOM", str, None, "print a room's standings, and exit")
     switch("json", "with --standings: print them as JSON")
     flag("ban", "WHO", str, None, "keep this player or IP address off the server, and exit")
@@ -151,6 +158,8 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     options = parser.parse_args(arguments)
     if options.open and options.password:
         parser.error("--open cannot go with --password or TWINWELL_PASSWORD")
+    if (options.merge is None) != (options.into is None):
+        parser.error("--merge and --into go together")
     if bool(options.cert) != bool(options.key):
         parser.error("--cert and --key go together")
     if not (options.data_dir or options.check or options.fetch_web_files):
@@ -159,6 +168,19 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
         except NoHomeError as error:
             raise StartupError(f"{error}, or give --data-dir") from error
     return options
+
+
+def _order(options: argparse.Namespace) -> tuple[Any, list[str], str] | None:
+    """Its verb, its words, and what to say once it is carried out."""
+    for verb, words, done in (
+        ("approve", [options.approve], "Approved."),
+        ("refuse", [options.refuse], "Refused."),
+        ("merge", [options.merge, options.into], f"Merged into {options.into}."),
+        ("release-room", [options.release_room], "Released. The next to take a seat owns it."),
+    ):
+        if None not in words:
+            return verb, words, done
+    return None
 
 
 def _run(options: argparse.Namespace) -> None:
@@ -179,6 +201,16 @@ def _run(options: argparse.Namespace) -> None:
         from .administer import release_name
 
         release_name(options.data_dir, options.release)
+    elif order := _order(options):
+        from ..logic.stored import Order
+        from .administer import give_order
+
+        verb, words, done = order
+        give_order(options.data_dir, Order(verb, words), done)
+    elif options.list_claims:
+        from .administer import list_claims
+
+        list_claims(options.data_dir)
     elif options.standings is not None:
         from .standings import print_standings
 

@@ -18,18 +18,20 @@ from twinwell_system.process import STOP_SIGNALS, stop_when_window_closes
 from ..history.keeper import History
 from ..limits import HTTP_CONNECTIONS, TICK_SECONDS
 from ..logic.hub import Hub
-from ..reach.invitation import Invitation
+from ..reach.invitation import Invitation, Way
 from ..transport.certificate import load_context, own_context
 from ..transport.gateway import Gateway
 from ..transport.listener import Listener, open_sockets
 from .announce import Announcer
+from .background import Worker, keep_history, save_the_rest
+from .folder_lock import owning
 from .password import follow_password, lock_for, uses_stored_password
 from .ways_in import Task, open_ways_in
 
 log = logging.getLogger(__name__)
 
 _OTHER_FILES = 100
-_OWNERS_SECONDS = 1.0
+_FOLDER_SECONDS = 1.0  # a command may have it for a moment
 _SHUTDOWN_SECONDS = 5.0
 _SHUTTING_DOWN = Goodbye("shutdown", "the server is shutting down")
 _HOST_LEFT = Goodbye("host_left", "the host quit, and their server closed with them")
@@ -39,6 +41,7 @@ def serve(options: Namespace) -> None:
     os.environ.pop("TWINWELL_PASSWORD", None)  # npm, pip and cloudflared have no need of it
     _allow_open_files(options.max_connections + HTTP_CONNECTIONS + _OTHER_FILES)
     with ExitStack() as stack:
+        stack.enter_context(owning(options.data_dir, _FOLDER_SECONDS))
         sockets = [stack.enter_context(sock) for sock in open_sockets(options.host, options.port)]
         history = History(options.data_dir, round(options.replay_megabytes * 2**20))
         stack.enter_context(closing(history))
@@ -52,12 +55,27 @@ def serve(options: Namespace) -> None:
             from .bots import BotProcesses
 
             bots = BotProcesses(options.max_bots, host, port, fingerprint, lock)
-        hub = Hub(history, lock=lock, max_rooms=options.max_rooms, bots=bots)
+        worker = Worker()
+        hub = Hub(
+            history,
+            lock=lock,
+            fingerprint=fingerprint,
+            off_loop=worker.take,
+            max_rooms=options.max_rooms,
+            bots=bots,
+        )
         hub.people.features += [PAGE] if options.web else []
         gateway = Gateway(hub, options.max_connections, options.max_per_address)
         invitation = Invitation(host, port, fingerprint, lock)
         http, tasks = open_ways_in(options, invitation)
-        tasks += [bots.run] if bots else []
+        tasks += [worker.run, bots.run] if bots else [worker.run]
+        if doomed := history.doomed_replays:
+            warning = (
+                f"Saving the next round will delete the {doomed} oldest replays, to fit"
+                f" --replay-megabytes {options.replay_megabytes}. To keep them, raise it first."
+            )
+            log.warning("%s", warning)
+            invitation.update(Way.DISK, note=warning)
         if uses_stored_password(options):
             tasks.append(partial(follow_password, options, invitation))
         listener = Listener(gateway, context, http)
@@ -67,9 +85,9 @@ def serve(options: Namespace) -> None:
 
             url = serve_metrics(options.metrics_port, hub, gateway, history)
             extra_lines.append(f"metrics: {url}")
-        announcer = Announcer(invitation, extra_lines, options)
+        announcer = Announcer(invitation, extra_lines, options, hub.operators_key)
         gc.freeze()
-        sys.setswitchinterval(0.001)  # the disk's thread must not keep the loop waiting for long
+        sys.setswitchinterval(0.0001)  # a relay lets go of the interpreter many times over
         trio.run(_run, hub, listener, history, sockets, announcer, tasks, options.exit_with_stdin)
 
 
@@ -104,7 +122,7 @@ async def _run(
 ) -> None:
     with trio.open_signal_receiver(*_stop_signals()) as signals:
         stop_when_window_closes()
-        hub.restore(history.stored_rooms(), trio.current_time())
+        hub.restore(history.take_rooms(), trio.current_time())
         announcer.begin()
         async with trio.open_nursery() as connections:
             async with trio.open_nursery() as running:
@@ -124,13 +142,13 @@ async def _run(
                 for task in (listener.poller.run, announcer.follow, *tasks):
                     running.start_soon(task)
                 running.start_soon(_tick, hub)
-                running.start_soon(_keep_history, history)
+                running.start_soon(keep_history, history, hub)
                 if exit_with_stdin:
                     running.start_soon(stop_with_stdin)
                 await anext(signals)
                 stop(_SHUTTING_DOWN)
             connections.cancel_scope.relative_deadline = _SHUTDOWN_SECONDS
-            await _do_jobs(history)
+            await save_the_rest(history)
 
 
 def _read_to_end() -> None:
@@ -145,25 +163,3 @@ async def _tick(hub: Hub) -> None:
         due = max(due + TICK_SECONDS, trio.current_time())
         await trio.sleep_until(due)
         hub.tick(trio.current_time())
-
-
-async def _keep_history(history: History) -> None:
-    while True:
-        queued = trio.Event()
-        history.on_job = queued.set
-        await _do_jobs(history)
-        await trio.to_thread.run_sync(history.refresh_owners)
-        with trio.move_on_after(_OWNERS_SECONDS):
-            await queued.wait()
-
-
-async def _do_jobs(history: History) -> None:
-    while history.jobs:
-        job = history.jobs[0]
-        try:
-            answer = await trio.to_thread.run_sync(history.perform, job)
-        except Exception:
-            log.exception("internal error in the history")
-            answer = job.excuse("the server had an internal error")
-        history.jobs.remove(job)
-        job.reply(answer)

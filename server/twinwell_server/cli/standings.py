@@ -65,6 +65,7 @@ def _of_tally(room: StoredRoom) -> dict[str, Any]:
             for each in sorted(players, key=lambda each: -each.wins)
         ],
         "awards": [],
+        "last_match": [{"name": name, "wins": wins} for name, wins in room.last_match],
     }
 
 
@@ -75,4 +76,6 @@ def _tally_text(report: dict[str, Any]) -> str:
     for row in report["standings"]:
         name = tidy(row["name"])
         lines.append(f"{row['place']:2}. {name}{' ' * (width - columns(name))}  wins {row['wins']}")
+    if (last := report["last_match"]) and not report["finished"]:
+        lines.append(tidy("Last match: " + ", ".join(f"{x['name']} {x['wins']}" for x in last)))
     return "\n".join(lines)

@@ -2,143 +2,100 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import StartupError
+from .migrations import MIGRATIONS, Step
 
 FILE_NAME = "history.sqlite"
 APPLICATION_ID = int.from_bytes(b"Twel")
 _OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
-_BUSY_SECONDS = 10  # another server, or the operator's command, may be writing
-
-# Entry n takes the schema from version n to n + 1. Add to the end; never edit a released one.
-MIGRATIONS: Sequence[Sequence[str]] = (
-    (
-        """CREATE TABLE players (
-            id INTEGER PRIMARY KEY,
-            name_key TEXT NOT NULL UNIQUE,
-            name TEXT NOT NULL,
-            owner BLOB,
-            mu REAL NOT NULL,
-            sigma REAL NOT NULL,
-            trend TEXT NOT NULL DEFAULT '[]',
-            rounds INTEGER NOT NULL DEFAULT 0,
-            wins INTEGER NOT NULL DEFAULT 0,
-            best_pps INTEGER NOT NULL DEFAULT 0,
-            best_apm INTEGER NOT NULL DEFAULT 0,
-            best_vs INTEGER NOT NULL DEFAULT 0
-        )""",
-        """CREATE TABLE rounds (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            played_at INTEGER NOT NULL,
-            frames INTEGER NOT NULL,
-            rules TEXT NOT NULL,
-            rated INTEGER NOT NULL,
-            replay_bytes INTEGER NOT NULL
-        )""",
-        "CREATE INDEX kept_replays ON rounds (id, replay_bytes) WHERE replay_bytes > 0",
-        """CREATE TABLE results (
-            round INTEGER NOT NULL REFERENCES rounds,
-            seat INTEGER NOT NULL,
-            player INTEGER REFERENCES players,
-            name TEXT NOT NULL,
-            team INTEGER NOT NULL,
-            place INTEGER NOT NULL,
-            frames INTEGER NOT NULL,
-            knockouts INTEGER NOT NULL,
-            pieces INTEGER NOT NULL,
-            lines INTEGER NOT NULL,
-            attack INTEGER NOT NULL,
-            PRIMARY KEY (round, seat)
-        ) WITHOUT ROWID""",
-        """CREATE TABLE head_to_head (
-            winner INTEGER NOT NULL REFERENCES players,
-            loser INTEGER NOT NULL REFERENCES players,
-            wins INTEGER NOT NULL,
-            PRIMARY KEY (winner, loser)
-        ) WITHOUT ROWID""",
-    ),
-    (
-        """CREATE TABLE player_keys (
-            owner BLOB PRIMARY KEY,
-            digest BLOB NOT NULL,
-            devices TEXT NOT NULL
-        ) WITHOUT ROWID""",
-    ),
-    (
-        """CREATE TABLE rooms (
-            name_key TEXT PRIMARY KEY,
-            id INTEGER NOT NULL,
-            saved_at INTEGER NOT NULL,
-            state TEXT NOT NULL
-        )""",
-        """CREATE TABLE tournaments (
-            number INTEGER PRIMARY KEY,
-            id INTEGER NOT NULL UNIQUE,
-            room TEXT NOT NULL,
-            room_key TEXT NOT NULL,
-            locked_in INTEGER,
-            format TEXT NOT NULL,
-            ended_at INTEGER NOT NULL,
-            entrants INTEGER NOT NULL,
-            podium TEXT NOT NULL,
-            ledger TEXT NOT NULL
-        )""",
-        "CREATE TABLE guests (room INTEGER NOT NULL, mark BLOB NOT NULL, UNIQUE (room, mark))",
-        "CREATE TABLE bans (mark BLOB PRIMARY KEY, label_key TEXT NOT NULL, label TEXT NOT NULL)",
-        """CREATE TABLE saved_options (
-            owner BLOB NOT NULL,
-            name_key TEXT NOT NULL,
-            name TEXT NOT NULL,
-            options TEXT NOT NULL,
-            PRIMARY KEY (owner, name_key)
-        )""",
-        "ALTER TABLE rounds ADD COLUMN locked_in INTEGER",
-        "ALTER TABLE rounds ADD COLUMN tournament INTEGER",
-        "ALTER TABLE rounds ADD COLUMN match_id INTEGER",
-        "CREATE INDEX locked_rounds ON rounds (locked_in) WHERE locked_in NOTNULL",
-        "CREATE INDEX tournament_rounds ON rounds (tournament, id) WHERE tournament NOTNULL",
-        "CREATE INDEX results_of_players ON results (player)",
-        "CREATE INDEX losses ON head_to_head (loser)",
-    ),
-)
+_BUSY_SECONDS = 10  # one of the operator's commands may be writing
 
 
 @contextmanager
 def transaction(database: sqlite3.Connection) -> Iterator[None]:
-    # Taking the write lock first keeps two servers from both reading, then both writing.
+    # Taking the write lock first keeps two processes from both reading, then both writing.
     database.execute("BEGIN IMMEDIATE")
     with database:
         yield
 
 
 def open_database(
-    path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS
+    path: Path, migrations: Sequence[Sequence[Step]] = MIGRATIONS
 ) -> sqlite3.Connection:
     """Raises StartupError, leaving the file as it is, if it is not one that we can use."""
-    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
-        raise StartupError(f"this Python has SQLite {sqlite3.sqlite_version}; 3.24 is needed")
-    database = sqlite3.connect(
-        path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
-    )
+    is_new = not path.exists()
+    if is_new:
+        path.touch(0o600)  # SQLite gives its other files the same mode
+    database = _connect(path)
     try:
         version = check_version(database, path, len(migrations))
         _check_pages(database, path)
+        _keep_private(path)
         if version < len(migrations):
-            with transaction(database):
-                for statements in migrations[check_version(database, path, len(migrations)) :]:
-                    for statement in statements:
-                        database.execute(statement)
-                database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                database.execute(f"PRAGMA user_version = {len(migrations)}")
+            _migrate(database, path, migrations)
         database.execute("PRAGMA synchronous = EXTRA")
         with suppress(sqlite3.OperationalError):  # what cannot be written can still be read
+            if 0 < version < len(migrations):
+                database.execute("VACUUM")  # or free pages would keep what was migrated away
+                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             database.execute("PRAGMA journal_mode = WAL")  # so that no reader holds up a save
     except BaseException:
         database.close()
+        if is_new and not path.stat().st_size:
+            path.unlink()
         raise
     return database
+
+
+def read_database(path: Path) -> sqlite3.Connection:
+    """Writes nothing to the disk. One of an older schema is upgraded in memory."""
+    # With no log beside it no server has it open, and SQLite would otherwise make one.
+    in_use = any(path.with_name(path.name + end).exists() for end in ("-wal", "-journal"))
+    database = _connect(f"{path.resolve().as_uri()}?{'mode=ro' if in_use else 'immutable=1'}")
+    with ExitStack() as stack:
+        stack.enter_context(closing(database))
+        _check_pages(database, path)
+        if check_version(database, path) == len(MIGRATIONS):
+            stack.pop_all()
+            return database
+        database.backup(copy := _connect(":memory:"))
+    _migrate(copy, path, MIGRATIONS)
+    return copy
+
+
+def _connect(where: Path | str) -> sqlite3.Connection:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StartupError(f"this Python has SQLite {sqlite3.sqlite_version}; 3.24 is needed")
+    return sqlite3.connect(
+        where,
+        timeout=_BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        uri=isinstance(where, str),
+    )
+
+
+def _keep_private(path: Path) -> None:
+    for each in path.parent.glob(f"{path.name}*"):
+        with suppress(OSError):  # on a disk that is read-only, or if it is someone else's
+            each.chmod(each.stat().st_mode & 0o700)
+
+
+def _migrate(
+    database: sqlite3.Connection, path: Path, migrations: Sequence[Sequence[Step]]
+) -> None:
+    with _reporting_damage(path), transaction(database):
+        for steps in migrations[check_version(database, path, len(migrations)) :]:
+            for step in steps:
+                if isinstance(step, str):
+                    database.execute(step)
+                else:
+                    step(database)
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(migrations)}")
 
 
 def check_version(database: sqlite3.Connection, path: Path, newest: int = len(MIGRATIONS)) -> int:
@@ -167,5 +124,5 @@ def _reporting_damage(path: Path) -> Iterator[None]:
         yield
     except sqlite3.OperationalError:
         raise  # the disk's trouble, not the file's
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, ValueError, KeyError) as error:  # or a row that is not our JSON
         raise StartupError(f"{path} is damaged ({error}); restore it or move it away") from error

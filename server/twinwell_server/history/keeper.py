@@ -1,11 +1,10 @@
 """The history as the game loop sees it: work is queued, and answers come back later."""
 
+import errno
 import logging
 import sqlite3
 import time
-from collections import deque
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,117 +14,124 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.replay import Replay
 from twinwell_protocol.text import name_key
 
-from ..errors import StartupError
-from ..limits import MAX_QUEUED_JOBS
-from ..logic.ports import Filing, KeyRing, Reply
-from ..logic.stored import Identity, StoredRoom
+from ..errors import RefusalError, StartupError
+from ..limits import MAX_WAITING_SAVES
+from ..logic.ports import Filing, PlayersChange, Reply, Written
+from ..logic.stored import Identity, Order, StoredRoom
 from .database import FILE_NAME
+from .jobs import Failure, Job, Jobs
 from .ratings import Skill
-from .store import REPLAYS, STRANGER, Store, size_of
+from .replay_files import FOLDER_NAME, size_of
+from .store import STRANGER, Store
 
 log = logging.getLogger(__name__)
 
-_DISK_TROUBLE = (OSError, sqlite3.Error)
-_DONE = m.Saved(0)
-_NOT_DONE = partial(m.Refused, "", "history")
+_DISK_TROUBLE = (OSError, sqlite3.Error, StartupError)
+_OUR_MISTAKES = (sqlite3.IntegrityError, sqlite3.ProgrammingError, sqlite3.DataError)
+_SWAMPED = "the server has too much waiting for its disk"
 
 
-class Job(NamedTuple):
-    work: Callable[[Store], m.Message]
-    excuse: Callable[[str], m.Message]  # the answer when the work cannot be done
-    reply: Reply
-    is_save: bool = False
+class News(NamedTuple):
+    """What the operator's commands may have changed."""
+
+    owners: dict[str, bytes]
+    banned: frozenset[bytes]
+    orders: dict[int, Order]
 
 
 class History:
-    """Whoever drives it takes from `jobs`, calls `perform` off the loop, and replies on it."""
+    """Whoever drives it takes the next of `jobs`, calls `perform` off the loop, and finishes it on
+    the loop. Every so often it calls `look` off the loop too, and `learn` with what that found.
+    """
 
     def __init__(self, folder: Path, replay_cap_bytes: int) -> None:
-        self.jobs: deque[Job] = deque()
+        """Raises StartupError unless all that is stored can be read."""
+        self.jobs = Jobs()
         self.rounds = 0
-        self.on_job: Callable[[], None] = lambda: None
-        self.is_new = True  # whether the folder had no database as the server started
-        self._folder = folder
-        self._replay_cap_bytes = replay_cap_bytes
+        self._folder, self._replay_cap_bytes = folder, replay_cap_bytes
         self._store: Store | None = None
-        self._owners: dict[str, bytes] = {}
-        self.key_rings: list[KeyRing] = []
-        self._names: dict[bytes, str] = {}  # by owner
-        self._ratings: dict[str, int] = {}  # by the key of the name
-        self._banned: frozenset[bytes] = frozenset()
-        self._unwritten: dict[int, list[StoredRoom]] = {}  # what each room's waiting job holds
+        self._owners_are_stale = False
         try:
-            self.is_new = not size_of(folder / FILE_NAME)
-            self._owners = self._open().owners_if_changed() or {}
-            self.key_rings, self._names = self._open().key_rings()
-            self._ratings, self._banned = self._open().ratings(), self._open().bans.marks()
-            if spoilt := self._open().spoilt_replays():
+            self.is_new = _check_for_loss(folder)
+            self._store = store = Store(folder, replay_cap_bytes)
+            store.was_changed()
+            self._owners, self._names = store.owners(), store.names()
+            self._ratings, self._banned = store.ratings(), store.bans.marks()
+            self._last_order = max(store.orders.waiting(), default=0)  # their commands have gone
+            self.key_rings, now = store.key_rings(), time.time()
+            self.claims = [(claim, max(0, now - at)) for claim, at in store.claims()]
+            self._rooms = [(room, max(0, now - at)) for room, at in store.rooms.read()]
+            self.doomed_replays = len(store.replays.past_the_cap())
+            if spoilt := store.replays.spoilt():
                 log.warning(
                     "replays missing or damaged: %d, such as %s. Their results stand;"
                     " to watch them again, copy them back from a backup",
                     *(len(spoilt), spoilt[0]),
                 )
-        except _DISK_TROUBLE as error:
-            log.error("cannot keep history in %s (%s); play goes on without", folder, error)
+        except (*_DISK_TROUBLE, ValueError) as error:
+            self.close()
+            if isinstance(error, StartupError):
+                raise
+            raise StartupError(
+                f"cannot open the history in {folder} ({_cause(error)}), so bans, locks and names"
+                " could not be kept; make room on the disk, or check --data-dir"
+            ) from error
 
     def close(self) -> None:
         if self._store:
             self._store.close()
             self._store = None
 
-    def belongs_to_another(self, key: str, owner: bytes) -> bool:
-        return self._owners.get(key, owner) != owner
+    def take_rooms(self) -> list[tuple[StoredRoom, float]]:
+        """As they were at the start, each with the seconds since it was written."""
+        rooms, self._rooms = self._rooms, []
+        return rooms
+
+    def holder_of(self, key: str) -> bytes:
+        return self._owners.get(key, b"")
+
+    def keys_held_by(self, owner: bytes) -> list[str]:
+        return [key for key, holder in self._owners.items() if holder == owner]
+
+    def name_of(self, owner: bytes, wanted: str) -> str:
+        """`wanted` if they hold it, and else the name of theirs that has played most."""
+        return wanted if self.holder_of(name_key(wanted)) == owner else self._names.get(owner, "")
+
+    def has_record(self, key: str) -> bool:
+        return key in self._owners
 
     def rating(self, key: str) -> int:
         return self._ratings.get(key, Skill().rating)
 
-    def is_banned(self, identity: Identity, origin: str) -> bool:
-        return bool(self._banned) and not self._banned.isdisjoint(
-            [*identity.marks, origin.encode()]
-        )
+    def is_banned(self, marks: Collection[bytes], origin: str) -> bool:
+        return bool(self._banned) and not self._banned.isdisjoint([*marks, origin.encode()])
 
-    def stored_rooms(self) -> list[tuple[StoredRoom, float]]:
-        """Blocks on the disk. Each comes with the seconds since it was written."""
-        try:
-            rooms = self._store.rooms.read() if self._store else []
-        except _DISK_TROUBLE as error:
-            log.error("cannot read the rooms in %s: %s", self._folder, error)
-            return []
-        return [(room, max(0, time.time() - saved_at)) for room, saved_at in rooms]
+    def check_not_swamped(self) -> None:
+        if len(self.jobs.saves) >= MAX_WAITING_SAVES:
+            raise RefusalError("history", _SWAMPED)
 
-    def keep_room(self, room: StoredRoom, reply: Reply) -> None:
-        unwritten = self._unwritten[room.id] = [room]
-
-        def work(store: Store) -> m.Message:
-            for each in unwritten[:]:
-                store.keep_room(each, int(time.time()))
-            return _DONE
-
-        def done(answer: m.Message) -> None:
-            self._unwritten.pop(room.id, None)
-            reply(answer)
-
-        self._queue(Job(work, _NOT_DONE, done), MAX_QUEUED_JOBS // 2)
+    def keep_room(self, room: StoredRoom, written: Written) -> None:
+        self._save(lambda store: store.keep_room(room, int(time.time())), written)
 
     def forget_room(self, key: str, number: int) -> None:
-        def work(store: Store) -> m.Message:
-            store.forget_room(key, number)
-            return _DONE
+        self._save(lambda store: store.forget_room(key, number))
 
-        self._unwritten.get(number, []).clear()
-        self._queue(Job(work, _NOT_DONE, lambda _: None), MAX_QUEUED_JOBS // 2)
+    def settle_order(self, number: int, failure: str) -> None:
+        """Behind whatever it changed, so that its command reports only what is on the disk."""
+        self._save(lambda store: store.orders.settle(number, failure))
 
-    def name_of(self, owner: bytes, wanted: str) -> str:
-        """`wanted` if they hold it, and else the name of theirs that has played most."""
-        return wanted if self._owners.get(name_key(wanted)) == owner else self._names.get(owner, "")
+    def change_players(self, change: PlayersChange, written: Written) -> None:
+        for merge in change.merges:
+            owner = self._owners.pop(name_key(merge.name), b"")
+            if name_key(self._names.get(owner, "")) == name_key(merge.name):
+                self._names[owner] = next(iter(self.keys_held_by(owner)), "")
 
-    def keep_key_ring(self, ring: KeyRing, done: m.Message, reply: Reply) -> None:
-        def work(store: Store) -> m.Message:
-            store.keep_key_ring(ring)
-            return done
+        def work(store: Store) -> None:
+            store.change_players(change, int(time.time()))
+            if change.merges:
+                self._ratings = store.ratings()
 
-        excuse = partial(m.Refused, "ask_player_key", "history")
-        self._queue(Job(work, excuse, reply, is_save=True), MAX_QUEUED_JOBS)
+        self._save(work, written)
 
     def record(
         self,
@@ -137,24 +143,25 @@ class History:
         names: Sequence[str] = (),
     ) -> None:
         """`names` are of the records that it counts for, where the replay's are not."""
-        names = names or [player.name for player in replay.header.players]
+        number, names = replay.header.number, names or [p.name for p in replay.header.players]
         self.rounds += 1
+        if len(self.jobs.saves) >= MAX_WAITING_SAVES:
+            log.error("round %d is lost: %s", number, _SWAMPED)
+            reply(m.Saved(number, 0, f"{_SWAMPED}, so this round is lost"))
+            return
         replay = replace(replay, played_at=int(time.time()))
-        self._hold_names(names, owners)
-        if filing:
-            # This job goes ahead of the room's own, which would then write an older state.
-            self._unwritten.get(filing.room.id, []).clear()
+        for name, owner in zip(names, owners, strict=True):
+            if owner and not self.holder_of(name_key(name)):
+                self._owners[name_key(name)] = owner
+                self._names[owner] = self._names.get(owner) or name
 
         def work(store: Store) -> m.Message:
-            # Again, since `refresh_owners` may have dropped them while this job waited.
-            self._hold_names(names, owners)
             saved = store.record(replay, owners, fair, filing, names)
             for seat, _, rating in saved.ratings:
                 self._ratings[name_key(names[seat])] = rating
             return saved
 
-        job = Job(work, lambda why: m.Saved(replay.header.number, 0, why), reply, is_save=True)
-        self._queue(job, MAX_QUEUED_JOBS)
+        self.jobs.save(Job(work, reply, lambda why: reply(m.Saved(number, 0, why))))
 
     def answer(
         self, request: m.HistoryRequest, asker: str, reply: Reply, identity: Identity = STRANGER
@@ -176,56 +183,82 @@ class History:
                 case m.SaveOptions():
                     return store.saved_options(identity.owner, request)
 
-        # Questions give way long before results do.
-        job = Job(work, lambda why: m.Refused(m.kind_of(request), "history", why), reply)
-        self._queue(job, MAX_QUEUED_JOBS // 10 + len(self._unwritten))
+        def refuse(why: str) -> None:
+            reply(m.Refused(m.kind_of(request), "history", why))
 
-    def perform(self, job: Job) -> m.Message:
+        if isinstance(request, m.SaveOptions):
+            self.check_not_swamped()
+            self.jobs.save(Job(work, reply, refuse))
+        else:
+            self.jobs.ask(Job(work, reply, refuse))
+
+    def perform(self, job: Job) -> object:
         """Blocks on the disk."""
         try:
             return job.work(self._open())
-        except (*_DISK_TROUBLE, StartupError) as error:
-            log.error("cannot use the history in %s: %s", self._folder, error)
+        except Exception as error:
+            if isinstance(error, _OUR_MISTAKES) or not isinstance(error, _DISK_TROUBLE):
+                log.exception("internal error in the history")
+                return Failure("the server had an internal error", passing=False)
             self.close()  # a database that was opened read-only would stay so
-            cause = error.strerror if isinstance(error, OSError) else None
-            cause = cause or (str(error) if isinstance(error, sqlite3.Error) else "see its log")
-            return job.excuse(f"the server cannot use its disk ({cause})")
+            if isinstance(error, StartupError) and not job.told:
+                log.error("%s", error)
+            return Failure(f"the server cannot use its disk ({_cause(error)})")
 
-    def refresh_owners(self) -> None:
-        """Blocks on the disk. Picks up the names that the operator has released, and their bans."""
+    def do_jobs(self, now: float) -> None:
+        """Blocks on the disk, so it is for a caller that has no loop to hold up."""
+        while job := self.jobs.next(now):
+            self.jobs.finish(job, self.perform(job), now)
+
+    def look(self) -> News | None:
+        """Blocks on the disk. While that cannot be read, what was last read stays in force."""
         try:
-            owners = self._store.owners_if_changed() if self._store else None
-            if self._store and owners is not None:
-                self._banned = self._store.bans.marks()
-        except _DISK_TROUBLE:
-            return  # the next job reports it
-        if owners is not None:
-            self._owners = owners
+            store = self._open()
+            if store.was_changed() or self._owners_are_stale:
+                return News(store.owners(), store.bans.marks(), store.orders.waiting())
+        except (*_DISK_TROUBLE, ValueError):
+            self.close()
+        return None
 
-    def _hold_names(self, names: Sequence[str], owners: Sequence[bytes]) -> None:
-        for name, owner in zip(names, owners, strict=True):
-            if owner:
-                self._owners.setdefault(name_key(name), owner)
-                self._names.setdefault(owner, name)
+    def learn(self, news: News) -> dict[int, Order]:
+        """Returns the orders that are new. Each must be settled."""
+        self._banned = news.banned
+        self._owners_are_stale = bool(self.jobs.saves)  # which may hold names that it lacks
+        if not self._owners_are_stale:
+            self._owners = news.owners
+        orders = {n: order for n, order in news.orders.items() if n > self._last_order}
+        self._last_order = max(orders, default=self._last_order)
+        return orders
+
+    def _save(self, work: Callable[[Store], None], written: Written = lambda _: None) -> None:
+        self.jobs.save(Job(work, lambda _: written(""), written))
 
     def _open(self) -> Store:
-        # Tried again for every job, so that history comes back when the disk does.
         if not self._store:
-            folder, path = self._folder, self._folder / FILE_NAME
-            if not size_of(path) and (any(folder.glob("*.pem")) or (folder / REPLAYS).exists()):
-                log.error(
-                    "%s is missing or empty, so ratings and held names start afresh."
-                    " To have them back, stop the server and restore it from a backup",
-                    path,
-                )
-            self._store = Store(folder, self._replay_cap_bytes)
+            if not size_of(self._folder / FILE_NAME):  # a new one would have no bans or names
+                raise OSError(errno.ENOENT, f"{FILE_NAME} was removed or emptied")
+            self._store = Store(self._folder, self._replay_cap_bytes)
         return self._store
 
-    def _queue(self, job: Job, most: int) -> None:
-        if len(self.jobs) >= most:
-            job.reply(job.excuse("the server's disk cannot keep up"))
-        else:
-            # A save goes ahead of every question.
-            place = sum(each.is_save for each in self.jobs) if job.is_save else len(self.jobs)
-            self.jobs.insert(place, job)
-            self.on_job()
+
+def _check_for_loss(folder: Path) -> bool:
+    """Returns whether there is no database yet."""
+    path = folder / FILE_NAME
+    if size_of(path):
+        return False
+    if any(folder.glob("*.pem")) or (folder / FOLDER_NAME).exists():
+        if path.exists():
+            raise StartupError(f"{path} is empty; restore it, or remove it to start afresh")
+        log.error(
+            "%s is missing, so ratings, bans and held names start afresh."
+            " To have them back, stop the server and restore it from a backup",
+            path,
+        )
+    return True
+
+
+def _cause(error: Exception) -> str:
+    """With no path in it, since players are told."""
+    if isinstance(error, StartupError):
+        return "see its log"
+    return (error.strerror if isinstance(error, OSError) else None) or str(error)

@@ -8,6 +8,7 @@ from openskill.models import PlackettLuce
 from twinwell_engine import Handicap
 from twinwell_protocol.replay import Replay
 
+TREND_LENGTH = 12
 _MODEL = PlackettLuce()
 
 
@@ -21,17 +22,22 @@ class Skill(NamedTuple):
         return round(1500 + 40 * (self.mu - _MODEL.mu))
 
 
+class Seating(NamedTuple):
+    team: int
+    place: int
+
+
 def is_fair(replay: Replay) -> bool:
     return all(not p.bot and p.handicap == Handicap() for p in replay.header.players)
 
 
-def skills_after(replay: Replay, skills: Sequence[Skill]) -> list[Skill]:
+def skills_after(seatings: Sequence[Seating], skills: Sequence[Skill]) -> list[Skill]:
     sides: dict[int, list[int]] = {}
-    for seat in range(len(skills)):
-        sides.setdefault(replay.header.side(seat), []).append(seat)
+    for seat, seating in enumerate(seatings):
+        sides.setdefault(-seating.team or seat, []).append(seat)
     rated = _MODEL.rate(
         [[_MODEL.rating(*skills[seat]) for seat in seats] for seats in sides.values()],
-        ranks=[replay.placings[seats[0]].place for seats in sides.values()],
+        ranks=[seatings[seats[0]].place for seats in sides.values()],
     )
     after = list(skills)
     for seats, side in zip(sides.values(), rated, strict=True):

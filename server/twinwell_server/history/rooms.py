@@ -1,27 +1,32 @@
-"""Rooms, their finished tournaments, and who may see what was played behind a password."""
+"""Rooms, their finished tournaments, and who may see what was played in private."""
 
-import logging
 import sqlite3
 from functools import lru_cache
 
 import msgspec
 
 from twinwell_protocol import messages as m
-from twinwell_protocol.text import name_key, tidy
+from twinwell_protocol.text import name_key
 from twinwell_protocol.tournaments import PastTournament
 
 from .. import limits
+from ..errors import StartupError, damaged_room
 from ..logic.formats import tournament_of
 from ..logic.formats.ledger import Ledger
 from ..logic.formats.view import view_of
 from ..logic.stored import Identity, StoredRoom
 
-log = logging.getLogger(__name__)
-
-# For a row of `rounds` or `tournaments`, given the asker's identity as named parameters.
-VISIBLE = """(locked_in ISNULL OR EXISTS
-    (SELECT 1 FROM guests WHERE room = locked_in AND mark IN (:owner, :ticket)))"""
 _PODIUM = 3
+
+
+def _visible(number: str, last: str) -> str:
+    return f"""(locked_in ISNULL OR EXISTS (SELECT 1 FROM guests WHERE room = locked_in
+        AND mark IN (:owner, :ticket) AND ({last} ISNULL OR {number} <= {last})))"""
+
+
+# Given the asker's identity as named parameters.
+VISIBLE_ROUND = _visible("rounds.id", "last_round")
+_VISIBLE_TOURNAMENT = _visible("tournaments.number", "last_tournament")
 
 
 def asking(identity: Identity, **others: object) -> dict[str, object]:
@@ -29,7 +34,7 @@ def asking(identity: Identity, **others: object) -> dict[str, object]:
 
 
 def locked_in(room: StoredRoom) -> int | None:
-    return room.id if room.password else None
+    return room.id if room.password or room.options.unlisted else None
 
 
 class Rooms:
@@ -43,8 +48,7 @@ class Rooms:
         self._db.execute(
             "REPLACE INTO rooms VALUES (?, ?, ?, ?)", [name_key(room.name), room.id, now, state]
         )
-        if room.password:
-            self._note_guests(room)
+        self._note_guests(room)
         if (ledger := room.tournament) and ledger.finished:
             self._write_tournament(room, ledger, now)
         elif ledger:
@@ -72,13 +76,13 @@ class Rooms:
             try:
                 rooms.append((msgspec.json.decode(state, type=StoredRoom), at))
             except msgspec.DecodeError as error:
-                log.error("the stored room %s is damaged (%s), and is left out", tidy(key), error)
+                raise StartupError(damaged_room(key, error)) from error
         return rooms
 
     def tournaments(self, skip: int, identity: Identity) -> m.Tournaments:
         rows = self._db.execute(
             f"""SELECT id, room, format, ended_at, entrants, podium FROM tournaments
-            WHERE {VISIBLE} ORDER BY number DESC LIMIT :most OFFSET :skip""",
+            WHERE {_VISIBLE_TOURNAMENT} ORDER BY number DESC LIMIT :most OFFSET :skip""",
             asking(identity, most=limits.TOURNAMENTS_PER_PAGE + 1, skip=skip),
         )
         past = [
@@ -89,7 +93,7 @@ class Rooms:
         return m.Tournaments(page, skip, more=len(past) > len(page))
 
     def standings(self, number: int, identity: Identity) -> m.Standings | m.Refused:
-        query = f"SELECT room, ledger FROM tournaments WHERE id = :id AND {VISIBLE}"
+        query = f"SELECT room, ledger FROM tournaments WHERE id = :id AND {_VISIBLE_TOURNAMENT}"
         if row := self._db.execute(query, asking(identity, id=number)).fetchone():
             return m.Standings(_view(*row))
         return m.Refused("ask_standings", "gone", "the server keeps no such standings for you")
@@ -100,9 +104,21 @@ class Rooms:
         return _view(*row) if row else None
 
     def _note_guests(self, room: StoredRoom) -> None:
+        """Whoever is no longer let in goes on seeing what was played until now, and no more."""
         admitted = [standing for standing in room.standings if standing.admitted]
-        marks = [(room.id, mark) for standing in admitted for mark in standing.identity.marks]
-        self._db.executemany("INSERT OR IGNORE INTO guests VALUES (?, ?)", marks)
+        banned = {mark for ban in room.bans for mark in ban.identity.marks}
+        marks = [mark for each in admitted for mark in each.identity.marks if mark not in banned]
+        query = "SELECT mark FROM guests WHERE room = ? AND last_round ISNULL"
+        seeing = {mark for [mark] in self._db.execute(query, [room.id])}
+        self._db.executemany(
+            """UPDATE guests SET last_round = (SELECT coalesce(max(id), 0) FROM rounds),
+            last_tournament = (SELECT coalesce(max(number), 0) FROM tournaments)
+            WHERE room = ? AND mark = ?""",
+            [(room.id, mark) for mark in seeing.difference(marks)],
+        )
+        if locked_in(room):
+            newcomers = [(room.id, mark) for mark in marks if mark not in seeing]
+            self._db.executemany("REPLACE INTO guests (room, mark) VALUES (?, ?)", newcomers)
         newest_first = "SELECT rowid FROM guests WHERE room = ? ORDER BY rowid DESC"
         self._db.execute(
             f"DELETE FROM guests WHERE rowid IN ({newest_first} LIMIT -1 OFFSET ?)",

@@ -32,7 +32,7 @@ def write_options(database: sqlite3.Connection, owner: bytes, request: m.SaveOpt
     database.execute("DELETE FROM saved_options WHERE owner = ? AND name_key = ?", [owner, key])
     if request.options is None:
         return
-    check_settings(request.options, "")
+    check_settings(request.options)
     query = "SELECT count(*), (SELECT count(*) FROM saved_options) FROM saved_options"
     theirs, in_all = database.execute(f"{query} WHERE owner = ?", [owner]).fetchone()
     if theirs >= MAX_SAVED_OPTIONS:

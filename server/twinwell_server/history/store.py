@@ -4,56 +4,59 @@ import errno
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count, permutations
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 from twinwell_engine import FPS, Handicap, Rules
 from twinwell_protocol import messages as m
-from twinwell_protocol.replay import SUFFIX, Replay, encode_replay
+from twinwell_protocol.replay import Replay, encode_replay
 from twinwell_protocol.rounds import Placing, winners
 from twinwell_protocol.text import name_key
 from twinwell_system.files import make_folder, write_whole
 
 from .. import limits
 from ..errors import RefusalError
-from ..logic.ports import Filing, KeyRing
-from ..logic.stored import Identity, StoredRoom
+from ..logic.ports import Filing, KeyRing, PlayersChange
+from ..logic.stored import Identity, StoredClaim, StoredRoom
 from .bans import Bans
-from .database import FILE_NAME, check_version, open_database, transaction
-from .key_rings import read_key_rings, read_names, write_key_ring
-from .ratings import Skill, is_fair, skills_after
-from .rooms import VISIBLE, Rooms, asking, locked_in
+from .database import FILE_NAME, check_version, open_database, read_database, transaction
+from .orders import Orders
+from .players import read_claims, read_key_rings, read_names, write_change
+from .ratings import TREND_LENGTH, Seating, Skill, is_fair, skills_after
+from .replay_files import ReplayFiles, size_of
+from .rooms import VISIBLE_ROUND, Rooms, asking, locked_in
 from .saved_options import read_options, write_options
 
-REPLAYS = "replays"
-_TREND_LENGTH = 12
 _BEST_FRAMES = 20 * FPS  # a rate over a shorter round is luck
 _LISTED_NAMES = 4
 STRANGER = Identity()
 
 
 class Store:
-    def __init__(self, folder: Path, replay_cap_bytes: int) -> None:
+    def __init__(self, folder: Path, replay_cap_bytes: int, *, read_only: bool = False) -> None:
         make_folder(folder)
         self._path = folder / FILE_NAME
-        self._db = open_database(self._path)
-        self.rooms, self.bans = Rooms(self._db), Bans(self._db)
+        self._db = (read_database if read_only else open_database)(self._path)
+        self.rooms, self.bans, self.orders = Rooms(self._db), Bans(self._db), Orders(self._db)
+        self.replays = ReplayFiles(self._db, folder, replay_cap_bytes)
         self._inode = self._path.stat().st_ino
-        self._replays = folder / REPLAYS
-        self._replay_cap_bytes = replay_cap_bytes
         self._seen_version: int | None = None
 
     def close(self) -> None:
         self._db.close()
 
-    def owners_if_changed(self) -> dict[str, bytes] | None:
-        """Who holds each name, unless no other process has written since the last call."""
-        [version] = self._db.execute("PRAGMA data_version").fetchone()
-        if version == self._seen_version:
-            return None
-        self._seen_version = version
-        return dict(self._db.execute("SELECT name_key, owner FROM players WHERE owner NOTNULL"))
+    def was_changed(self) -> bool:
+        """By another process, since the last call. The first call says that it was."""
+        seen, [self._seen_version] = (
+            self._seen_version,
+            self._db.execute("PRAGMA data_version").fetchone(),
+        )
+        return bool(seen != self._seen_version)
+
+    def owners(self) -> dict[str, bytes]:
+        """Of every record, by the key of its name. A released one has none."""
+        return dict(self._db.execute("SELECT name_key, coalesce(owner, x'') FROM players"))
 
     def ratings(self) -> dict[str, int]:
         rows = self._db.execute("SELECT name_key, mu FROM players")
@@ -76,22 +79,23 @@ class Store:
             return m.Refused("save_options", refusal.code, str(refusal))
         return read_options(self._db, owner)
 
-    def key_rings(self) -> tuple[list[KeyRing], dict[bytes, str]]:
-        return read_key_rings(self._db), read_names(self._db)
+    def key_rings(self) -> list[KeyRing]:
+        return read_key_rings(self._db)
 
-    def keep_key_ring(self, ring: KeyRing) -> None:
-        write_key_ring(self._db, ring)
+    def names(self) -> dict[bytes, str]:
+        return read_names(self._db)
+
+    def claims(self) -> list[tuple[StoredClaim, int]]:
+        return read_claims(self._db)
+
+    def change_players(self, change: PlayersChange, now: int) -> None:
+        with self._writing():
+            write_change(self._db, change, now)
 
     def release(self, name: str) -> bool:
         """Let the next player to finish a round under this name take over its record."""
         query = "UPDATE players SET owner = NULL WHERE name_key = ?"
         return self._db.execute(query, [name_key(name)]).rowcount > 0
-
-    def spoilt_replays(self) -> list[Path]:
-        """Those that should be kept, but are missing or not of the size that was saved."""
-        sizes = self._db.execute("SELECT id, replay_bytes FROM rounds WHERE replay_bytes > 0")
-        paths = ((self._replay_path(round_id), size) for round_id, size in sizes)
-        return [path for path, size in paths if size_of(path) != size]
 
     def record(
         self,
@@ -101,20 +105,28 @@ class Store:
         filing: Filing | None = None,
         names: Sequence[str] = (),
     ) -> m.Saved:
-        """When this returns, the result and its replay are on the disk."""
+        """When this returns, the result and its replay are on the disk.
+
+        One that is not `fair` counts for nothing. `names` are of the records that it counts for.
+        """
         file, path = encode_replay(replay), None
-        size = len(file) if len(file) <= self._replay_cap_bytes else 0
-        claims = zip(names or [each.name for each in replay.header.players], owners, strict=True)
+        size = len(file) if len(file) <= self.replays.cap_bytes else 0
+        names = names or [each.name for each in replay.header.players]
         try:
             with self._writing():
-                ids = [self._claim(name, owner) for name, owner in claims]
-                saved = self._add_round(replay, ids, size, fair and is_fair(replay))
                 if filing:
-                    self._file(saved.replay, filing, replay.played_at)
-                self._drop_old_replays(sparing=saved.replay)
-                self._drop_old_rounds(through=saved.replay - limits.MAX_STORED_ROUNDS)
+                    # First, so that whoever has just been shut out does not see this round.
+                    self.rooms.write(filing.room, replay.played_at)
+                ids = [self._hold(name, owner) for name, owner in zip(names, owners, strict=True)]
+                saved = self._add_round(replay, names, ids, size, fair)
+                if filing:
+                    self._file(saved.replay, filing)
+                doomed = self.replays.past_the_cap(sparing=saved.replay)
+                query = "UPDATE rounds SET replay_bytes = 0 WHERE id = ?"
+                self._db.executemany(query, [[each] for each in doomed])
+                doomed += self._drop_old_rounds(through=saved.replay - limits.MAX_STORED_ROUNDS)
                 if size:
-                    path = self._replay_path(saved.replay)
+                    path = self.replays.path_of(saved.replay)
                     write_whole(path, file)
         except BaseException:
             # The cap counts only the files of committed rounds.
@@ -122,6 +134,7 @@ class Store:
                 with suppress(OSError):
                     path.unlink()
             raise
+        self.replays.delete(doomed)
         return saved
 
     def ladder(self, asker: str = "", rungs: int = limits.LADDER_RUNGS) -> m.Ladder:
@@ -149,7 +162,7 @@ class Store:
                 (SELECT count(*) FROM results WHERE round = id),
                 (SELECT group_concat(name, char(10)) FROM (SELECT name FROM results
                     WHERE round = id ORDER BY place, seat LIMIT {_LISTED_NAMES}))
-            FROM rounds WHERE id < :before {wanted} AND {VISIBLE}
+            FROM rounds WHERE id < :before {wanted} AND {VISIBLE_ROUND}
             ORDER BY id DESC LIMIT {limits.REPLAYS_PER_PAGE}""",
             asking(identity, before=before or 2**63 - 1, tournament=tournament),
         )
@@ -162,11 +175,13 @@ class Store:
     def replay_chunk(
         self, round_id: int, offset: int, identity: Identity = STRANGER
     ) -> m.ReplayChunk | m.Refused:
-        query = f"SELECT 1 FROM rounds WHERE id = :id AND NOT {VISIBLE}"
-        if self._db.execute(query, asking(identity, id=round_id)).fetchone():
-            return m.Refused("ask_replay", "locked", "that round was played in a locked room")
-        path = self._replay_path(round_id)
-        if not (size := size_of(path)):
+        query = f"SELECT {VISIBLE_ROUND}, replay_bytes FROM rounds WHERE id = :id"
+        row = self._db.execute(query, asking(identity, id=round_id)).fetchone()
+        visible, kept = row or (True, 0)
+        if not visible:
+            return m.Refused("ask_replay", "locked", "that round was played in a private room")
+        path = self.replays.path_of(round_id)
+        if not (size := kept and size_of(path)):
             return m.Refused("ask_replay", "gone", "the server no longer keeps that replay")
         with path.open("rb") as file:
             file.seek(min(offset, size))
@@ -178,40 +193,40 @@ class Store:
             # SQLite would go on writing to its log, for a file that is gone.
             raise OSError(errno.ESTALE, f"{FILE_NAME} was removed, emptied or replaced")
         with transaction(self._db):
-            check_version(self._db, self._path)  # a newer server may share the folder
+            check_version(self._db, self._path)  # a newer install's command may have upgraded it
             yield
 
-    def _file(self, round_id: int, filing: Filing, now: int) -> None:
+    def _file(self, round_id: int, filing: Filing) -> None:
         room, match = filing
         tournament = room.tournament.id if room.tournament and match is not None else None
         self._db.execute(
             "UPDATE rounds SET locked_in = ?, tournament = ?, match_id = ? WHERE id = ?",
             [locked_in(room), tournament, match, round_id],
         )
-        self.rooms.write(room, now)
 
-    def _replay_path(self, round_id: int) -> Path:
-        return self._replays / f"{round_id:08}{SUFFIX}"
-
-    def _add_round(self, replay: Replay, ids: list[int | None], size: int, fair: bool) -> m.Saved:
-        header, round_id = replay.header, self._next_id()
-        rated, rules = fair and None not in ids, str(Rules.from_data(header.rules))
+    def _add_round(
+        self, replay: Replay, names: Sequence[str], ids: list[int | None], size: int, fair: bool
+    ) -> m.Saved:
+        header, round_id = replay.header, self.replays.next_id()
+        rated, rules = fair and is_fair(replay) and None not in ids, Rules.from_data(header.rules)
         self._db.execute(
-            "INSERT INTO rounds (id, played_at, frames, rules, rated, replay_bytes)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
-            [round_id, replay.played_at, replay.frames, rules, rated, size],
+            "INSERT INTO rounds (id, played_at, frames, rules, rated, replay_bytes, void)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [round_id, replay.played_at, replay.frames, str(rules), rated, size, not fair],
         )
-        self._add_results(round_id, replay, ids)
+        for seat, (player, p) in enumerate(zip(header.players, replay.placings, strict=True)):
+            figures = [p.place, p.frames, p.knockouts, p.pieces, p.lines, p.attack]
+            self._db.execute(
+                "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [round_id, seat, ids[seat], names[seat], player.team, *figures],
+            )
+        if fair:
+            self._count(replay, ids)
         ratings = self._rate(replay, ids) if rated else []
         duel = self._head_to_head(*ids) if len(ids) == 2 and None not in ids else None
         return m.Saved(header.number, round_id, "", ratings, duel)
 
-    def _next_id(self) -> int:
-        """Never that of a file: a database restored from a backup is behind its replays."""
-        [last] = self._db.execute("SELECT max(id) FROM rounds").fetchone()
-        return next(n for n in count((last or 0) + 1) if not self._replay_path(n).exists())
-
-    def _claim(self, name: str, owner: bytes) -> int | None:
+    def _hold(self, name: str, owner: bytes) -> int | None:
         """The id of the record that this owner holds, or has just taken, under this name."""
         if not owner:
             return None
@@ -225,16 +240,11 @@ class Store:
         held: int | None = self._db.execute(query, [name_key(name), owner]).fetchone()[0]
         return held
 
-    def _add_results(self, round_id: int, replay: Replay, ids: list[int | None]) -> None:
+    def _count(self, replay: Replay, ids: list[int | None]) -> None:
         won = winners(replay.header, replay.placings)
         for seat, (player, p) in enumerate(
             zip(replay.header.players, replay.placings, strict=True)
         ):
-            figures = [p.place, p.frames, p.knockouts, p.pieces, p.lines, p.attack]
-            self._db.execute(
-                "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [round_id, seat, ids[seat], player.name, player.team, *figures],
-            )
             counts = p.frames >= _BEST_FRAMES and player.handicap == Handicap()
             self._db.execute(
                 """UPDATE players SET rounds = rounds + 1, wins = wins + ?,
@@ -253,12 +263,13 @@ class Store:
         query = "SELECT mu, sigma, trend FROM players WHERE id = ?"
         rows = [self._db.execute(query, [player]).fetchone() for player in ids]
         before = [Skill(mu, sigma) for mu, sigma, _ in rows]
-        changes = []
-        for seat, after in enumerate(skills_after(replay, before)):
+        players = zip(replay.header.players, replay.placings, strict=True)
+        seatings, changes = [Seating(player.team, p.place) for player, p in players], []
+        for seat, after in enumerate(skills_after(seatings, before)):
             trend = [*(json.loads(rows[seat][2]) or [before[seat].rating]), after.rating]
             self._db.execute(
                 "UPDATE players SET mu = ?, sigma = ?, trend = ? WHERE id = ?",
-                [*after, json.dumps(trend[-_TREND_LENGTH:]), ids[seat]],
+                [*after, json.dumps(trend[-TREND_LENGTH:]), ids[seat]],
             )
             changes.append((seat, before[seat].rating, after.rating))
         return changes
@@ -269,37 +280,21 @@ class Store:
         [lost] = self._db.execute(query, [second, first]).fetchone()
         return int(won), int(lost)
 
-    def _drop_old_replays(self, sparing: int) -> None:
-        """Until all fit under the cap: the oldest first, and those of tournaments last."""
-        kept = "FROM rounds INDEXED BY kept_replays WHERE replay_bytes > 0"
-        [total] = self._db.execute(f"SELECT total(replay_bytes) {kept}").fetchone()
-        for which in ("AND tournament ISNULL", ""):
-            query = f"SELECT id, replay_bytes {kept} AND id != ? {which} ORDER BY id LIMIT 1"
-            while total > self._replay_cap_bytes:
-                if not (oldest := self._db.execute(query, [sparing]).fetchone()):
-                    break
-                self._replay_path(oldest[0]).unlink(missing_ok=True)
-                self._db.execute("UPDATE rounds SET replay_bytes = 0 WHERE id = ?", [oldest[0]])
-                total -= oldest[1]
-
-    def _drop_old_rounds(self, through: int) -> None:
+    def _drop_old_rounds(self, through: int) -> list[int]:
         """A few at a time, each with the record of any player who has played nothing since."""
         query = "SELECT id, locked_in FROM rounds WHERE id <= ? ORDER BY id LIMIT 10"
-        for number, room in self._db.execute(query, [through]).fetchall():
+        dropped = self._db.execute(query, [through]).fetchall()
+        for number, room in dropped:
             query = "SELECT player FROM results WHERE round = ? AND player NOTNULL"
             players = self._db.execute(query, [number]).fetchall()
             self._db.execute("DELETE FROM results WHERE round = ?", [number])
             self._db.execute("DELETE FROM rounds WHERE id = ?", [number])
-            self._replay_path(number).unlink(missing_ok=True)
             idle = "AND NOT EXISTS (SELECT 1 FROM results WHERE player = ?1)"
             for rows in ("players WHERE id = ?1", "head_to_head WHERE (winner = ?1 OR loser = ?1)"):
                 self._db.executemany(f"DELETE FROM {rows} {idle}", players)
             if room:
                 self.rooms.forget_guests(room)
-
-
-def size_of(path: Path) -> int:
-    return path.stat().st_size if path.is_file() else 0
+        return [number for number, _ in dropped]
 
 
 def _rung(rank: int, row: Sequence[Any]) -> m.Rung:

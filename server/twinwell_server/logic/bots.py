@@ -35,7 +35,7 @@ class Bots:
             raise RefusalError("bots", f"the server starts {limits.BOTS_PER_ROOM} bots for a room")
         if len(self._running) >= starter.most:
             raise RefusalError("bots", f"the server is running its limit of {starter.most} bots")
-        order = BotOrder(room.name, room.door.bots_pass, request.level, request.team)
+        order = BotOrder(room.name, room.door.room_pass, request.level, request.team)
         self._running.append(_Bot(person, room, starter.start(order)))
 
     def tick(self) -> None:

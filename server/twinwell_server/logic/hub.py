@@ -1,31 +1,38 @@
 """Where every message enters: greetings, logins, returning players and time-outs."""
 
+import hmac
 import itertools
 import logging
+import secrets
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from random import Random, SystemRandom
+from typing import Any
 
 from twinwell_protocol import messages as m
-from twinwell_protocol import player_key
 from twinwell_protocol.limits import PROTOCOL_VERSION
 from twinwell_protocol.text import tidy
 
 from .. import limits
-from ..errors import RefusalError
+from ..bucket import Buckets
+from ..errors import RefusalError, StartupError, damaged_room
 from .admission import Admission
 from .bots import Bots
+from .identities import Identities
+from .orders import obey
+from .passwords import Passwords, Slow
 from .people.directory import Directory
 from .people.keys import device_of
 from .people.person import Person
-from .ports import Archive, BotStarter, Link, ServerLock
+from .ports import Archive, BotStarter, Link, OffLoop, ServerLock
 from .requests import NOBODY, RULES, Asker, authorise
 from .rooms.glimpse import glimpse
 from .rooms.lobby import Lobby
 from .rooms.programme import Phase
 from .rooms.runner import Services
-from .stored import StoredRoom
+from .stored import Order, StoredRoom
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +46,11 @@ class _LinkState:
     deadline: float
     asker: Asker = Asker.STRANGER  # while in no room
     person: Person | None = None
+    waiting: list[m.FromClient] | None = None  # behind a request whose work is off the loop
+
+
+def _at_once(work: Callable[[], Any], done: Callable[[Any], None]) -> None:
+    done(work())
 
 
 class Hub:
@@ -47,35 +59,52 @@ class Hub:
         archive: Archive,
         *,
         lock: ServerLock | None = None,
+        fingerprint: str = "",
+        off_loop: OffLoop = _at_once,
         max_rooms: int = limits.MAX_ROOMS,
         random: Random | None = None,
         bots: BotStarter | None = None,
         busy_from: int = limits.BUSY_CONNECTIONS,
     ) -> None:
-        random = random or SystemRandom()
+        random, lock = random or SystemRandom(), lock or ServerLock()
         self.people = Directory(archive, random)
-        self.lobby = Lobby(Services(archive, random, itertools.count(1)))
+        self.lobby = Lobby(Services(archive, random, itertools.count(1)), self.people)
         self.refusals: Counter[str] = Counter()
+        self.operators_key = secrets.token_hex(16)  # for the client that started this server
         self._archive, self._busy_from = archive, busy_from
-        self._admission = Admission(self.lobby, archive, lock or ServerLock(), max_rooms)
+        self._admission = Admission(self.lobby, archive, lock, max_rooms)
+        self._passwords = Passwords(
+            self._admission, self.lobby, self.people.keys, lock, fingerprint
+        )
+        self._identities = Identities(self.people, self.lobby, archive, random)
         self._bots = Bots(self.lobby, bots)
         self.people.features += [m.BOTS] if bots else []
+        self._off_loop, self._slow_jobs = off_loop, 0
+        self._slow_rates = Buckets(*limits.PASSWORD_WORK_RATE)
         self._links: dict[Link, _LinkState] = {}
         self._link_numbers = itertools.count(1)
         self._swept_at: float | None = None
+        self._now = 0.0  # of the last message or tick
 
     def restore(self, rooms: Iterable[tuple[StoredRoom, float]], now: float) -> None:
         """Before anyone connects. Each comes with the seconds since it was stored."""
+        for claim, age in self._archive.claims:
+            self._identities.claims.add(claim, since=now - age)
         for room, age in rooms:
             try:
-                self.lobby.restore(room, age, self.people, now)
-            except Exception:
-                log.exception("cannot restore room %s", tidy(room.name))
+                self.lobby.restore(room, age, now)
+            except Exception as error:
+                raise StartupError(damaged_room(room.name, error)) from error
+
+    def obey(self, order: Order, now: float) -> str:
+        """Returns why it could not, if it could not."""
+        return obey(order, self._identities, self.lobby, now)
 
     def connect(self, link: Link, now: float) -> None:
         self._links[link] = _LinkState(next(self._link_numbers), now + limits.LOGIN_SECONDS)
 
     def disconnect(self, link: Link, now: float) -> None:
+        self._passwords.forget(link)
         state = self._links.pop(link, None)
         if not state or not (person := state.person):
             return
@@ -111,7 +140,7 @@ class Hub:
             link.close()
 
     def receive(self, link: Link, message: m.FromClient, now: float) -> None:
-        state = self._links.get(link)
+        state, self._now = self._links.get(link), now
         if state is None or ((person := state.person) and person.dismissed):
             return
         if person and isinstance(message, m.Batch):
@@ -119,26 +148,17 @@ class Hub:
             state.deadline = now + limits.IDLE_SECONDS
             self.lobby.receive(person, message, now)
             return
-        if person and person.removal and isinstance(message, m.RoomRequest):
-            return  # it crossed the notice, which a refusal would bury
-        try:
-            self._authorise(state, message, now)
-            if person:
-                self._serve(link, person, message, now)
-            else:
-                self._greet(link, state, message, now)
-        except RefusalError as refusal:
-            if person is None or refusal.code == "protocol":
-                self.turn_away(link, refusal.code, str(refusal), now)
-            else:
-                self.refusals[refusal.code] += 1
-                link.send(m.Refused(m.kind_of(message), refusal.code, str(refusal)))
-                if refusal.code != "rate":
-                    log.info("refused %s: %s", person.name, tidy(str(refusal)))
+        if state.waiting is None or isinstance(message, m.Ping):
+            self._attempt(link, state, message, partial(self._take, link, state, message, now))
+        elif len(state.waiting) < limits.MAX_WAITING_REQUESTS:
+            state.waiting.append(message)
+        else:
+            self.turn_away(link, "protocol", "your client sent too many requests at once", now)
         if state.person:
             state.deadline = now + limits.IDLE_SECONDS
 
     def tick(self, now: float) -> None:
+        self._now = now
         self.lobby.tick(now)
         self._bots.tick()
         if self._swept_at is None or now - self._swept_at >= 1:
@@ -148,9 +168,12 @@ class Hub:
     def _sweep(self, now: float, late: float) -> None:
         # Time that the server itself stood still counts against nobody.
         stall = late if late > limits.STALL_SECONDS else 0
+        self._identities.tick(now)
         for link, state in list(self._links.items()):
             state.deadline += stall
-            if state.person and self._archive.is_banned(state.person.identity, link.origin):
+            if state.person and self._archive.is_banned(state.person.marks, link.origin):
+                if room := self.lobby.room_of.get(state.person):
+                    room.void_round_of(room.roster.standings[state.person.id])
                 self.turn_away(link, "banned", "you have been banned from this server", now)
             elif now > state.deadline and state.person:
                 link.close()
@@ -164,19 +187,91 @@ class Hub:
             if now > person.away_since + limits.AWAY_SECONDS and not playing:
                 self._remove(person, "lost their connection", now)
 
-    def _authorise(self, state: _LinkState, message: m.FromClient, now: float) -> None:
+    def _attempt(
+        self, link: Link, state: _LinkState, message: m.FromClient, act: Callable[[], None]
+    ) -> None:
+        try:
+            act()
+        except RefusalError as refusal:
+            if (person := state.person) is None or refusal.code == "protocol":
+                self.turn_away(link, refusal.code, str(refusal), self._now)
+            else:
+                self.refusals[refusal.code] += 1
+                link.send(m.Refused(m.kind_of(message), refusal.code, str(refusal)))
+                if refusal.code != "rate":
+                    log.info("refused %s: %s", person.name, tidy(str(refusal)))
+
+    def _take(
+        self, link: Link, state: _LinkState, message: m.FromClient, now: float, paid: bool = False
+    ) -> None:
+        person = state.person
+        if person and person.removal and isinstance(message, m.RoomRequest):
+            return  # it crossed the notice, which a refusal would bury
+        self._authorise(state, message, now, paid)
+        step = self._see_to_passwords(link, person, message, now)
+        if isinstance(step, Slow):
+            self._put_off(link, state, message, step, now)
+        elif step and person:
+            self._serve(link, person, step, now)
+        elif step:
+            self._greet(link, state, step, now)
+
+    def _authorise(self, state: _LinkState, message: m.FromClient, now: float, paid: bool) -> None:
         rule, person = RULES.get(type(message), NOBODY), state.person
-        if person and rule.cost:
+        if person and rule.cost and not paid:
             rate = person.chunk_rate if isinstance(message, m.AskReplay) else person.request_rate
             if not rate.take(now, rule.cost):
                 raise RefusalError("rate", "too many requests; wait a moment")
         if person and (room := self.lobby.room_of.get(person)):
             standing = room.roster.standings[person.id]
-            asker = Asker.HOST if standing in (room.hosts.host, room.hosts.owner) else Asker.GUEST
+            roles = {room.hosts.host: Asker.STAND_IN, room.hosts.owner: Asker.OWNER}
             about_themselves = getattr(message, "member", None) == person.id
+            asker = roles.get(standing, Asker.GUEST)
             authorise(rule, asker, room.programme.phase(standing), about_themselves)
         else:
             authorise(rule, state.asker, Phase.IDLE, about_themselves=False)
+
+    def _see_to_passwords(
+        self, link: Link, person: Person | None, message: m.FromClient, now: float
+    ) -> m.FromClient | Slow | None:
+        """Returns the request to go on with, or the work to be done first."""
+        match message:
+            case m.Join():
+                return self._passwords.with_pass(message, message.room)
+            case m.Configure() if person:
+                return self._passwords.with_pass(message, self.lobby.room_of[person].name)
+            case m.AskProof() if message.room and not person:
+                raise RefusalError("protocol", "log in before you ask about a room")
+            case m.AskProof():
+                return self._passwords.challenge(link, message, now)
+            case m.Answer():
+                return self._passwords.prove(link, message)
+        return message
+
+    def _put_off(
+        self, link: Link, state: _LinkState, message: m.FromClient, slow: Slow, now: float
+    ) -> None:
+        """The link's later requests wait their turn. Its pings and its play do not."""
+        if not self._slow_rates.of(link.origin, now).take(now):
+            raise RefusalError("guesses", "too many passwords; wait a few seconds")
+        if self._slow_jobs >= limits.MAX_PASSWORD_JOBS:
+            raise RefusalError("full", "the server is busy checking passwords; try again")
+
+        def go_on(result: object) -> None:
+            if request := slow.then(result, self._now):
+                self._take(link, state, request, self._now, paid=True)
+
+        def done(result: object) -> None:
+            waiting, state.waiting = state.waiting or [], None
+            self._slow_jobs -= 1
+            if link in self._links and not (state.person and state.person.dismissed):
+                self._attempt(link, state, message, partial(go_on, result))
+            for later in waiting:
+                self.receive(link, later, self._now)
+
+        state.waiting = []
+        self._slow_jobs += 1
+        self._off_loop(slow.work, done)
 
     def _serve(self, link: Link, person: Person, message: m.FromClient, now: float) -> None:
         if isinstance(message, m.Ping):
@@ -192,8 +287,8 @@ class Hub:
             self.lobby.join(person, name, room, message, now)
         elif isinstance(message, m.Leave):
             self.lobby.leave(person, "left", now)
-        elif isinstance(message, m.KeyRequest):
-            self._serve_key(link, person, message, now)
+        elif isinstance(message, m.IdentityRequest):
+            self._serve_identity(link, person, message, now)
         elif isinstance(message, m.AskGlimpse):
             link.send(glimpse(message.room, self.lobby.find(message.room)))
         elif isinstance(message, m.AddBot):
@@ -203,24 +298,30 @@ class Hub:
         elif isinstance(message, m.RoomRequest):
             self.lobby.handle(person, message, now)
 
-    def _serve_key(self, link: Link, person: Person, request: m.KeyRequest, now: float) -> None:
-        keys = self.people.keys
-        if isinstance(request, m.UsePlayerKey):
+    def _serve_identity(
+        self, link: Link, person: Person, request: m.IdentityRequest, now: float
+    ) -> None:
+        if isinstance(request, m.Claim):
+            self._identities.claim(person, now)
+        elif isinstance(request, m.JudgeClaim):
+            self._identities.judge(person, request.code, now, approve=request.approve)
+        elif isinstance(request, m.UsePlayerKey):
             self._sign_in(link, person.device, person.wanted_name, request.key, now)
             del self._links[link]
             link.send(m.Goodbye("signed_in", "signing in with your key"))
             link.close()
             self._remove(person, "left", now)
-        elif request.replace or not keys.tell(person, request.known, link.send):
+        elif not request.replace and (key := self.people.keys.confirm(person, request.known)):
+            link.send(m.PlayerKey(key))
+        else:
             if person.owner:
                 self._admission.spend_guess("new keys", link.origin, now)  # each is a disk write
-            keys.make(person, link.send)
-            self.people.sign_out_others(person)
+            self._identities.make_key(person, alone=request.replace)
 
     def _sign_in(self, link: Link, device: bytes, name: str, key: str, now: float) -> None:
-        keys = self.people.keys
-        keys.sign_in(self._admission.key_ring(keys, key, link.origin, now), device, name)
-        link.send(m.PlayerKey(player_key.parse(key)))
+        ring = self._admission.key_ring(self.people.keys.find(key), link.origin, now)
+        self._admission.check_not_banned([ring.owner], link.origin)
+        self._identities.use_key(key, ring.owner, device, name, link.send, now)
 
     def _greet(self, link: Link, state: _LinkState, message: m.FromClient, now: float) -> None:
         if isinstance(message, m.Hello):
@@ -230,19 +331,24 @@ class Hub:
                 raise RefusalError("version", f"{reason}; upgrade the older Twinwell")
             state.asker = Asker.GREETED
         elif isinstance(message, m.Login):
-            self._admission.check_not_banned(self.people.identify(message), link.origin)
-            if person := self.people.returning(message):
-                if person.expected:
-                    self._admission.to_server(message, link, now)
+            self._admission.check_not_banned(self.people.marks_of(message), link.origin)
+            person = self.people.returning(message)
+            if not person or person.expected or message.resume != person.token:
+                name = self._admission.to_server(message, link, now)
+            if not person and message.player_key:
+                self._sign_in(link, device_of(message), name, message.player_key, now)
+                person = self.people.returning(message)  # to a seat that they left as a guest
+            if person:
                 self._take_back(person, link, message, now)
             else:
-                name = self._admission.to_server(message, link, now)
-                if message.player_key:
-                    self._sign_in(link, device_of(message), name, message.player_key, now)
                 person = self.people.welcome(name, message, link, now)
                 self.lobby.browse(person)
                 log.info("%s connected from %s", person.name, link.origin)
             state.asker, state.person = Asker.IN_LOBBY, person
+            person.operator = hmac.compare_digest(
+                message.operator.encode(), self.operators_key.encode()
+            )
+            self._identities.greet(person)
 
     def _take_back(self, person: Person, link: Link, login: m.Login, now: float) -> None:
         if old := person.link:

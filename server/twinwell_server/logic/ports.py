@@ -1,39 +1,19 @@
 """What the logic needs from the world. No method here blocks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from twinwell_protocol.messages import HistoryRequest, Message
 from twinwell_protocol.replay import Replay
 
-from .stored import Identity, StoredRoom
+from .stored import Identity, StoredClaim, StoredRoom
 
 Reply = Callable[[Message], None]
-
-
-@dataclass
-class ServerLock:
-    """The password is replaced in place, so that all who hold this have the new one."""
-
-    password: str = ""  # with none, anyone may come in
-    spares_insiders: bool = False
-
-    def is_asked_of(self, link: "Link") -> bool:
-        return bool(self.password) and (link.outsider or not self.spares_insiders)
-
-
-class KeyRing(NamedTuple):
-    owner: bytes
-    digest: bytes  # of the player key
-    devices: dict[bytes, str]  # with the key of the name that each had when it signed in
-
-
-class Filing(NamedTuple):
-    """Where a round belongs. The room, as the round left it, is written in the same transaction."""
-
-    room: StoredRoom
-    match: int | None = None
+# Given the work, and what to call with its result once that is back on the loop.
+OffLoop = Callable[[Callable[[], Any], Callable[[Any], None]], None]
+# Called with "" once it is on the disk. Before that it may be called once, with why it is late.
+Written = Callable[[str], None]
 
 
 class Link(Protocol):
@@ -43,7 +23,48 @@ class Link(Protocol):
     outsider: bool
 
     def send(self, message: Message) -> None: ...
+
     def close(self) -> None: ...
+
+
+@dataclass
+class ServerLock:
+    """The password is replaced in place, so that all who hold this have the new one."""
+
+    password: str = ""  # with none, anyone may come in
+    spares_insiders: bool = False
+
+    def is_asked_of(self, link: Link) -> bool:
+        return bool(self.password) and (link.outsider or not self.spares_insiders)
+
+
+class KeyRing(NamedTuple):
+    """The devices of one player."""
+
+    owner: bytes
+    digest: bytes  # of the player key; empty until they ask for one
+    devices: dict[bytes, str]  # with the key of the name that each had when it signed in
+
+
+class Merge(NamedTuple):
+    name: str  # whose record goes, if it has one
+    into: str
+
+
+class PlayersChange(NamedTuple):
+    """It is written whole or not at all."""
+
+    rings: Sequence[KeyRing] = ()
+    merges: Sequence[Merge] = ()
+    claims: Sequence[StoredClaim] = ()
+    closed_claims: Sequence[StoredClaim] = ()
+
+
+class Filing(NamedTuple):
+    """Where a round belongs. The room, as the round left it, is written in the same transaction."""
+
+    room: StoredRoom
+    match: int | None = None
 
 
 class BotOrder(NamedTuple):
@@ -67,13 +88,32 @@ class BotStarter(Protocol):
 
 
 class Archive(Protocol):
-    """The history. An owner is the digest of a player's secret."""
+    """The history. Saves are made in order, and each is tried until it is written.
 
-    key_rings: list[KeyRing]  # as they were when the server started
+    An owner is the digest of a player's first secret, and a key is a `name_key`.
+    """
 
-    def keep_key_ring(self, ring: KeyRing, done: Message, reply: Reply) -> None: ...
+    # As they were when the server started, the claims with their ages in seconds.
+    key_rings: list[KeyRing]
+    claims: list[tuple[StoredClaim, float]]
+
+    def holder_of(self, key: str) -> bytes: ...
+
+    def keys_held_by(self, owner: bytes) -> list[str]: ...
+
     def name_of(self, owner: bytes, wanted: str) -> str: ...
-    def belongs_to_another(self, key: str, owner: bytes) -> bool: ...
+
+    def has_record(self, key: str) -> bool: ...
+
+    def rating(self, key: str) -> int: ...
+
+    def is_banned(self, marks: Collection[bytes], origin: str) -> bool: ...
+
+    def check_not_swamped(self) -> None:
+        """Refuses while so many saves wait that nothing new should be made."""
+
+    def change_players(self, change: PlayersChange, written: Written) -> None: ...
+
     def record(
         self,
         replay: Replay,
@@ -83,10 +123,11 @@ class Archive(Protocol):
         filing: Filing,
         names: Sequence[str],
     ) -> None: ...
+
+    def keep_room(self, room: StoredRoom, written: Written) -> None: ...
+
+    def forget_room(self, key: str, number: int) -> None: ...
+
     def answer(
         self, request: HistoryRequest, asker: str, reply: Reply, identity: Identity
     ) -> None: ...
-    def rating(self, key: str) -> int: ...
-    def is_banned(self, identity: Identity, origin: str) -> bool: ...
-    def keep_room(self, room: StoredRoom, reply: Reply) -> None: ...
-    def forget_room(self, key: str, number: int) -> None: ...

@@ -14,7 +14,8 @@ class Asker(Enum):
     GREETED = auto()  # has said hello
     IN_LOBBY = auto()
     GUEST = auto()
-    HOST = auto()
+    STAND_IN = auto()  # the host, while the owner is gone
+    OWNER = auto()
 
 
 class Rule(NamedTuple):
@@ -24,8 +25,9 @@ class Rule(NamedTuple):
     cost: int = 1  # against REQUEST_RATE
 
 
-_HOST = (Asker.HOST,)
-_IN_ROOM = (Asker.GUEST, Asker.HOST)
+_OWNER = (Asker.OWNER,)  # for what could not be undone
+_HOST = (Asker.STAND_IN, Asker.OWNER)
+_IN_ROOM = (Asker.GUEST, *_HOST)
 _LOGGED_IN = (Asker.IN_LOBBY, *_IN_ROOM)
 _IDLE = (Phase.IDLE,)
 _BETWEEN = (Phase.IDLE, Phase.BETWEEN_MATCHES)
@@ -35,6 +37,8 @@ _DEAR = 5  # it may work out a whole tournament again, or write to the disk
 # Whatever may cross the end of a round on the wire is allowed in every phase, and ignored if late.
 RULES: dict[type[m.Message], Rule] = {
     m.Hello: Rule((Asker.STRANGER,), cost=0),
+    m.AskProof: Rule((Asker.GREETED, *_LOGGED_IN)),
+    m.Answer: Rule((Asker.GREETED, *_LOGGED_IN)),
     m.Login: Rule((Asker.GREETED,), cost=0),
     m.Ping: Rule(_LOGGED_IN, cost=0),
     m.Quit: Rule(_LOGGED_IN, cost=0),
@@ -43,6 +47,8 @@ RULES: dict[type[m.Message], Rule] = {
     m.Leave: Rule(_LOGGED_IN),
     m.AskPlayerKey: Rule(_LOGGED_IN),
     m.UsePlayerKey: Rule(_LOGGED_IN, _NOT_PLAYING),
+    m.Claim: Rule(_LOGGED_IN, cost=_DEAR),
+    m.JudgeClaim: Rule(_LOGGED_IN, cost=_DEAR),
     m.AskGlimpse: Rule(_LOGGED_IN),
     m.AskLadder: Rule(_LOGGED_IN),
     m.AskReplays: Rule(_LOGGED_IN),
@@ -66,14 +72,14 @@ RULES: dict[type[m.Message], Rule] = {
     m.Mute: Rule(_HOST),
     m.Bench: Rule(_HOST),
     m.AskBans: Rule(_HOST),
-    m.Unban: Rule(_HOST),
+    m.Unban: Rule(_OWNER),
     m.Withdraw: Rule(_IN_ROOM, cost=_DEAR),  # a guest only themselves
-    m.AddEntrant: Rule(_HOST, cost=_DEAR),
-    m.AwardMatch: Rule(_HOST, cost=_DEAR),
-    m.ReplayMatch: Rule(_HOST, cost=_DEAR),
-    m.UndoResult: Rule(_HOST, cost=_DEAR),
+    m.AddEntrant: Rule(_OWNER, cost=_DEAR),
+    m.AwardMatch: Rule(_OWNER, cost=_DEAR),
+    m.ReplayMatch: Rule(_OWNER, cost=_DEAR),
+    m.UndoResult: Rule(_OWNER, cost=_DEAR),
     m.ExtendCall: Rule(_HOST),
-    m.EndTournament: Rule(_HOST, cost=_DEAR),
+    m.EndTournament: Rule(_OWNER, cost=_DEAR),
 }
 NOBODY = Rule(())
 
@@ -84,10 +90,12 @@ def authorise(rule: Rule, asker: Asker, phase: Phase, about_themselves: bool) ->
             raise RefusalError("playing", "wait for the round to end")
     elif asker not in _LOGGED_IN:
         raise RefusalError("protocol", "a connection starts with hello and login")
-    elif Asker.HOST not in rule.who:
+    elif Asker.OWNER not in rule.who:
         what = "logged in twice" if rule.who else "sent a request that nobody may make"
         raise RefusalError("protocol", f"your client {what}")
     elif asker is Asker.IN_LOBBY:
         raise RefusalError("no_room", "you are not in a room")
+    elif asker is Asker.STAND_IN:
+        raise RefusalError("owner", "only the room's owner can do that; you stand in")
     else:
         raise RefusalError("not_host", "only the host can do that")

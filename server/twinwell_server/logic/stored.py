@@ -1,4 +1,6 @@
-"""A room as it is kept between runs of the server. A new field needs a default."""
+"""What is kept between runs of the server. A new field needs a default."""
+
+from typing import Literal
 
 from msgspec import field
 
@@ -32,6 +34,7 @@ class StoredStanding(Record, frozen=True):
     wins: int = 0
     attack_percent: int = 100
     garbage_rows: int = 0
+    stands_for: str = ""
 
 
 class StoredBan(Record, frozen=True):
@@ -53,3 +56,21 @@ class StoredRoom(Record, frozen=True):
     pair: list[int] = field(default_factory=list)  # who played the last round
     match_over: bool = False
     tournament: Ledger | None = None
+    last_match: list[tuple[str, int]] = field(default_factory=list)
+
+
+class StoredClaim(Record, frozen=True):
+    """A device's wish to be the player who holds `name`."""
+
+    code: str
+    device: bytes
+    name: str
+    guest: str
+    refused: bool = False
+
+
+class Order(Record, frozen=True):
+    """One of the operator's commands, which the running server must carry out itself."""
+
+    verb: Literal["approve", "refuse", "merge", "release-room"]
+    words: list[str]

@@ -3,23 +3,20 @@
 import datetime
 import logging
 import ssl
-import tempfile
 from pathlib import Path
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from filelock import FileLock
 
 from twinwell_protocol.fingerprint import fingerprint
-from twinwell_system.files import make_folder, write_whole
+from twinwell_system.files import write_whole
 
 from ..errors import StartupError
 
 log = logging.getLogger(__name__)
 
 FILE_NAME = "certificate.pem"
-_LOCK_SECONDS = 10
 _COST = "With a new one, every friend is warned of the change, and loses the name that they hold"
 
 
@@ -29,18 +26,13 @@ def own_context(folder: Path, expected: bool = False) -> tuple[ssl.SSLContext, s
     try:
         if not path.exists():
             if expected:
-                advice = "stop the server and restore it from a backup, or --release each name"
+                advice = (
+                    "stop the server and restore it from a backup, or approve each friend's claim"
+                )
                 log.error("%s is missing. %s: %s", path, _COST, advice)
-            make_folder(folder)
-            with FileLock(path.with_suffix(".lock"), _LOCK_SECONDS):
-                if not path.exists():
-                    write_whole(path, _new_pem())
-    except OSError as error:
-        log.error("cannot keep a certificate in %s (%s); it will change", folder, error.strerror)
-        with tempfile.TemporaryDirectory() as temporary:
-            path = Path(temporary, FILE_NAME)
             write_whole(path, _new_pem())
-            return load_context(path, path)
+    except OSError as error:
+        raise StartupError(f"cannot keep a certificate in {folder}: {error.strerror}") from error
     try:
         return load_context(path, path)
     except StartupError as error:

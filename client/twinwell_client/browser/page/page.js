@@ -26,7 +26,7 @@ function readLink() {
   const isOn = (flag) => (query.get(flag) ?? "0") !== "0";
   const room = decodeURIComponent(location.pathname).replace(/^\/+|\/+$/g, "");
   const visit = {
-    name: query.get("name") ?? earlier.name ?? "",
+    name: query.get("name") ?? fragment.get("name") ?? earlier.name ?? "",
     password: fragment.get("password") ?? earlier.password ?? "",
     player_key: fragment.get("player-key") ?? earlier.player_key ?? "",
     room,
@@ -96,9 +96,9 @@ async function main() {
   const touchOnly = matchMedia("(any-pointer: coarse) and (not (any-pointer: fine))").matches;
   if (touchOnly) element("trouble").textContent = NO_KEYBOARD;
 
-  const asking = !(link.name || link.player_key) || touchOnly;
+  const asking = !link.name || touchOnly;
   element("form").hidden = !asking;
-  let name = asking ? await askName() : element("name").value || "player";
+  let name = asking ? await askName() : link.name;
   const { App, terminal } = await loading;
   while (App.fault_in_name(name)) {
     element("trouble").textContent = App.fault_in_name(name);
@@ -106,7 +106,7 @@ async function main() {
   }
 
   // A name in a link is for that tab alone, such as a spare screen.
-  if (asking || !recall("localStorage", "name")) offerName(name);
+  if (asking || link.player_key || !recall("localStorage", "name")) offerName(name);
   app = App({
     ...timers(() => app.wake()),
     ...speaker(),

@@ -49,7 +49,9 @@ class Home(Menu):
         return [on("t", "tutorial" * self._offering, self._take_tutorial)]
 
     def opened(self) -> Intents:
-        return Push(self._online(self._plan)) if self._plan.address else None
+        first = self._plan
+        self._plan = replace(first, player_key="") if first.address else first  # it is used once
+        return Push(self._online(first)) if first.address else None
 
     def bindings(self) -> list[Binding]:
         in_tab = self.context.page_server is not None  # which only its browser can close
@@ -144,13 +146,14 @@ class Home(Menu):
         return Push(self._online(replace(self._plan, server_flags=choice.server_flags)))
 
     def _join(self, invitation: Invitation) -> Intents:
-        return Push(self._online(self._plan.accepting(invitation)))
+        return Push(self._online(self._plan, invitation))
 
     def _play_bot(self, level: int) -> Intents:
         return Push(self._online(replace(self._plan, bot_level=level, watch=False)))
 
-    def _online(self, plan: Plan) -> Screen:
+    def _online(self, plan: Plan, invitation: Invitation | None = None) -> Screen:
         plan = replace(plan, name=self.context.settings.name)
+        plan = plan.accepting(invitation) if invitation else plan
         return doors.online(self.context, plan, partial(self._explain, plan))
 
     def _explain(self, plan: Plan, error: ClientError) -> Intents:

@@ -31,9 +31,12 @@ class CorrectionsMenu(AboutMembers):
     def __init__(self, context: Context, session: Session, plan: Plan, match: Match | None) -> None:
         super().__init__(context)
         self._room, self._plan, self._tournament = session.room, plan, plan.tournament
-        self._match = match
+        self._match, self._stands_in = match, not session.is_owner
 
     def items(self) -> list[Item]:
+        if self._stands_in:
+            owner = f"Only {self._room.owner if self._room else 'the owner'} can correct results."
+            return [self._break(), Item(owner, enter=self.back, verb="back")]
         return [*(self._for_match(self._match) if self._match else ()), *self._for_all()]
 
     def _for_match(self, match: Match) -> Iterator[Item]:
@@ -62,8 +65,7 @@ class CorrectionsMenu(AboutMembers):
         if tournament.finished:
             return
         if open_matches(tournament):
-            pause, note = m.ExtendCall(None, 60 * _BREAK_MINUTES), "For all who are called."
-            yield self._order(f"Take a break of {_BREAK_MINUTES} minutes", pause, note)
+            yield self._break()
         yield self._choice("Add a late arrival…", list(self._arrivals()), "Nobody else is here.")
         entrants = enumerate(tournament.entrants)
         active = [(x.name, m.Withdraw(who)) for who, x in entrants if not (x.withdrawn or x.done)]
@@ -72,6 +74,10 @@ class CorrectionsMenu(AboutMembers):
         end = partial(self._send, m.EndTournament())
         question = Confirm(self.context, "End the tournament?", text, "end it", end)
         yield Item("End the tournament now…", enter=partial(Push, question))
+
+    def _break(self) -> Item:
+        pause, note = m.ExtendCall(None, 60 * _BREAK_MINUTES), "For all who are called."
+        return self._order(f"Take a break of {_BREAK_MINUTES} minutes", pause, note)
 
     def _arrivals(self) -> Iterator[tuple[str, m.Message]]:
         for member in self._room.members if self._room else ():

@@ -5,12 +5,17 @@ from functools import partial
 from twinwell_protocol import messages as m
 from twinwell_protocol import player_key
 
+from ...cells.canvas import Canvas, cells, pad, wrap
+from ...drawing.overlays import draw_dialog
+from ...drawing.page import paragraph
+from ...invitation import Invitation
 from ...net.events import SessionEvent
 from ...ui.bindings import Binding, on
-from ...ui.dialogs import Confirm, Prompt
-from ...ui.intents import Copy, Intents, Notify, Send, Work
+from ...ui.dialogs import Confirm, Message, Prompt
+from ...ui.intents import Act, Copy, Intents, Notify, Send, Work
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push
+from .claims import ClaimQuestion
 from .shared import Shared
 
 
@@ -19,48 +24,93 @@ def key_bindings(shared: Shared) -> list[Binding]:
     return [on("k", "player key", lambda: Push(PlayerKeyMenu(shared)))] * offered
 
 
+def ask_for_key(shared: Shared, then: Act = lambda: None) -> Intents:
+    def use(text: str) -> Intents:
+        key = Invitation.parse(text).player_key if "player-key=" in text else player_key.parse(text)
+        if not shared.stay.session.online:
+            raise ValueError("there is no link to the server; try again once it is back")
+        return [Send(m.UsePlayerKey(key)), then()]
+
+    question = "Your key, or your personal link, even an old one. You will rejoin as that player."
+    return Push(Prompt(shared.context, "Player key", question, use))
+
+
 class PlayerKeyMenu(Menu):
-    title = "Your player key"
-    about = "It is for this server only. Anyone who has it can play as you, so keep it to yourself."
+    title = "You, on other devices"
+    about = "Your key is for this server only. Anyone who has it, or your link, can play as you."
+    label_width = 24
 
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared.context)
-        self._stay, self._key = shared.stay, ""
+        self._shared, self._stay, self._key = shared, shared.stay, ""
+        self._wants_link = False
         self.cursor.index = bool(shared.stay.session.held_name)
 
     def items(self) -> list[Item]:
+        context, session = self.context, self._stay.session
         elsewhere = "Enter it on another computer or in a tab, to keep your name and rating there."
-        held = self._stay.session.held_name
-        fetch = f"On the computer where you are {held or 'known'}, press K and show your key."
-        return [
-            Item("Copy my key", self._key, elsewhere, self._copy)
+        held = session.held_name or "known"
+        fetch = f"On the computer where you are {held}, press K and show your key."
+        link = "Open it on another device to be yourself there. Send it to nobody else."
+        items = [
+            Item("Copy my key", self._key, elsewhere, partial(self._copy, self._key))
             if self._key
             else Item("Show my key", "", elsewhere, self._ask),
-            Item("Enter a key", "", fetch, self._enter),
+            Item("Enter a key or link", "", fetch, partial(ask_for_key, self._shared, self.back)),
             Item("Replace my key", "", "This signs your other devices out.", self._replace),
+            Item("Copy my personal link", "", link, self._copy_link),
         ]
+        if session.held_name:
+            note = "One of their devices approves it, or the server's host."
+            code = f"code {session.claim.code}" if session.claim else ""
+            items.append(
+                Item(f"Ask to be {session.held_name}", code, note, partial(Send, m.Claim()))
+            )
+        for claim in session.claims:
+            question = partial(Push, ClaimQuestion(context, session, claim))
+            items.append(Item(f"Is this {claim.name}?", f"code {claim.code}", "", question))
+        return items
 
     def hear(self, event: SessionEvent) -> Intents:
-        if isinstance(event, m.PlayerKey):
-            self._key, self.cursor.index = event.key, 0
+        if not isinstance(event, m.PlayerKey):
+            return None
+        self._key = event.key
+        if self._wants_link:
+            return self._copy_link()
+        self.cursor.index = 0
         return None
 
     def _ask(self) -> Intents:
         return Work(self._stay.trust.player_key, lambda known: Send(m.AskPlayerKey(known)))
 
-    def _copy(self) -> Intents:
-        return [Copy(self._key), Notify(self.context.copied)]
+    def _copy(self, text: str) -> Intents:
+        return [Copy(text), Notify(self.context.copied)]
 
-    def _enter(self) -> Intents:
-        def use(text: str) -> Intents:
-            if not self._stay.session.online:
-                raise ValueError("there is no link to the server; try again once it is back")
-            return [Send(m.UsePlayerKey(player_key.parse(text))), self.back()]
-
-        question = "You will rejoin as the player whose key it is."
-        return Push(Prompt(self.context, "Player key", question, use))
+    def _copy_link(self) -> Intents:
+        self._wants_link = not self._key
+        if self._wants_link:
+            return self._ask()
+        return Push(
+            _PersonalLink(self.context, "Your personal link", self._stay.personal_link(self._key))
+        )
 
     def _replace(self) -> Intents:
         text = "The old one stops working, and your other devices are signed out."
         replace = partial(Send, m.AskPlayerKey(replace=True))
         return Push(Confirm(self.context, "Replace your key?", text, "replace", replace))
+
+
+class _PersonalLink(Message):
+    def opened(self) -> Intents:
+        return Copy(self.text)
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, width = self.theme, canvas.width - 4
+        rows = wrap(cells(self.text, theme.good), width, break_words=True)
+        rows += [
+            [],
+            *paragraph(f"{self.context.copied} Whoever has it can play as you.", theme.text, width),
+        ]
+        draw_dialog(
+            canvas, theme, self.title, [pad(row, width, theme.text) for row in rows], self.hints()
+        )

@@ -172,6 +172,8 @@ class ResultScreen(Screen):
     def _news(self) -> list[Row]:
         theme, live, players = self.theme, self._live, self._live.header.players
         rows = []
+        if self._result.void:
+            rows.append(cells("A player was taken out, so it counts for nothing", theme.warn))
         if self._result.match_over:
             won = [players[seat].name for seat in winners(live.header, self._result.placings)]
             rows.append(cells(f"The match goes to {listed(won)}", theme.accent))

@@ -98,6 +98,11 @@ class RoomScreen(Screen):
         rows = [self._member_row(room, member) for member in room.members]
         draw_list(canvas, theme, people, rows, self._cursor.within(len(rows)), bar=False)
         status = next_step(self._session)
+        if room.last_match:
+            score = ", ".join(f"{name} {wins}" for name, wins in room.last_match)
+            canvas.text(
+                area.x + 1, people.bottom, f"Last match: {score}", theme.text, area.width - 1
+            )
         if len(room.members) == 1 and self._session.is_host and self._stay.may_add_bots:
             status += " Press B for a bot."
         canvas.text(area.x + 1, people.bottom + 1, status, theme.warn, area.width - 1)

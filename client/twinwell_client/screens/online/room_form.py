@@ -127,9 +127,6 @@ class RoomForm(Menu):
     def _items(self) -> list[Item]:
         format = self._options.format
         rules, done = Rules.from_data(self._options.rules), self._submit
-        locked = (
-            bool(self._room and self._room.locked) if self._password is None else self._password
-        )
         return [
             Item("Preset", rules.preset, _PRESETS.get(rules.preset, ""), done, self._change_preset),
             *([] if self._room else [Item("Name", self._name, "", self._ask_name, verb="edit")]),
@@ -145,7 +142,7 @@ class RoomForm(Menu):
                 for key, (label, _, note) in _ROOM_OPTIONS.items()
                 if key not in _left_out(format)
             ),
-            Item("Password", "set" if locked else "none", "", self._ask_password, verb="edit"),
+            self._password_item(),
             *(
                 Item(
                     key.replace("_", " ").capitalize(),
@@ -158,6 +155,16 @@ class RoomForm(Menu):
                 if key != "brawl_seconds" or self._session.has_evenings
             ),
         ]
+
+    def _password_item(self) -> Item:
+        if self._password is None:
+            locked = self._room and self._room.locked
+            return Item(
+                "Password", "set" if locked else "none", "", self._ask_password, verb="edit"
+            )
+        state = "to be set" if self._password else "to be removed" if self._room else "none"
+        note = "Not in force until you press Enter. Left or Right types it again."
+        return Item("Password", state, note, self._submit, lambda _: self._ask_password())
 
     def _value(self, key: str) -> Any:
         value = getattr(self._options, key)

@@ -14,8 +14,10 @@ from ...net.events import Entered, SessionEvent
 from ...net.session import Session
 from ...net.tournament import entrant_of
 from ...ui.context import Context
+from ...ui.dialogs import Confirm
 from ...ui.intents import AddBot, Ignore, Intents, Send
 from ...ui.menu import Item, Menu, stepped
+from ...ui.screen import Push
 from .bot_levels import BOT_LEVELS
 from .next_step import under_way
 
@@ -45,7 +47,7 @@ class MemberMenu(AboutMembers):
     def items(self) -> list[Item]:
         session, member = self._session, self._member
         items = list(self._terms()) if self._present else []
-        if session.is_host and self._present:
+        if session.is_owner and self._present:
             items += self._entering
         if member.id != session.id:
             if session.is_host:
@@ -75,18 +77,23 @@ class MemberMenu(AboutMembers):
                 yield self._order("Enter in the tournament", m.AddEntrant(self._member.id))
 
     def _hosts_powers(self) -> Iterator[Item]:
-        member, present, newer = self._member, self._present, self._session.has_evenings
-        if present and not member.bot:
-            yield self._order("Make host", m.HandOver(member.id))
+        session, member = self._session, self._member
+        present, newer = self._present, session.has_evenings
+        if present and not member.bot and member.role != m.Role.WATCHING:
+            text = "The room becomes theirs, and only they can give it back."
+            text = text if session.is_owner else "They stand in for the owner in your place."
+            hand_over = partial(self._apply, m.HandOver(member.id))
+            question = Confirm(self.context, f"Make {member.name} host?", text, "yes", hand_over)
+            yield Item("Make host…", enter=partial(Push, question))
         if present:
             yield self._order("Remove from the room", m.Kick(member.id), "They may come back.")
         if present and newer and member.role != m.Role.WATCHING:
-            note = "They forfeit any round, and are withdrawn from any tournament."
+            note = "Any round of theirs is not counted, and they are withdrawn from any tournament."
             yield self._order("Move to the spectators", m.Bench(member.id), note)
         if present and newer and not member.bot:
             mute = m.Mute(member.id, not member.muted)
             yield self._order("Mute" if mute.muted else "Unmute", mute, "For the whole room.")
-        if newer:
+        if newer and session.is_owner:
             note = "Under any name. You can lift it under People, then Bans."
             yield self._order("Ban", m.Kick(member.id, ban=True), note)
             note = "Also keeps out newcomers from the same address, such as their household."

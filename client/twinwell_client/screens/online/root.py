@@ -23,10 +23,12 @@ from ...ui.dialogs import Confirm, Prompt
 from ...ui.intents import Connect, Disconnect, Intents, Notify, Play, Send, WakeAt
 from ...ui.line_editor import LineEditor
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
-from ..saving import save_round
+from ..saving import save_replay, save_round
+from .claims import Questions, claim_text
 from .director import Director
 from .lobby import LobbyScreen
-from .next_step import call_text, under_way
+from .next_step import call_text, called_match, under_way
+from .player_key import ask_for_key
 from .result import ResultScreen
 from .room import RoomScreen
 from .round import RoundScreen
@@ -57,6 +59,10 @@ class Online(Screen):
         stay = self.context.stay
         return Shared(self.context, stay, LineEditor(), *ways_out, Director(), deque(maxlen=1))
 
+    @cached_property
+    def _questions(self) -> Questions:
+        return Questions(self.context, self._session, partial(ask_for_key, self._shared))
+
     @property
     def _session(self) -> Session:
         return self._shared.stay.session
@@ -80,6 +86,11 @@ class Online(Screen):
         session, front = self._session, self._front
         if session.trouble:
             return f"No link: {session.trouble}. Reconnecting…"
+        claim = (
+            session.claim if session.claim and session.claim.outcome == m.Outcome.WAITING else None
+        )
+        if claim and self._showing[0] is not Stage.ROUND and not called_match(session):
+            return claim_text(claim)
         if front and front.covered:
             return call_text(session, self.context.now, "Go back and ready")
         # The bracket says so itself, and a round that has just ended hears no keys.
@@ -92,6 +103,8 @@ class Online(Screen):
             self._saved = live
             if live.result.called_off:
                 yield Notify("the host has called that round off")
+            elif live.result.void and live.seat is not None:
+                yield save_replay(self.context, live.replay(live.result))
             elif live.seat is not None:
                 yield save_round(self.context, live.replay(live.result), live.seat)
         if tournament := under_way(self._session):
@@ -106,6 +119,8 @@ class Online(Screen):
         if stage is not Stage.BETWEEN and (wanted := (stage, subjects.get(stage))) != self._showing:
             showing, self._showing = self._show(stage, live), wanted
             yield showing
+        elif stage not in (Stage.BETWEEN, Stage.ROUND):
+            yield self._put_a_question()
         yield self._keep_calling()
         if stage is Stage.TOURNAMENT and tournament and self._shared.director.on:
             yield self._direct(tournament)
@@ -128,6 +143,8 @@ class Online(Screen):
                 yield Play("start", or_bell=True)
                 if self._session.watching is not None:
                     yield Send(m.Watch())
+            case m.ClaimState() if event.outcome != m.Outcome.WAITING:
+                yield Notify(claim_text(event))
             case JoinRefused():
                 yield Notify(event.refusal.reason)
             case m.Refused() | m.Removed() | Trouble():
@@ -142,6 +159,16 @@ class Online(Screen):
         friends = max(session.people, here) - 1
         who = "1 friend is" if friends == 1 else f"{friends} friends are"
         return f"{who} on your server, which closes when you go." if friends > 0 else ""
+
+    def _put_a_question(self) -> Intents:
+        """Never over a dialog, a line being typed or a call to a match."""
+        front = self._front
+        if not front or front.covered or call_text(self._session, self.context.now, ""):
+            return None
+        if question := self._questions.next():
+            front.covered = True  # already, since we may tick again before we are drawn
+            return Push(question)
+        return None
 
     def _direct(self, tournament: m.Tournament) -> Intents:
         """Nobody is taken from a match of their own, or from a dialog."""

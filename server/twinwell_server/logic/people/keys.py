@@ -1,5 +1,10 @@
-"""Player keys: what lets several devices be one player. A device is the digest of its secret."""
+"""What lets several devices be one player. A device is the digest of its secret.
 
+Friends who share a computer share a device, so one device may be on the rings of several players.
+The name that it asks for says which of them it is.
+"""
+
+from collections import defaultdict
 from hashlib import sha256
 from random import Random
 
@@ -9,96 +14,104 @@ from twinwell_protocol.text import name_key
 
 from ... import limits
 from ...errors import RefusalError
-from ..ports import Archive, KeyRing, Reply
+from ..ports import Archive, KeyRing
 from .person import Person
 
 
 class PlayerKeys:
+    """Whoever calls a method that returns rings must have them saved."""
+
     def __init__(self, archive: Archive, random: Random) -> None:
         self._archive, self._random = archive, random
         self._by_owner: dict[bytes, KeyRing] = {}
-        self._by_digest: dict[bytes, KeyRing] = {}
-        self._by_device: dict[bytes, KeyRing] = {}
+        self._by_handle: dict[bytes, KeyRing] = {}
+        self._by_device: defaultdict[bytes, dict[bytes, KeyRing]] = defaultdict(dict)  # and owner
         for ring in archive.key_rings:
-            self._index(ring)
+            self._keep(ring)
 
-    def owner_of(self, device: bytes) -> bytes:
-        """A device is its own owner until it uses a key, or is signed out of the one it made."""
-        if ring := self._by_device.get(device):
-            return ring.owner
-        while device in self._by_owner:
-            device = sha256(device).digest()
-        return device
+    def owners_of(self, device: bytes) -> frozenset[bytes]:
+        return frozenset([self.first_owner(device), *self._rings_of(device)] if device else ())
 
-    def name_for(self, device: bytes, wanted: str) -> str:
-        """The name that a device had when it used a key stands for the player's own."""
-        ring = self._by_device.get(device)
-        stands_in = ring and ring.devices[device] == name_key(wanted)
-        return (ring and stands_in and self._archive.name_of(ring.owner, wanted)) or wanted
+    def first_owner(self, device: bytes) -> bytes:
+        """A device is its own owner, until it is signed out of the ring that it began."""
+        owner = device
+        while (ring := self._by_owner.get(owner)) and not ring.devices.keys() & {device, owner}:
+            owner = sha256(owner).digest()
+        return owner
 
-    def has_several_devices(self, owner: bytes) -> bool:
-        return (ring := self._by_owner.get(owner)) is not None and len(ring.devices) > 1
+    def player_for(self, device: bytes, wanted: str) -> tuple[bytes, str]:
+        """An owner and a name. The one that a device had as it signed in means the player's."""
+        key, own, rings = name_key(wanted), self.first_owner(device), self._rings_of(device)
+        for owner, ring in rings.items():
+            if key in (ring.devices.get(device), ring.devices.get(own)):
+                return owner, self._archive.name_of(owner, wanted) or wanted
+        holder = self._archive.holder_of(key)
+        return holder if holder in rings else own, wanted
+
+    def ring_of(self, owner: bytes) -> KeyRing:
+        return self._by_owner.get(owner) or KeyRing(owner, b"", {owner: ""})
+
+    def with_handle(self, handle: bytes) -> KeyRing | None:
+        return self._by_handle.get(handle)
 
     def find(self, key: str) -> KeyRing | None:
         try:
-            return self._by_digest.get(_digest(player_key.parse(key)))
+            return self.with_handle(player_key.handle(player_key.digest(key)))
         except ValueError:
             return None
 
     def opens_for(self, key: str, owner: bytes) -> bool:
         return (ring := self.find(key)) is not None and ring.owner == owner
 
-    def sign_in(self, ring: KeyRing, device: bytes, wanted: str) -> None:
-        if not device:
-            raise RefusalError("player_key", "a player key needs a client that keeps an identity")
-        if device not in ring.devices and len(ring.devices) >= limits.MAX_DEVICES:
-            most = f"that key has its limit of {limits.MAX_DEVICES} devices"
-            raise RefusalError("player_key", f"{most}; replace it on one of them")
-        if (old := self._by_device.get(device)) and old is not ring:
-            others = {each: name for each, name in old.devices.items() if each != device}
-            self._keep(old._replace(devices=others))
-        if ring.devices.get(device) != name_key(wanted):
-            self._keep(ring._replace(devices={**ring.devices, device: name_key(wanted)}))
+    def sign_in(self, owner: bytes, device: bytes, wanted: str) -> list[KeyRing]:
+        ring, key, changed = self.ring_of(owner), name_key(wanted), []
+        if ring.devices.get(device) == key:
+            return []
+        for other in list(self._by_device.get(device, {}).values()):
+            if other.devices[device] == key:
+                changed.append(self._keep(other._replace(devices={**other.devices, device: ""})))
+        devices = {**ring.devices, device: key}
+        if len(devices) > limits.MAX_DEVICES:
+            del devices[list(devices)[1]]  # the oldest but their first, most likely a dead link's
+        return [*changed, self._keep(ring._replace(devices=devices))]
 
-    def tell(self, person: Person, known: str, reply: Reply) -> bool:
-        """Answer with the key that they have, if they have one."""
-        if (ring := self._by_owner.get(person.owner)) is None:
-            return False
+    def confirm(self, person: Person, known: str) -> str:
+        """The key that they have. Empty if there is none yet."""
+        if not (ring := self.ring_of(person.owner)).digest:
+            return ""
         if self.find(known) is not ring:
             lost = (
                 "neither this device nor the server holds your key; enter it again, or replace it"
             )
             raise RefusalError("lost_key", lost)
-        reply(m.PlayerKey(player_key.parse(known)))
-        return True
+        return player_key.parse(known)
 
-    def make(self, person: Person, reply: Reply) -> None:
-        """In place of any earlier one, with only this device signed in."""
+    def make(self, person: Person, *, alone: bool) -> tuple[str, KeyRing]:
+        """In place of any earlier one. With `alone`, every other device is signed out."""
         if not person.owner:
             raise RefusalError("no_identity", "your client keeps no identity, so it has no key")
-        old = self._by_owner.get(person.owner)
-        if not old and len(self._by_owner) >= limits.MAX_PLAYER_KEYS:
+        old = self.ring_of(person.owner)
+        if not old.digest and len(self._by_handle) >= limits.MAX_PLAYER_KEYS:
             raise RefusalError("full", f"the server has its limit of {limits.MAX_PLAYER_KEYS} keys")
         key = player_key.make(self._random.choices(player_key.ALPHABET, k=player_key.LENGTH))
-        devices = {person.device: old.devices.get(person.device, "") if old else ""}
-        self._keep(KeyRing(person.owner, _digest(key), devices), key, reply)
+        devices = {person.device: old.devices.get(person.device, "")} if alone else old.devices
+        return key, self._keep(KeyRing(person.owner, player_key.digest(key), devices))
 
-    def _keep(self, ring: KeyRing, key: str = "", reply: Reply = lambda _: None) -> None:
+    def _rings_of(self, device: bytes) -> dict[bytes, KeyRing]:
+        return self._by_device.get(self.first_owner(device), {}) | self._by_device.get(device, {})
+
+    def _keep(self, ring: KeyRing) -> KeyRing:
         if old := self._by_owner.get(ring.owner):
-            del self._by_digest[old.digest]
+            self._by_handle.pop(player_key.handle(old.digest), None)
             for device in old.devices:
-                self._by_device.pop(device, None)
-        self._index(ring)
-        self._archive.keep_key_ring(ring, m.PlayerKey(key), reply)
-
-    def _index(self, ring: KeyRing) -> None:
-        self._by_owner[ring.owner] = self._by_digest[ring.digest] = ring
-        self._by_device |= dict.fromkeys(ring.devices, ring)
+                del self._by_device[device][old.owner]
+        self._by_owner[ring.owner] = ring
+        if ring.digest:
+            self._by_handle[player_key.handle(ring.digest)] = ring
+        for device in ring.devices:
+            self._by_device[device][ring.owner] = ring
+        return ring
 
 
 def device_of(login: m.Login) -> bytes:
     return sha256(login.secret).digest() if login.secret and not login.bot else b""
-
-
-def _digest(key: str) -> bytes:
-    return sha256(key.encode()).digest()

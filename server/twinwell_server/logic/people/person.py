@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from twinwell_protocol.messages import Goodbye, Message, Removed
+from twinwell_protocol.text import name_key
 
 from ...bucket import Bucket
 from ...limits import CHAT_RATE, CHUNK_RATE, REQUEST_RATE
@@ -19,11 +20,15 @@ class Person:
     bot: bool
     link: Link | None  # None while they are away
     device: bytes = b""  # the digest of the secret itself, which a player key may have lent
+    owners: frozenset[bytes] = frozenset()  # all whom that device may be, under one name or another
     wanted_name: str = ""
-    stands_for: str = ""  # their own name, if another of their devices was here under it first
+    stands_for: str = (
+        ""  # their own name, if another of their tabs or devices was here under it first
+    )
     ticket: bytes = b""  # the digest of the part of their token that outlasts the server
     origin: str = ""  # of their last link
     brackets: bool = False  # whether their client shows tournaments
+    operator: bool = False  # whether their client started this server
     expected: bool = False  # they were here before a restart, and are not back yet
     away_since: float = 0.0
     dismissed: bool = False  # their place is not kept when the link closes
@@ -41,6 +46,16 @@ class Person:
     def record_name(self) -> str:
         """Under which their rounds count."""
         return self.stands_for or self.name
+
+    @property
+    def marks(self) -> set[bytes]:
+        """A ban on any of these is on them."""
+        return {*self.identity.marks, *self.owners}
+
+    def is_same_player(self, other: "Person") -> bool:
+        """Two who share a computer share an owner, so the name must match too."""
+        same_name = name_key(self.record_name) == name_key(other.record_name)
+        return bool(self.owner) and self.owner == other.owner and same_name
 
     def send(self, message: Message) -> None:
         if self.link:

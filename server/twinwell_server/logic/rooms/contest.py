@@ -136,7 +136,7 @@ class Contest:
         return not (person.brackets or person.bot or has_more or standing.follows_a_live_round)
 
     def score(self, match: int, ended: Round, placings: list[Placing]) -> m.Result:
-        tournament, seats = self.tournament, self._seats.pop(match)
+        tournament, seats = self.tournament, self._seats[match]
         showings = tuple(
             Showing(who, p.place, p.knockouts, p.attack, p.received, *feats)
             for who, p, feats in zip(seats, placings, ended.feats(), strict=True)
@@ -149,6 +149,11 @@ class Contest:
             return m.Result(ended.header.number, placings, wins, score.over)
         tallies = tournament.tallies
         return m.Result(ended.header.number, placings, [tallies[who].wins for who in seats])
+
+    def note_round_over(self, match: int, now: float) -> None:
+        """One that was not scored is played again."""
+        del self._seats[match]
+        self.follow_up(now)
 
     def extend(self, match: int, seconds: float, now: float) -> None:
         self.deadlines[match] = min(self.deadlines[match] + seconds, now + MAX_CALL_SECONDS)
@@ -220,7 +225,13 @@ class Contest:
     def _wind_up(self) -> None:
         for standing in self._roster:
             standing.ready_since = None
-        best = self.names(self.tournament.ranking())
+        tournament = self.tournament
+        if tournament.duels and (final := tournament.latest) is not None:
+            fixture = tournament.fixtures[final]
+            self._roster.note_match(
+                zip(self.names(fixture.entrants), tournament.score_of(fixture), strict=True)
+            )
+        best = self.names(tournament.ranking())
         podium = ", ".join(f"{place} {name}" for place, name in zip(_PODIUM, best, strict=False))
         self._bulletin.say(f"The tournament is over: {podium}")
         for award in self._viewer.awards():

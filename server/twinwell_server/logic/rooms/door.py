@@ -1,48 +1,44 @@
 """A room's password and its bans."""
 
-import hashlib
 import hmac
-from random import Random
 
 from twinwell_protocol import messages as m
-from twinwell_protocol.text import password_key
+from twinwell_protocol.room_password import as_pass, from_pass
 
 from ... import limits
 from ...errors import RefusalError
 from ..people.person import Person
 from ..stored import StoredBan
 
-_SALT_BYTES = 16
-_ITERATIONS = 200  # few, since this runs on the loop: it hides a password, but not a weak one
-
 
 class Door:
-    def __init__(self, random: Random) -> None:
+    """Every password has become a pass by the time that it gets here."""
+
+    def __init__(self) -> None:
         self.password = b""  # its salt, then its hash
         self.bans: list[StoredBan] = []
-        # For the bots that this run of the server starts, since it cannot tell them the password.
-        self.bots_pass = random.randbytes(_SALT_BYTES).hex()
-        self._random = random
 
     @property
     def locked(self) -> bool:
         return bool(self.password)
 
-    def opens_to(self, password: str) -> bool:
-        is_pass = hmac.compare_digest(password.encode(errors="replace"), self.bots_pass.encode())
-        return is_pass or self.has_password(password)
+    @property
+    def guarded(self) -> bool:
+        return bool(self.password or self.bans)
 
-    def has_password(self, password: str) -> bool:
-        if not (self.locked and password):
-            return not (self.locked or password)
-        return hmac.compare_digest(self.password, _hashed(password, self.password[:_SALT_BYTES]))
+    @property
+    def room_pass(self) -> str:
+        return as_pass(self.password)
 
-    def set_password(self, password: str) -> None:
-        self.password = _hashed(password, self._random.randbytes(_SALT_BYTES)) if password else b""
+    def opens_to(self, room_pass: str) -> bool:
+        return hmac.compare_digest(from_pass(room_pass), self.password)
+
+    def set_password(self, room_pass: str) -> None:
+        self.password = from_pass(room_pass)
 
     def bars(self, person: Person, newcomer: bool) -> bool:
         """A ban on an address spares the housemates who were in the room already."""
-        marks = set(person.identity.marks)
+        marks = person.marks
         return any(
             not marks.isdisjoint(ban.identity.marks) or (newcomer and ban.origin == person.origin)
             for ban in self.bans
@@ -67,7 +63,3 @@ class Door:
 
     def list_bans(self) -> m.Bans:
         return m.Bans([m.Ban(ban.id, ban.name, bool(ban.origin)) for ban in self.bans])
-
-
-def _hashed(password: str, salt: bytes) -> bytes:
-    return salt + hashlib.pbkdf2_hmac("sha256", password_key(password), salt, _ITERATIONS)

@@ -11,7 +11,13 @@ from .room import Room
 from .roster import can_play
 from .rulings import rule
 from .standing import Standing
-from .terms import changes, check_settings, check_tournament_is_untouched, with_unseen_options
+from .terms import (
+    changes,
+    check_settings,
+    check_tournament_is_untouched,
+    wipes_the_tally,
+    with_unseen_options,
+)
 
 
 def grant(room: Room, standing: Standing, request: m.RoomRequest, now: float) -> None:
@@ -31,7 +37,7 @@ def grant(room: Room, standing: Standing, request: m.RoomRequest, now: float) ->
                     standing, None if match is None else room.runner.in_play.get(match)
                 )
         case m.AskBans():
-            standing.person.send(room.door.list_bans())
+            room.show_bans(standing)
         case m.SetReady():
             _set_ready(room, standing, request, now)
             room.settle(now, lasting=False)
@@ -40,18 +46,23 @@ def grant(room: Room, standing: Standing, request: m.RoomRequest, now: float) ->
             room.settle(now)
 
 
-def configure(room: Room, host: Standing, request: m.Configure, now: float) -> None:
-    old, options = room.roster.options, request.options
+def _configure(room: Room, host: Standing, request: m.Configure, now: float) -> None:
+    old, options, room_pass = room.roster.options, request.options, request.password
     if not host.person.brackets:
         options = with_unseen_options(options, old)
-    rules = check_settings(options, request.password or "")
+    rules = check_settings(options)
     if room.programme.under_way:
         check_tournament_is_untouched(old, options)
+    relocks = room_pass is not None and not room.door.opens_to(room_pass)
+    if relocks or options.unlisted != old.unlisted:
+        room.hosts.check_is_owner(host, "change who can find it or come in")
+    clears = wipes_the_tally(old, options) or old.format != options.format
+    if clears and any(each.wins for each in room.roster.everyone()):
+        room.hosts.check_is_owner(host, "make a change that clears the score")
     room.rules = rules
-    if request.password is not None and not room.door.has_password(request.password):
-        room.door.set_password(request.password)
-        for standing in room.roster.absent:
-            standing.admitted &= not request.password or standing is room.hosts.owner
+    if relocks:
+        room.lock(room_pass or "", now)
+    room.confirm_password(host.person, room_pass or "")
     if changed := changes(old, options):
         room.roster.change_options(options)
         _change_terms(room, f"The host changed the rules: {changed}", now)
@@ -67,7 +78,7 @@ def _change(room: Room, standing: Standing, request: m.RoomRequest, now: float) 
         case m.SetHandicap():
             _set_handicap(room, roster.find(request.member), request, now)
         case m.Configure():
-            configure(room, standing, request, now)
+            _configure(room, standing, request, now)
         case m.Start():
             room.programme.start_without_stragglers(standing, now)
         case m.HandOver():

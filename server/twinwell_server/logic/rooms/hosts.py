@@ -3,30 +3,52 @@
 from twinwell_protocol.limits import MIN_SEATS
 
 from ...errors import RefusalError
-from ...limits import HOST_PATIENCE_SECONDS
+from ...limits import EMPTY_DEFAULT_ROOM_SECONDS, HOST_PATIENCE_SECONDS
 from .roster import Roster
 from .standing import Standing
 
 
 class Hosts:
     def __init__(self, roster: Roster, public: bool) -> None:
-        self.owner: Standing | None = None  # never a bot
+        self.owner: Standing | None = None  # the first person to take a seat
         self.host: Standing | None = None
         self._roster = roster
         self._public = public  # in the default room, an idle owner counts as gone
         self._owner_is_idle = False
         self._since = 0.0
+        self.owner_left_at: float | None = None
 
     def arrange(self, now: float) -> None:
-        humans = [standing for standing in self._roster if not standing.person.bot]
-        candidates = humans or list(self._roster)
-        self.owner = self.owner or next(iter(humans), None)
-        self._owner_is_idle &= self.owner in humans
-        if self.owner in humans and not (self._owner_is_idle and self.host in humans):
+        self.owner = self.owner or next((each for each in self._roster if each.may_host), None)
+        people = [each for each in self._roster if each.may_host or each is self.owner]
+        candidates = people or [each for each in self._roster if each.person.bot]
+        if self.owner in people:
+            self.owner_left_at = None
+        elif self.owner_left_at is None:
+            self.owner_left_at = now
+        self._owner_is_idle &= self.owner in people
+        if self.owner in people and not (self._owner_is_idle and self.host in people):
             self._appoint(self.owner, now)
         elif self.host not in candidates:
             heir = min(candidates, key=lambda s: (not s.person.link, s.number), default=None)
             self._appoint(heir, now)
+
+    def check_is_owner(self, standing: Standing, to: str) -> None:
+        """For what could not be undone, which a stand-in must leave."""
+        if standing is not self.owner:
+            owner = (
+                f"the room's owner, {self.owner.person.name}," if self.owner else "a room's owner"
+            )
+            raise RefusalError("owner", f"only {owner} can {to}")
+
+    def pass_on_if_abandoned(self, now: float) -> bool:
+        """The default room is everyone's, so it does not wait for its owner for good."""
+        left_at, heir = self.owner_left_at, self.host
+        if not self._public or left_at is None or now < left_at + EMPTY_DEFAULT_ROOM_SECONDS:
+            return False
+        if heir and heir.may_host:
+            self.owner, self.owner_left_at = heir, None
+        return self.owner_left_at is None
 
     def note_activity(self, standing: Standing, now: float) -> bool:
         """Whether that hands the room back to its owner."""
@@ -39,6 +61,8 @@ class Hosts:
         """The owner gives the room away. A stand-in has only the standing in to give."""
         if heir.person.bot:
             raise RefusalError("bot", "a bot cannot be host")
+        if not heir.may_host:
+            raise RefusalError("watching", "a spectator cannot be host")
         if self.host is self.owner:
             self.owner = heir
         self._appoint(heir, now)
@@ -52,7 +76,7 @@ class Hosts:
             standing: standing.ready_since
             for standing in self._roster
             if standing.ready_since is not None and standing.ready_since <= overdue
-            if standing is not self.host and not standing.person.bot
+            if standing is not self.host and standing.may_host
         }
         if not waiting or len(self._roster.seated) < MIN_SEATS:
             return False

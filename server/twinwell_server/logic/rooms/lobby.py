@@ -12,24 +12,25 @@ from ...errors import RefusalError
 from ..people.directory import Directory
 from ..people.person import Person
 from ..stored import StoredRoom
-from .granting import configure, grant
+from .granting import grant
 from .moderation import expel
 from .restoring import restored
 from .room import Room
 from .runner import Services
 from .standing import Standing
-from .terms import ignored_wishes
+from .terms import check_settings, ignored_wishes
 from .vacancies import Vacancies
 
 log = logging.getLogger(__name__)
 
 
 class Lobby:
-    def __init__(self, shared: Services) -> None:
+    def __init__(self, shared: Services, people: Directory) -> None:
         self.rooms: dict[str, Room] = {}  # those that someone is in
         self.vacancies = Vacancies(shared.archive)
         self.room_of: dict[Person, Room] = {}
-        self._shared = shared
+        self.closed: set[str] = set()  # the keys of rooms that a fault of ours has left unreadable
+        self._shared, self._people = shared, people
         self._browsing: dict[Person, None] = {}  # a set that keeps its order
         self._list = m.Lobby([])
         self._list_due = 0.0
@@ -38,8 +39,11 @@ class Lobby:
         key = name_key(name)
         return self.rooms.get(key) or self.vacancies.rooms.get(key)
 
-    def restore(self, was: StoredRoom, age: float, people: Directory, now: float) -> None:
-        room = restored(was, age, people, self._shared, now)
+    def all_rooms(self) -> list[Room]:
+        return [*self.rooms.values(), *self.vacancies]
+
+    def restore(self, was: StoredRoom, age: float, now: float) -> None:
+        room = restored(was, age, self._people, self._shared, now)
         if room.roster.standings:
             self.rooms[room.key] = room
             self.room_of |= {standing.person: room for standing in room.roster}
@@ -48,13 +52,10 @@ class Lobby:
             self.vacancies.add(room, since=now - age)
 
     def close_for_good(self) -> None:
-        """Nobody will come back by themselves, and the next invitation may have no password."""
-        for room in (*self.rooms.values(), *self.vacancies):
-            if room.roster.standings or room.is_default:
-                room.expects_people_back = False
-                if room.is_default and not room.programme.under_way:
-                    room.door.set_password("")
-                room.saver.save()
+        """Nobody will come back by themselves."""
+        for room in self.rooms.values():
+            room.expects_people_back = False
+            room.saver.save()
 
     def browse(self, person: Person) -> None:
         self._browsing[person] = None
@@ -77,24 +78,21 @@ class Lobby:
         self, person: Person, name: str, room: Room | None, request: m.Join, now: float
     ) -> None:
         """For someone who has been admitted to this room, or with None to make one."""
-        if room is None:
-            room = Room(name, request.options or m.RoomOptions(), request.password, self._shared)
-            if old := self.find(name):
-                self.vacancies.discard(old)
-        elif room is self.room_of.get(person):
+        if room and room is self.room_of.get(person):
             # A kick that crossed an earlier join left them unaware.
             room.bulletin.start_afresh(person)
             person.send(room.view_for(room.roster.standings[person.id]))
+            room.confirm_password(person, request.password)
             return
-        elif not room.roster.standings:
-            self._reopen(room, person, request, now)
+        if room is None or (room.is_unclaimed and not request.watch):
+            room = self._make(name, room, request, now)
         self.vacancies.take(room.key)
         self.forget(person, "left", now)
         person.removal = None
         self.rooms[room.key] = self.room_of[person] = room
         with self.guarding(room):
-            room.join(person, request.watch, request.team, now)
-        if ignored := ignored_wishes(request.options, room.roster.options):
+            room.join(person, request, now)
+        for ignored in ignored_wishes(request, room.roster.options, locked=room.door.locked):
             person.send(m.Chat(ignored))
 
     def receive(self, person: Person, batch: m.Batch, now: float) -> None:
@@ -146,16 +144,29 @@ class Lobby:
             for person in [person for person, its in self.room_of.items() if its is room]:
                 del self.room_of[person]
                 self._turn_out(person, room, "The server closed the room after an internal error")
+            self._bring_back(room)
 
-    def _reopen(self, room: Room, person: Person, request: m.Join, now: float) -> None:
-        """An owner who comes back to an empty room gets what they ask for, as if they made it."""
-        owner = room.hosts.owner
-        if owner and room.recognise(person) is owner and not room.programme.under_way:
-            password = request.password if request.password or request.must_create else None
-            owner.person = person
-            configure(
-                room, owner, m.Configure(request.options or room.roster.options, password), now
-            )
+    def _make(self, name: str, unclaimed: Room | None, request: m.Join, now: float) -> Room:
+        options = request.options or m.RoomOptions()
+        if room := unclaimed:
+            room.rules = check_settings(options)
+            room.roster.change_options(options)
+        else:
+            room = Room(name, options, self._shared)
+            if old := self.find(name):
+                self.vacancies.discard(old, "nothing was in it, and its name is wanted")
+        if request.password:
+            room.lock(request.password, now)
+        return room
+
+    def _bring_back(self, broken: Room) -> None:
+        """As it was last saved, or a stranger's new room would write over its lock and its bans."""
+        if was := broken.saver.kept:
+            try:
+                self.restore(was, 2 * limits.ROOM_HEARTBEAT_SECONDS, self._list_due)
+            except Exception:
+                log.exception("room %s stays closed", broken.name)
+                self.closed.add(broken.key)
 
     def _kick(self, room: Room, host: Standing, request: m.Kick, now: float) -> None:
         kicked, done = (

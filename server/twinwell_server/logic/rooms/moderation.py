@@ -12,10 +12,12 @@ def expel(room: Room, host: Standing, request: m.Kick, now: float) -> Standing:
     """All of a kick but the leaving, which is the lobby's to carry out."""
     standing = _subject(room, host, request.member, "remove yourself; leave the room instead")
     if request.ban:
+        room.hosts.check_is_owner(host, "ban someone")
         room.door.ban(standing.person, request.address)
-        host.person.send(room.door.list_bans())
+        room.hold_news(now)
+        room.show_bans(host)
+    _take_out_of_play(room, host, standing, now)
     standing.admitted = False
-    _take_out_of_play(room, standing, now)
     return standing
 
 
@@ -23,7 +25,8 @@ def moderate(room: Room, host: Standing, request: m.Mute | m.Bench | m.Unban, no
     match request:
         case m.Unban():
             room.door.lift(request.id)
-            host.person.send(room.door.list_bans())
+            room.hold_news(now)
+            room.show_bans(host)
         case m.Mute():
             standing = _subject(room, host, request.member, "mute yourself")
             if standing.muted != request.muted:
@@ -34,7 +37,7 @@ def moderate(room: Room, host: Standing, request: m.Mute | m.Bench | m.Unban, no
         case m.Bench():
             room.roster.find(request.member)
             standing = _subject(room, host, request.member, "move yourself; watch instead")
-            _take_out_of_play(room, standing, now)
+            _take_out_of_play(room, host, standing, now)
             if standing.round:
                 standing.round.forfeit(standing.person, "was moved by the host", now)
             room.roster.send_to_back(standing, m.Role.WATCHING)
@@ -50,10 +53,12 @@ def _subject(room: Room, host: Standing, member: int, to_oneself: str) -> Standi
     return standing
 
 
-def _take_out_of_play(room: Room, standing: Standing, now: float) -> None:
-    if standing.round and standing.playing:
-        standing.round.fair = False
-    if contest := room.programme.under_way:
-        entrant = contest.entrant_of(standing)
-        if entrant is not None and entrant in contest.tournament.remaining:
-            withdraw(room, contest, entrant, now)
+def _take_out_of_play(room: Room, host: Standing, standing: Standing, now: float) -> None:
+    contest = room.programme.under_way
+    entrant = contest.entrant_of(standing) if contest else None
+    has_matches_left = contest is not None and entrant in contest.tournament.remaining
+    if standing.playing or has_matches_left or room.roster.is_in_a_match(standing):
+        room.hosts.check_is_owner(host, "take someone out of a round, a match or a tournament")
+    if contest and entrant is not None and has_matches_left:
+        withdraw(room, contest, entrant, now)
+    room.void_round_of(standing)

@@ -17,6 +17,7 @@ from ..rounds.round import Round
 from ..stored import StoredRoom
 from .bulletin import Bulletin
 from .contest import Contest, entry_for
+from .hosts import Hosts
 from .roster import Roster, can_play
 from .runner import Runner, Services
 from .standing import Standing
@@ -33,11 +34,12 @@ class Phase(Enum):
 
 class Programme:
     def __init__(
-        self, roster: Roster, runner: Runner, bulletin: Bulletin, shared: Services
+        self, roster: Roster, hosts: Hosts, runner: Runner, bulletin: Bulletin, shared: Services
     ) -> None:
         self.contest: Contest | None = None  # stays once finished, until the next
         self.gathering_until = 0.0  # after a restart, no round starts without those not yet back
         self._roster, self._runner, self._bulletin, self._shared = roster, runner, bulletin, shared
+        self._hosts = hosts
 
     @property
     def under_way(self) -> Contest | None:
@@ -78,7 +80,7 @@ class Programme:
             if table not in self._runner.in_play:
                 present = [standing for standing in lineup if standing.person.link]
                 eager = all(standing.ready and now >= standing.free_at for standing in present)
-                if eager and can_play(present) and not self._only_the_same_bots(present):
+                if eager and can_play(present) and not self._waits_for_a_person(present):
                     self._start(table, present, now)
                     started = True
         return started
@@ -103,12 +105,19 @@ class Programme:
             if (placings := ended.placings) and table in self._runner.in_play:
                 self._runner.take_off(table, now)
                 places = {who.id: p.place for who, p in zip(ended.players, placings, strict=True)}
-                self._roster.adjust_handicaps(places)
-                if self.contest and ended.match is not None:
-                    result = self.contest.score(table, ended, placings)
-                    self.contest.follow_up(now)
+                contest = self.contest if ended.match is not None else None
+                if not ended.fair:
+                    wins = self._roster.wins_of(places)
+                    result = m.Result(ended.header.number, placings, wins, void=True)
                 else:
-                    result = self._score(ended, placings, places)
+                    self._roster.adjust_handicaps(places)
+                    result = (
+                        contest.score(table, ended, placings)
+                        if contest
+                        else self._score(ended, placings, places)
+                    )
+                if contest:
+                    contest.note_round_over(table, now)
                 self._runner.conclude(ended, result, Filing(snapshot(), ended.match), now)
 
     def _score(self, ended: Round, placings: list[Placing], places: dict[int, int]) -> m.Result:
@@ -116,11 +125,13 @@ class Programme:
         wins = self._roster.score(places, won)
         return m.Result(ended.header.number, placings, wins, self._roster.match_over)
 
-    def _only_the_same_bots(self, lineup: list[Standing]) -> bool:
-        """Bots are always ready, and would wipe the podium as soon as it was up."""
-        if not self.contest or not all(standing.person.bot for standing in lineup):
+    def _waits_for_a_person(self, lineup: list[Standing]) -> bool:
+        """Bots are always ready. They would start without the people, or wipe a podium at once."""
+        if not self._roster.options.tournament or not all(each.person.bot for each in lineup):
             return False
-        return any(self.contest.entrant_of(standing) is not None for standing in lineup)
+        contest = self.contest
+        played = contest and any(contest.entrant_of(each) is not None for each in lineup)
+        return bool(played or self._hosts.owner or self._roster.was_made_by_a_person)
 
     def _start(self, table: int, lineup: list[Standing], now: float) -> None:
         if self._roster.options.tournament:

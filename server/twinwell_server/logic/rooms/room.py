@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+from functools import partial
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import DEFAULT_ROOM
@@ -26,19 +27,18 @@ _LISTED_NAMES = 3
 
 
 class Room:
-    def __init__(self, name: str, options: m.RoomOptions, password: str, shared: Services) -> None:
-        self.rules = check_settings(options, password)
+    def __init__(self, name: str, options: m.RoomOptions, shared: Services) -> None:
+        self.rules = check_settings(options)
         self.id = shared.random.randrange(1, 2**53)
         self.name, self.key = name, name_key(name)
         self.is_default = self.key == DEFAULT_ROOM
         self.roster = Roster(options)
         self.hosts = Hosts(self.roster, public=self.is_default)
-        self.door = Door(shared.random)
-        self.door.set_password(password)
+        self.door = Door()
         self.bulletin = Bulletin(self.roster)
         self.runner = Runner(name, self.roster, shared)
-        self.programme = Programme(self.roster, self.runner, self.bulletin, shared)
-        self.saver = Saver(shared.archive, self.stored)
+        self.programme = Programme(self.roster, self.hosts, self.runner, self.bulletin, shared)
+        self.saver = Saver(shared.archive, self.stored, self.bulletin.say)
         self.listing: m.Listing | None = None  # None while unlisted
         self.terms = 0
         self.expects_people_back = True  # should the server stop now
@@ -47,23 +47,60 @@ class Room:
     def has_results(self) -> bool:
         return bool(self.roster.pair or self.programme.contest)
 
+    @property
+    def is_worth_keeping(self) -> bool:
+        """For good. One that no person has owned is some script's."""
+        return bool(self.hosts.owner) and (self.has_results or self.door.guarded)
+
+    @property
+    def is_unclaimed(self) -> bool:
+        """Only spectators have been here, and asked for nothing, so it is still to be made."""
+        untouched = self.roster.options == m.RoomOptions() and not self.door.guarded
+        return (
+            untouched and not self.has_results and not self.hosts.owner and not self.roster.hopefuls
+        )
+
     def recognise(self, person: Person) -> Standing | None:
         """The standing that they left here."""
         return self.roster.left_by(person)
 
-    def join(self, person: Person, watch: bool, team: int, now: float) -> None:
+    def join(self, person: Person, request: m.Join, now: float) -> None:
         self.bulletin.announce(person, "joined")
         if (contest := self.programme.under_way) and not self.roster.standings:
             contest.give_time(now)  # no time passes in an empty room
         standing = self.roster.enter(person, self.recognise(person) or self._left_by_bot(person))
-        standing.role = m.Role.WATCHING if watch else m.Role.QUEUED
-        standing.team = team or standing.team
+        standing.role = m.Role.WATCHING if request.watch else m.Role.QUEUED
+        standing.team = request.team or standing.team
         self._arrange(now)
-        self.bulletin.start_afresh(person)
-        person.send(self.view_for(standing))
-        self.programme.show_a_round(standing)
+        self.confirm_password(person, request.password)
+        self.saver.then(partial(self._greet, standing))
         self.settle(now)
         log.info("%s joined room %s", person.name, self.name)
+
+    def lock(self, room_pass: str, now: float) -> None:
+        """With no pass, unlock. A new password keeps out those who have left."""
+        self.door.set_password(room_pass)
+        for standing in self.roster.absent:
+            standing.admitted &= not room_pass or standing is self.hosts.owner
+        self.hold_news(now)
+
+    def hold_news(self, now: float) -> None:
+        """Of a change to its door, until that is on the disk. `settle` must follow."""
+        self.saver.hold_news(now)
+        self.saver.then(lambda: self._publish(now, self.bulletin.changed))
+
+    def confirm_password(self, person: Person, room_pass: str) -> None:
+        """So that their invitations can have the password itself, which is easier to say."""
+        if room_pass and self.door.opens_to(room_pass):
+            self.saver.then(partial(person.send, m.RightPassword(room_pass)))
+
+    def show_bans(self, standing: Standing) -> None:
+        self.saver.then(lambda: standing.person.send(self.door.list_bans()))
+
+    def void_round_of(self, standing: Standing) -> None:
+        if standing.round and standing.playing and standing.round.fair:
+            standing.round.fair = False
+            self.bulletin.say(f"{standing.person.name} is taken out, so this round is not counted")
 
     def leave(self, person: Person, why: str, now: float) -> None:
         """`why` finishes a sentence that starts with their name."""
@@ -110,6 +147,9 @@ class Room:
         if idle and self.hosts.relieve_if_idle(runner.idle_since, now):
             self.announce_host(" after a minute of waiting")
             self.settle(now)
+        is_loose = not (self.door.guarded or programme.under_way)
+        if is_loose and self.hosts.pass_on_if_abandoned(now):
+            self.settle(now)
         self._publish(now, self.bulletin.view_is_due(now))
         self.bulletin.publish_pings(now)
         self.saver.tick(now)
@@ -152,7 +192,16 @@ class Room:
             roster.pair,
             roster.match_over,
             contest.tournament.ledger.copy() if contest else None,
+            roster.last_match,
         )
+
+    def _greet(self, standing: Standing) -> None:
+        if self.roster.standings.get(standing.person.id) is standing:
+            self.bulletin.start_afresh(standing.person)
+            standing.person.send(self.view_for(standing))
+            if warning := self.saver.warning:
+                standing.person.send(m.Chat(warning))
+            self.programme.show_a_round(standing)
 
     def _left_by_bot(self, person: Person) -> Standing | None:
         """A bot that was restarted has only its name to show for its place in a tournament."""
@@ -179,10 +228,14 @@ class Room:
             hosts.owner.person.name if hosts.owner else "",
             [each.view(gone=True) for each in itertools.islice(absent, limits.SHOWN_ABSENT)],
             contest.tournament.ledger.id if contest else 0,
+            self.door.room_pass,
+            roster.last_match,
         )
 
     def _publish(self, now: float, view_too: bool) -> None:
         contest = self.programme.contest
+        if self.saver.holds_news:
+            return
         if view_too:
             called = contest.awaited if contest else ()
             self.bulletin.publish(self._view(bool(self.runner.in_play)), called, now)

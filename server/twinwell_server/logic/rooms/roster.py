@@ -1,12 +1,11 @@
 """A room's standings: who is here and who has been, the seats, the teams and the tally."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from twinwell_engine import Handicap
 from twinwell_protocol.limits import MIN_SEATS
 from twinwell_protocol.messages import Role, RoomOptions
-from twinwell_protocol.text import name_key
 
 from ...errors import RefusalError
 from ...limits import MAX_ABSENT
@@ -14,6 +13,9 @@ from ..formats import format_for
 from ..people.person import Person
 from .handicaps import adjusted
 from .standing import Standing
+from .terms import wipes_the_tally
+
+_SHOWN_OF_A_MATCH = 8
 
 Lineups = dict[int, list[Standing]]  # by table
 
@@ -27,6 +29,7 @@ class Roster:
         self.absent: list[Standing] = []  # in the order of their leaving
         self.pair: list[int] = []  # the numbers of those who played the last round
         self.match_over = False  # the final tally stays on show until the next round starts
+        self.last_match: list[tuple[str, int]] = []  # and here until the next match is over
 
     def __iter__(self) -> Iterator[Standing]:
         return iter(self.standings.values())
@@ -39,6 +42,11 @@ class Roster:
     def hopefuls(self) -> list[Standing]:
         """Those who want to play, in the order of their claim to a seat."""
         return self.seated + [each for each in self if each.role is Role.QUEUED]
+
+    @property
+    def was_made_by_a_person(self) -> bool:
+        first = min(self.everyone(), key=lambda each: each.number, default=None)
+        return first is not None and not first.person.bot
 
     def everyone(self) -> list[Standing]:
         return [*self, *self.absent]
@@ -54,14 +62,13 @@ class Roster:
         """Two who share a computer share an owner, so the name or the ticket must match too."""
         theirs = [each for each in self.absent if each.person.owner == person.owner]
         by_ticket = (each for each in theirs if each.person.ticket == person.ticket)
-        key = name_key(person.name)
-        by_name = (each for each in theirs if person.owner and name_key(each.person.name) == key)
+        by_name = (each for each in theirs if each.person.is_same_player(person))
         return next(by_ticket, None) or next(by_name, None)
 
     def namesakes(self, standing: Standing) -> list[Standing]:
         """This standing, and those that the same player left under other names."""
-        owner = standing.person.owner
-        return [standing, *(each for each in self.absent if owner and each.person.owner == owner)]
+        owners = standing.person.owners
+        return [standing, *(each for each in self.absent if each.person.owner in owners)]
 
     def enter(self, person: Person, standing: Standing | None) -> Standing:
         """With the standing that they left, if they did."""
@@ -88,7 +95,7 @@ class Roster:
 
     def change_options(self, new: RoomOptions) -> None:
         old, self.options, self.format = self.options, new, format_for(new)
-        if (new.first_to, new.teams, new.tournament) != (old.first_to, old.teams, old.tournament):
+        if wipes_the_tally(old, new):
             self.new_match()
         if old.auto_handicap and not new.auto_handicap:
             for standing in self.everyone():
@@ -120,12 +127,25 @@ class Roster:
             if who in winners:
                 standing.wins += 1
                 self.match_over |= 0 < self.options.first_to <= standing.wins
+        if self.match_over:
+            self.note_match((each.person.name, each.wins) for each in present.values())
         for who in (
             self.format.record(places) if self.match_over or not self.options.first_to else ()
         ):
             if who in present and present[who].role is Role.SEATED:
                 self.send_to_back(present[who], Role.QUEUED)
-        return [present[who].wins if who in present else 0 for who in places]
+        return self.wins_of(places)
+
+    def is_in_a_match(self, standing: Standing) -> bool:
+        """Of a first to N that has begun and is not over."""
+        is_on = self.options.first_to and not self.match_over and any(each.wins for each in self)
+        return bool(is_on) and standing.number in self.pair and standing.role is Role.SEATED
+
+    def wins_of(self, people: Iterable[int]) -> list[int]:
+        return [self.standings[who].wins if who in self.standings else 0 for who in people]
+
+    def note_match(self, wins: Iterable[tuple[str, int]]) -> None:
+        self.last_match = sorted(wins, key=lambda each: -each[1])[:_SHOWN_OF_A_MATCH]
 
     def seat_the_ready(self, starter: Standing) -> Lineups:
         """For a start without stragglers, who give up their seats as far as others need them."""

@@ -1,4 +1,4 @@
-"""The host's corrections to a tournament. The whole room is told of each."""
+"""The owner's corrections to a tournament. The whole room is told of each."""
 
 from twinwell_protocol import messages as m
 
@@ -31,17 +31,16 @@ def rule(room: Room, asker: Standing, request: m.Ruling, now: float) -> None:
 def withdraw(room: Room, contest: Contest, entrant: int, now: float) -> None:
     contest.tournament.withdraw(entrant)
     room.bulletin.say(f"{contest.names([entrant])[0]} is withdrawn")
-    contest.follow_up(now)
-    # Only a round for points goes on without them.
-    if (standing := contest.standing_of(entrant)) and standing.round and standing.playing:
-        standing.round.fair = False
-        standing.round.forfeit(standing.person, "was withdrawn", now)
+    standing = contest.standing_of(entrant)
+    in_play = standing.round.match if standing and standing.round and standing.playing else None
+    contest.follow_up(now, touched=in_play)  # nobody wins a round by having a rival taken out
 
 
 def _check_may_withdraw(room: Room, contest: Contest, asker: Standing, entrant: int) -> None:
     if entrant != contest.entrant_of(asker):
-        if asker is not room.hosts.host:
+        if asker not in (room.hosts.host, room.hosts.owner):
             raise RefusalError("not_host", "only the host can withdraw someone else")
+        room.hosts.check_is_owner(asker, "withdraw someone else")
     elif asker.playing:
         raise RefusalError("playing", "wait for the round to end")
 

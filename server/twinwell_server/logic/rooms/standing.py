@@ -37,6 +37,10 @@ class Standing:
         return self.ready_since is not None
 
     @property
+    def may_host(self) -> bool:
+        return self.role is not Role.WATCHING and not self.person.bot
+
+    @property
     def playing(self) -> bool:
         return self.round is not None and self.round.is_playing(self.person)
 
@@ -58,4 +62,4 @@ class Standing:
         person, handicap = self.person, (self.handicap.attack_percent, self.handicap.garbage_rows)
         who = self.number, person.name, person.identity, person.bot
         state = present, self.admitted, self.muted, self.role
-        return StoredStanding(*who, *state, self.team, self.wins, *handicap)
+        return StoredStanding(*who, *state, self.team, self.wins, *handicap, person.stands_for)

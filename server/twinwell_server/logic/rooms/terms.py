@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from twinwell_engine import Rules
-from twinwell_protocol import checks
-from twinwell_protocol.messages import RoomOptions
+from twinwell_protocol.messages import Join, RoomOptions
 from twinwell_protocol.tournaments import TOURNAMENTS, Seeding
 
 from ...errors import RefusalError, refusing
 
 _FIXED_BY_A_TOURNAMENT = ("tournament", "first_to", "rounds", "seeding")
+_FIXED_BY_A_TALLY = ("tournament", "first_to", "teams")
 
 
-def check_settings(options: RoomOptions, password: str) -> Rules:
+def check_settings(options: RoomOptions) -> Rules:
     with refusing("rules"):
         rules = Rules.from_data(options.rules)
     if rules.solo_only:
@@ -23,8 +23,6 @@ def check_settings(options: RoomOptions, password: str) -> Rules:
         raise RefusalError("rules", "a tournament cannot have teams, or the winner staying on")
     if options.tournament not in ("", *TOURNAMENTS) or options.seeding not in list(Seeding):
         raise RefusalError("rules", "this server does not know that format or seeding")
-    with refusing("length"):
-        checks.password(password)
     return rules
 
 
@@ -41,18 +39,23 @@ def with_unseen_options(new: RoomOptions, old: RoomOptions) -> RoomOptions:
     return replace(new, **{option: getattr(old, option) for option in unseen})
 
 
-def ignored_wishes(wished: RoomOptions | None, found: RoomOptions) -> str:
-    """What to tell someone who came with options to a room that had its own."""
-    if wished and wished.rules != found.rules:
-        return "Your rules were ignored: this room already has its own"
-    plain = RoomOptions()
-    for option in ("format", "first_to"):
-        if wished and getattr(wished, option) not in (
-            getattr(plain, option),
-            getattr(found, option),
-        ):
-            return "Your format was ignored: this room already has its own"
-    return ""
+def ignored_wishes(join: Join, found: RoomOptions, *, locked: bool) -> list[str]:
+    """What to tell someone who came with options or a password to a room that had its own."""
+    wished, plain, said = join.options or found, RoomOptions(), []
+    if wished.rules != found.rules:
+        said.append("Your rules were ignored: this room already has its own")
+    if any(
+        getattr(wished, option) not in (getattr(plain, option), getattr(found, option))
+        for option in ("format", "first_to")
+    ):
+        said.append("Your format was ignored: this room already has its own")
+    if join.password and not locked:
+        said.append("Your password was not set: this room is already here, and has none")
+    return said
+
+
+def wipes_the_tally(old: RoomOptions, new: RoomOptions) -> bool:
+    return any(getattr(old, option) != getattr(new, option) for option in _FIXED_BY_A_TALLY)
 
 
 def changes(old: RoomOptions, new: RoomOptions) -> str:

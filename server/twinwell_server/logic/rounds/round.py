@@ -33,7 +33,7 @@ class Round:
         self.players = players
         self.placings: list[Placing] | None = None  # set when the round is over
         self.match: int | None = None  # in a tournament
-        self.fair = True  # until the host removes one of its players
+        self.fair = True  # until one of its players is removed: it then counts for nothing
         self._number = header.number
         self._random = random
         self._pauses = pauses and len(players) <= limits.MAX_PAUSING_PLAYERS

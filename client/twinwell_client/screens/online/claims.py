@@ -1,0 +1,103 @@
+"""Being oneself on a new device: asking for one's name, and answering a device that asks."""
+
+from functools import partial
+
+from twinwell_protocol import messages as m
+
+from ...net.session import Session
+from ...ui.bindings import Binding, on
+from ...ui.context import Context
+from ...ui.dialogs import Message
+from ...ui.intents import Act, Intents, Notify, Send
+from ...ui.screen import Screen
+
+_DEAF_SECONDS = 0.5  # so that a key meant for the screen below approves nothing
+
+
+class _Question(Message):
+    def __init__(self, context: Context, title: str, text: str, put_off: Act) -> None:
+        super().__init__(context, title, text)
+        self._put_off = put_off
+
+    def back(self) -> Intents:
+        return [super().back(), self._put_off()]
+
+
+class IsThisYou(_Question):
+    def __init__(self, context: Context, session: Session, enter_key: Act, put_off: Act) -> None:
+        held, guest = session.held_name, session.name
+        text = (
+            f"{held} has played here before, on another device or by another link. If that is"
+            f" you, ask to be {held} here too. You play as {guest} until it is approved, and those"
+            " rounds then become yours."
+        )
+        super().__init__(context, "Is this you?", text, put_off)
+        self._session, self._enter_key = session, enter_key
+
+    def bindings(self) -> list[Binding]:
+        return [
+            on("y enter", "yes, ask", self._ask),
+            on("k", "I have my key or link", lambda: [self.back(), self._enter_key()]),
+            on("n escape", "no", self.back),
+        ]
+
+    def tick(self) -> Intents:
+        return self.back() if self._session.claim or not self._session.held_name else None
+
+    def _ask(self) -> Intents:
+        return Send(m.Claim()) if self._session.online else Notify("there is no link just now")
+
+
+class ClaimQuestion(_Question):
+    """Enter does nothing here, since that is the key that everyone keeps pressing."""
+
+    def __init__(
+        self, context: Context, session: Session, claim: m.OpenClaim, put_off: Act = lambda: None
+    ) -> None:
+        who = "you" if claim.name == session.record_name else claim.name
+        text = (
+            f"Someone on a new device, playing as {claim.guest}, says that they are {who}."
+            f" Approve it only if {claim.name}'s new screen shows the code {claim.code}."
+        )
+        super().__init__(context, f"Is this {claim.name}?", text, put_off)
+        self._session, self._claim, self._opened_at = session, claim, context.now
+
+    def bindings(self) -> list[Binding]:
+        return [
+            on("y", "approve", lambda: self._judge(approve=True)),
+            on("n", "refuse", lambda: self._judge(approve=False)),
+            on("escape", "later, under K", self.back),
+        ]
+
+    def tick(self) -> Intents:
+        return None if self._claim in self._session.claims else self.back()
+
+    def _judge(self, *, approve: bool) -> Intents:
+        if self.context.now < self._opened_at + _DEAF_SECONDS:
+            return None
+        return Send(m.JudgeClaim(self._claim.code, approve))
+
+
+class Questions:
+    """Which of those two to put to the player next. Each is put until they answer or put it off."""
+
+    def __init__(self, context: Context, session: Session, enter_key: Act) -> None:
+        self._context, self._session, self._enter_key = context, session, enter_key
+        self._put_off: set[str | m.OpenClaim] = set()
+
+    def next(self) -> Screen | None:
+        context, session, held = self._context, self._session, self._session.held_name
+        if held and not session.claim and held not in self._put_off:
+            return IsThisYou(context, session, self._enter_key, partial(self._put_off.add, held))
+        for claim in session.claims:
+            if claim not in self._put_off:
+                return ClaimQuestion(context, session, claim, partial(self._put_off.add, claim))
+        return None
+
+
+def claim_text(claim: m.ClaimState) -> str:
+    if claim.outcome == m.Outcome.APPROVED:
+        return f"Approved: you are {claim.name} here too"
+    if claim.outcome == m.Outcome.REFUSED:
+        return f"Your claim to be {claim.name} was refused"
+    return f"Code {claim.code}: approve it on {claim.name}'s other device, or ask the host to"

@@ -1,0 +1,41 @@
+"""One server owns a data folder. Two would each write their own idea of a room over the other's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from twinwell_system.files import make_folder
+
+from ..errors import StartupError
+
+
+class FolderInUseError(StartupError):
+    pass
+
+
+@contextmanager
+def owning(folder: Path, wait_seconds: float) -> Iterator[None]:
+    """The system lets go of it however the process ends."""
+    lock = FileLock(path := folder / "server.lock", wait_seconds)
+    try:
+        make_folder(folder)
+        is_first = not path.exists()
+        lock.acquire()
+    except Timeout:
+        advice = "stop it, or give this one another --data-dir"
+        raise FolderInUseError(f"another server is using {folder}; {advice}") from None
+    except OSError as error:
+        raise StartupError(
+            f"cannot write to {folder}: {error.strerror}; check --data-dir"
+        ) from error
+    try:
+        yield
+    except StartupError:
+        if is_first:
+            with suppress(OSError):
+                path.unlink()  # a folder that we refuse is left as it was
+        raise
+    finally:
+        lock.release()

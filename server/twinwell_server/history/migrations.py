@@ -1,0 +1,166 @@
+"""The database's schema, as the steps from each version to the next."""
+
+import json
+import sqlite3
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Sequence
+
+from twinwell_protocol.room_password import SALT_BYTES, strengthened
+
+Step = str | Callable[[sqlite3.Connection], None]
+
+_QUICK_HASH_BYTES = SALT_BYTES + 32
+
+
+def _guard_rooms(database: sqlite3.Connection) -> None:
+    """It reads the JSON itself, since the classes of rooms may go on changing."""
+    for key, number, state in database.execute("SELECT name_key, id, state FROM rooms").fetchall():
+        room = json.loads(state)
+        if len(old := b64decode(room.get("password", ""))) == _QUICK_HASH_BYTES:
+            room["password"] = b64encode(strengthened(old[:SALT_BYTES], old[SALT_BYTES:])).decode()
+            database.execute(
+                "UPDATE rooms SET state = ? WHERE name_key = ?", [json.dumps(room), key]
+            )
+        if room["options"].get("unlisted"):
+            marks = (mark for each in room["standings"] for mark in each["identity"].values())
+            _hide_tournaments(database, key, number, [b64decode(mark) for mark in marks])
+        for ban in room.get("bans", ()):
+            _shut_out(database, number, [b64decode(mark) for mark in ban["identity"].values()])
+
+
+def _hide_tournaments(
+    database: sqlite3.Connection, key: str, room: int, marks: list[bytes]
+) -> None:
+    public = "room_key = ? AND locked_in ISNULL"
+    players = database.execute(
+        f"""SELECT DISTINCT owner FROM rounds JOIN results ON round = rounds.id
+        JOIN players ON player = players.id
+        WHERE owner NOTNULL AND tournament IN (SELECT id FROM tournaments WHERE {public})""",
+        [key],
+    )
+    guests = [(room, mark) for mark in (*marks, *(owner for [owner] in players))]
+    database.executemany("INSERT OR IGNORE INTO guests (room, mark) VALUES (?, ?)", guests)
+    database.execute(f"UPDATE tournaments SET locked_in = ? WHERE {public}", [room, key])
+
+
+def _shut_out(database: sqlite3.Connection, room: int, marks: list[bytes]) -> None:
+    """When they were banned was not kept, so they see up to the last round that they played."""
+    query = """SELECT max(round), max(played_at) FROM players JOIN results ON player = players.id
+        JOIN rounds ON round = rounds.id WHERE locked_in = ? AND owner = ?"""
+    played = [database.execute(query, [room, mark]).fetchone() for mark in marks]
+    last_round, at = max((each for each in played if each[0]), default=(0, 0))
+    database.executemany(
+        """UPDATE guests SET last_round = ?, last_tournament =
+        (SELECT coalesce(max(number), 0) FROM tournaments WHERE ended_at <= ?)
+        WHERE room = ? AND mark = ?""",
+        [(last_round, at, room, mark) for mark in marks],
+    )
+
+
+# Entry n takes the schema from version n to n + 1. Add to the end; never edit a released one.
+MIGRATIONS: Sequence[Sequence[Step]] = (
+    (
+        """CREATE TABLE players (
+            id INTEGER PRIMARY KEY,
+            name_key TEXT NOT NULL UNIQUE,
+            name TEXT NOT NULL,
+            owner BLOB,
+            mu REAL NOT NULL,
+            sigma REAL NOT NULL,
+            trend TEXT NOT NULL DEFAULT '[]',
+            rounds INTEGER NOT NULL DEFAULT 0,
+            wins INTEGER NOT NULL DEFAULT 0,
+            best_pps INTEGER NOT NULL DEFAULT 0,
+            best_apm INTEGER NOT NULL DEFAULT 0,
+            best_vs INTEGER NOT NULL DEFAULT 0
+        )""",
+        """CREATE TABLE rounds (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            played_at INTEGER NOT NULL,
+            frames INTEGER NOT NULL,
+            rules TEXT NOT NULL,
+            rated INTEGER NOT NULL,
+            replay_bytes INTEGER NOT NULL
+        )""",
+        "CREATE INDEX kept_replays ON rounds (id, replay_bytes) WHERE replay_bytes > 0",
+        """CREATE TABLE results (
+            round INTEGER NOT NULL REFERENCES rounds,
+            seat INTEGER NOT NULL,
+            player INTEGER REFERENCES players,
+            name TEXT NOT NULL,
+            team INTEGER NOT NULL,
+            place INTEGER NOT NULL,
+            frames INTEGER NOT NULL,
+            knockouts INTEGER NOT NULL,
+            pieces INTEGER NOT NULL,
+            lines INTEGER NOT NULL,
+            attack INTEGER NOT NULL,
+            PRIMARY KEY (round, seat)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE head_to_head (
+            winner INTEGER NOT NULL REFERENCES players,
+            loser INTEGER NOT NULL REFERENCES players,
+            wins INTEGER NOT NULL,
+            PRIMARY KEY (winner, loser)
+        ) WITHOUT ROWID""",
+    ),
+    (
+        """CREATE TABLE player_keys (
+            owner BLOB PRIMARY KEY,
+            digest BLOB NOT NULL,
+            devices TEXT NOT NULL
+        ) WITHOUT ROWID""",
+    ),
+    (
+        """CREATE TABLE rooms (
+            name_key TEXT PRIMARY KEY,
+            id INTEGER NOT NULL,
+            saved_at INTEGER NOT NULL,
+            state TEXT NOT NULL
+        )""",
+        """CREATE TABLE tournaments (
+            number INTEGER PRIMARY KEY,
+            id INTEGER NOT NULL UNIQUE,
+            room TEXT NOT NULL,
+            room_key TEXT NOT NULL,
+            locked_in INTEGER,
+            format TEXT NOT NULL,
+            ended_at INTEGER NOT NULL,
+            entrants INTEGER NOT NULL,
+            podium TEXT NOT NULL,
+            ledger TEXT NOT NULL
+        )""",
+        "CREATE TABLE guests (room INTEGER NOT NULL, mark BLOB NOT NULL, UNIQUE (room, mark))",
+        "CREATE TABLE bans (mark BLOB PRIMARY KEY, label_key TEXT NOT NULL, label TEXT NOT NULL)",
+        """CREATE TABLE saved_options (
+            owner BLOB NOT NULL,
+            name_key TEXT NOT NULL,
+            name TEXT NOT NULL,
+            options TEXT NOT NULL,
+            PRIMARY KEY (owner, name_key)
+        )""",
+        "ALTER TABLE rounds ADD COLUMN locked_in INTEGER",
+        "ALTER TABLE rounds ADD COLUMN tournament INTEGER",
+        "ALTER TABLE rounds ADD COLUMN match_id INTEGER",
+        "CREATE INDEX locked_rounds ON rounds (locked_in) WHERE locked_in NOTNULL",
+        "CREATE INDEX tournament_rounds ON rounds (tournament, id) WHERE tournament NOTNULL",
+        "CREATE INDEX results_of_players ON results (player)",
+        "CREATE INDEX losses ON head_to_head (loser)",
+    ),
+    (
+        "ALTER TABLE rounds ADD COLUMN void INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE guests ADD COLUMN last_round INTEGER",
+        "ALTER TABLE guests ADD COLUMN last_tournament INTEGER",
+        """CREATE TABLE claims (
+            code TEXT PRIMARY KEY,
+            made_at INTEGER NOT NULL,
+            state TEXT NOT NULL
+        )""",
+        """CREATE TABLE orders (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            state TEXT NOT NULL,
+            failure TEXT
+        )""",
+        _guard_rooms,
+    ),
+)

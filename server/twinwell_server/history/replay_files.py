@@ -1,0 +1,55 @@
+"""The folder of replays, and its cap. The database says which of the files count."""
+
+import sqlite3
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from twinwell_protocol.replay import SUFFIX
+
+FOLDER_NAME = "replays"
+_KEPT = "FROM rounds INDEXED BY kept_replays WHERE replay_bytes > 0"
+
+
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+class ReplayFiles:
+    def __init__(self, database: sqlite3.Connection, folder: Path, cap_bytes: int) -> None:
+        self._db, self._folder, self.cap_bytes = database, folder / FOLDER_NAME, cap_bytes
+
+    def path_of(self, round_id: int) -> Path:
+        return self._folder / f"{round_id:08}{SUFFIX}"
+
+    def next_id(self) -> int:
+        """Never that of a file: a database restored from a backup is behind its replays."""
+        [last] = self._db.execute("SELECT max(id) FROM rounds").fetchone()
+        return next(n for n in count((last or 0) + 1) if not self.path_of(n).exists())
+
+    def spoilt(self) -> list[Path]:
+        """Those that should be kept, but are missing or not of the size that was saved."""
+        sizes = self._db.execute(f"SELECT id, replay_bytes {_KEPT}")
+        paths = ((self.path_of(round_id), size) for round_id, size in sizes)
+        return [path for path, size in paths if size_of(path) != size]
+
+    def past_the_cap(self, sparing: int = 0) -> list[int]:
+        """The oldest, and those of tournaments last. A cap of 0 only saves no new ones."""
+        [total] = self._db.execute(f"SELECT total(replay_bytes) {_KEPT}").fetchone()
+        doomed: list[int] = []
+        for which in ("ISNULL", "NOTNULL") if self.cap_bytes else ():
+            query = (
+                f"SELECT id, replay_bytes {_KEPT} AND id != ? AND tournament {which} ORDER BY id"
+            )
+            for round_id, size in self._db.execute(query, [sparing]):
+                if total <= self.cap_bytes:
+                    return doomed
+                doomed.append(round_id)
+                total -= size
+        return doomed
+
+    def delete(self, round_ids: list[int]) -> None:
+        """Once the database no longer counts them, so that a save that fails has cost nothing."""
+        for round_id in round_ids:
+            with suppress(OSError):
+                self.path_of(round_id).unlink()
