@@ -35,7 +35,7 @@ CHUNK_RATE = (10.0, 600)  # the burst covers the largest replay
 INPUT_RATE = (256.0, 8 * 1024)  # bytes of one stream that the engine runs; more wait their turn
 CHAT_RATE = (1.0, 5)
 GUESS_RATE = (0.2, 5)  # wrong passwords from one address
-PASSWORD_WORK_RATE = (2.0, 120)  # slow hashes and steps of proofs, for one address
+PASSWORD_WORK_RATE = (1.0, 120)  # slow hashes and steps of proofs, for one address
 CLAIM_RATE_FROM_ADDRESS = (1 / 300, 10)  # a whole household, on a new link
 CLAIM_RATE_FOR_NAME = (1 / 3600, 3)
 

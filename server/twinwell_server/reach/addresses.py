@@ -23,10 +23,11 @@ def host_and_port(host: str, port: int) -> str:
 def in_container(host: str) -> bool:
     """Whether a server that listens at `host` may be behind a container's published port.
 
-    Docker's never leads to loopback. Podman's can, and Podman sets the variable, as our image does.
+    Whoever names an address under Docker is on the host's own network, or only trying it out.
+    Podman's ports can lead to loopback, and Podman sets the variable, as our image does.
     """
     marked = any(Path(marker).exists() for marker in ("/.dockerenv", "/run/.containerenv"))
-    return "container" in os.environ or (marked and not ipaddress.ip_address(host).is_loopback)
+    return "container" in os.environ or (marked and ipaddress.ip_address(host).is_unspecified)
 
 
 def own_addresses() -> list[str]:
