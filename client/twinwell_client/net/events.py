@@ -54,5 +54,4 @@ SessionEvent = (
     | m.Refused
     | m.Removed
     | m.PlayerKey
-    | m.ClaimState
 )

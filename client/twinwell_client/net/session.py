@@ -223,10 +223,7 @@ class Session:
                 if self.room and self.joining and message.room_pass == self.room.room_pass:
                     self.joining = replace(self.joining, password=self._given_password)
             case m.ClaimState():
-                self.claim, self.name = message, message.shown_as
-                if message.outcome == m.Outcome.APPROVED:
-                    self.held_name, self.record_name = "", message.name
-                self.events.append(message)
+                self._hear_of_claim(message)
             case m.Claims():
                 self.claims = message.claims
             case m.Goodbye():
@@ -302,6 +299,18 @@ class Session:
             self.events.append(Trouble(f"you are now {welcome.name}"))
         # The key may be replaced before we next log in.
         self._login = replace(self._login, player_key="")
+
+    def _hear_of_claim(self, claim: m.ClaimState) -> None:
+        self.claim, self.name = claim, claim.shown_as
+        if claim.outcome == m.Outcome.APPROVED:
+            self.held_name, self.record_name = "", claim.name
+            text = f"Approved: you are {claim.name} here too"
+        elif claim.outcome == m.Outcome.REFUSED:
+            text = f"Your claim to be {claim.name} was refused"
+        else:
+            text = f"Code {claim.code}: approve it on {claim.name}'s other device, or ask the host"
+        self.chat.append(m.Chat(text))  # where it stays in sight
+        self.events.append(Trouble(text))
 
     def _enter(self, room: m.RoomView, joining: m.Join) -> None:
         if name_key(room.name) != name_key(joining.room):

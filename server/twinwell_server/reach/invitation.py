@@ -16,7 +16,7 @@ _IN_CONTAINER = (
     f"{_UNKNOWN_HOST} is the address of the machine that runs this container: `hostname -I` there.",
     "Use the port that it publishes, if that is another.",
 )
-_INSIDERS = "Friends on your network or VPN need only the address."
+_INSIDERS = "Friends on your network or VPN can leave out the server's password."
 _NO_HTTPS = "Browsers outside your network need https: use --tunnel or --public-url."
 
 

@@ -54,10 +54,11 @@ class ClaimQuestion(_Question):
     def __init__(
         self, context: Context, session: Session, claim: m.OpenClaim, put_off: Act = lambda: None
     ) -> None:
-        who = "you" if claim.name == session.record_name else claim.name
+        is_own = claim.name == session.record_name
+        who, whose = ("you", "your") if is_own else (claim.name, f"{claim.name}'s")
         text = (
             f"Someone on a new device, playing as {claim.guest}, says that they are {who}."
-            f" Approve it only if {claim.name}'s new screen shows the code {claim.code}."
+            f" Approve it only if {whose} new screen shows the code {claim.code}."
         )
         super().__init__(context, f"Is this {claim.name}?", text, put_off)
         self._session, self._claim, self._opened_at = session, claim, context.now
@@ -93,11 +94,3 @@ class Questions:
             if claim not in self._put_off:
                 return ClaimQuestion(context, session, claim, partial(self._put_off.add, claim))
         return None
-
-
-def claim_text(claim: m.ClaimState) -> str:
-    if claim.outcome == m.Outcome.APPROVED:
-        return f"Approved: you are {claim.name} here too"
-    if claim.outcome == m.Outcome.REFUSED:
-        return f"Your claim to be {claim.name} was refused"
-    return f"Code {claim.code}: approve it on {claim.name}'s other device, or ask the host to"

@@ -11,6 +11,8 @@ from ...ui.intents import Copy, Intents
 from ...ui.screen import Push
 from .shared import Shared
 
+_PASTE_IT = 'In a terminal, friends can paste this whole into "Join a game".'
+
 
 def invitation_rows(stay: Stay, theme: Theme, width: int, most_rows: int) -> list[Row]:
     """Whole lines only: half a link is worse than none."""
@@ -21,6 +23,9 @@ def invitation_rows(stay: Stay, theme: Theme, width: int, most_rows: int) -> lis
     if parts and sum(map(len, parts)) > most_rows:
         return [cells("Press I for the invitation.", theme.muted)]
     rows = [row for part in parts for row in part]
+    advice = paragraph(_PASTE_IT, theme.muted, width)
+    if any("password" in text for _, text in _forms(stay)) and len(rows + advice) <= most_rows:
+        rows = advice + rows
     for note in stay.hosted.notes if parts and stay.hosted else ():
         if len(rows) + len(more := paragraph(note, theme.muted, width)) <= most_rows:
             rows += more

@@ -24,10 +24,10 @@ from ...ui.intents import Connect, Disconnect, Intents, Notify, Play, Send, Wake
 from ...ui.line_editor import LineEditor
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
 from ..saving import save_replay, save_round
-from .claims import Questions, claim_text
+from .claims import Questions
 from .director import Director
 from .lobby import LobbyScreen
-from .next_step import call_text, called_match, under_way
+from .next_step import call_text, under_way
 from .player_key import ask_for_key
 from .result import ResultScreen
 from .room import RoomScreen
@@ -86,11 +86,6 @@ class Online(Screen):
         session, front = self._session, self._front
         if session.trouble:
             return f"No link: {session.trouble}. Reconnecting…"
-        claim = (
-            session.claim if session.claim and session.claim.outcome == m.Outcome.WAITING else None
-        )
-        if claim and self._showing[0] is not Stage.ROUND and not called_match(session):
-            return claim_text(claim)
         if front and front.covered:
             return call_text(session, self.context.now, "Go back and ready")
         # The bracket says so itself, and a round that has just ended hears no keys.
@@ -143,8 +138,6 @@ class Online(Screen):
                 yield Play("start", or_bell=True)
                 if self._session.watching is not None:
                     yield Send(m.Watch())
-            case m.ClaimState() if event.outcome != m.Outcome.WAITING:
-                yield Notify(claim_text(event))
             case JoinRefused():
                 yield Notify(event.refusal.reason)
             case m.Refused() | m.Removed() | Trouble():
