@@ -1,5 +1,6 @@
 """The password in a server's data folder. The server reads it, and "Host a game" may set it."""
 
+import json
 import secrets
 from pathlib import Path
 
@@ -25,10 +26,10 @@ def made_up() -> ServerPassword:
 def read(folder: Path) -> ServerPassword | None:
     """Raises OSError, or ValueError if the file is damaged."""
     try:
-        stored = msgspec.json.decode((folder / FILE_NAME).read_bytes(), type=ServerPassword)
+        stored = msgspec.convert(json.loads((folder / FILE_NAME).read_bytes()), ServerPassword)
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except msgspec.MsgspecError as error:
+    except (msgspec.MsgspecError, RecursionError) as error:
         raise ValueError(str(error)) from error
     if not stored.text.strip():
         raise ValueError("it holds no password")

@@ -45,7 +45,10 @@ def test_tabs_that_start_together_are_one_player_and_a_links_name_is_not_offered
             tab.wait_for("Room twins")
         assert len({stored(tab, "identities/secret") for tab in tabs}) == 1
     with Tab(browser, link.replace("zoe", "telly&watch=1"), user=user) as tab:
-        tab.wait_for("Room twins")
+        tab.wait_for("Room twins", "Enter take a seat")
+        tab.run("Storage.prototype.setItem = () => {}")  # so no seat is kept
+        tab.reload()
+        tab.wait_for("Room twins", "Enter take a seat")
     with Tab(browser, server.page, user=user) as tab:
         tab.wait_until(lambda: tab.run("document.getElementById('name')?.value") == "zoe")
 

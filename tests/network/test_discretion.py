@@ -124,3 +124,9 @@ async def test_requests_keep_their_order_while_a_password_is_hashed_off_the_loop
     assert (await ann.expect(m.Pong | m.RoomView)).sent == 7
     assert (await ann.expect(m.Chat | m.Refused)).text == "hello"
     assert (await ann.expect(m.RoomView)).locked
+
+
+async def test_a_pass_makes_a_room_that_has_gone_again_with_the_same_password(server):
+    hashed = room_password.hashed("treacle", room_password.salt_for(server.fingerprint, "den"))
+    for name, password in (("ann", room_password.as_pass(hashed)), ("bob", "treacle")):
+        await Guest(server.port, name, join=m.Join("den", password)).seated()

@@ -186,3 +186,39 @@ def test_the_operator_merges_two_records_while_both_are_here(world, pair):
     assert old.session.name == "ann"
     beat(old, bob)
     assert ladder(bob) == {"ann": (3, 3), "bob": (3, 0)}
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_second_tab_costs_a_player_neither_their_room_nor_their_wins(world, pair, order):
+    tabs = pair[0], world.client("ann", "den")
+    leave(tabs[order[0]])
+    assert (tabs[order[1]].session.is_host, tabs[order[1]].session.me.wins) == (True, 1)
+    leave(tabs[order[1]])
+    back = world.client("ann", "den")
+    assert (back.session.is_host, back.session.me.wins) == (True, 1)
+
+
+def test_a_second_tab_does_not_cost_an_entrant_their_place(world):
+    _, (first, _) = open_tournament(world, "knockout", 2, first_to=5)
+    name = first.session.name
+    leave(world.client(name, "den"))
+    leave(first)
+    back = world.client(name, "den")
+    world.run(1)
+    assert back.session.entrant == 0
+
+
+@pytest.mark.parametrize(("name", "into"), [("ann", "annie"), ("annie", "ann")])
+def test_a_merge_gives_nobody_the_name_of_one_who_shares_their_computer(world, name, into):
+    bob, ann = (world.client(each, "den", secret=b"family") for each in ("bob", "ann"))
+    [annie] = arrive(world, "annie")
+    beat(bob, ann, annie)
+    leave(ann)
+    beat(bob, annie)
+    approve(bob, phone := claiming(world, "bob"))
+    leave(bob, annie, phone)
+    assert world.hub.obey(Order("merge", [name, into]), world.now) == ""
+    world.run(1)
+    world.restart()
+    asked = [("bob", b"phone"), ("bob", b"family"), ("ann", b"family"), ("annie", b"annie")]
+    assert [name_for(world, *each) for each in asked] == ["bob", "bob", into, into]

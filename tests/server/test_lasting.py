@@ -21,7 +21,7 @@ from twinwell_server.errors import StartupError
 from twinwell_server.history.store import Store
 from twinwell_server.logic.formats.ledger import Entry, Ledger
 from twinwell_server.logic.ports import Filing, ServerLock
-from twinwell_server.logic.stored import Identity, StoredRoom
+from twinwell_server.logic.stored import Identity, Order, StoredRoom
 
 LOCKED = {"room_password": "sesame"}
 DAY = 24 * 3600
@@ -239,6 +239,48 @@ def test_the_default_room_passes_on_once_its_owner_has_long_been_gone(world):
     assert bob.session.room.owner == "ann"
     world.run(10)
     assert (bob.session.room.owner, bob.session.me.wins) == ("bob", 1)
+
+
+def test_whoever_inherits_the_default_room_cannot_undo_its_last_tournament(world):
+    clients = arrive(world, "ann bob", "main", tournament="knockout")
+    beat(*clients)
+    for client in clients:
+        client.session.quit()
+    world.run(1)
+    pass_time(world, 31 * 60)
+    [cy] = arrive(world, "cy", "main")
+    restart(world, cy)
+    assert (cy.session.is_owner, ask(cy, m.UndoResult(0))) == (True, "tournament")
+
+
+@pytest.mark.parametrize("format", ["knockout", "points"])
+@pytest.mark.parametrize("then", ["released", "reset"])
+def test_a_room_that_held_a_tournament_stays_one_where_people_played(world, format, then):
+    ann, bob = arrive(world, "ann bob", tournament=format, rounds=1)
+    beat(ann, bob)
+    if then == "reset":
+        ask(ann, m.Configure(m.RoomOptions()))
+    for client in (ann, bob):
+        client.session.quit()
+    world.run(1)
+    if then == "released":
+        world.hub.obey(Order("release-room", ["den"]), world.now)
+        world.run(1)
+    pass_time(world, 100 * DAY)
+    assert world.client("cy", "den").session.room.last_match[0][0] == "ann"
+
+
+def test_a_replay_that_cannot_be_written_holds_back_no_ban_and_undoes_none(world):
+    ann, bob = arrive(world, "ann bob")
+    (world.folder / "replays").touch()
+    beat(ann, bob)
+    ask(ann, m.Kick(bob.session.id, ban=True))
+    for has_recovered in (False, True):
+        world.run(3)
+        assert bool(ann.round.saved.error) != has_recovered
+        assert '"bans"' in rows(world, "SELECT state FROM rooms")[0][0]
+        if not has_recovered:
+            (world.folder / "replays").unlink()
 
 
 def test_a_room_that_is_deleted_is_logged(world, caplog):

@@ -89,6 +89,8 @@ def third_version(tmp_path):
             "INSERT INTO tournaments VALUES (1, 7, ?1, ?1, NULL, 'points', 1, 2, '', '')",
             ["hideout"],
         )
+        write("INSERT INTO rounds VALUES (3, 1, 1, 'modern', 0, 0, NULL, 7, 0)")
+        write("INSERT INTO results VALUES (3, 0, 1, 'ann', 0, 1, 1, 0, 0, 0, 0)")
     (tmp_path / FILE_NAME).chmod(0o644)
     return tmp_path
 
@@ -98,7 +100,7 @@ def test_an_older_database_keeps_its_passwords_under_a_slow_hash_and_for_its_own
         world.restart()
         assert world.client("cy", "den", room_password="wrong").refusal.code == "password"
         assert world.client("dee", "den", room_password="sesame").session.room
-        assert visible(world.client("ann")) == ([2, 1], ["hideout"])
+        assert visible(world.client("ann")) == ([3, 2, 1], ["hideout"])
         assert visible(world.client("bob")) == ([1], [])
         for path in third_version.glob(f"{FILE_NAME}*"):
             assert b64encode(QUICK) not in path.read_bytes()
@@ -118,3 +120,16 @@ def test_a_command_that_reads_writes_nothing(third_version, flag, upgraded):
     before = contents()
     done = run("tetris-server", "--data-dir", third_version, flag)
     assert (done.returncode, bool(done.stdout), contents()) == (0, True, before)
+
+
+@pytest.mark.parametrize("other", ["eve", "disguised"])
+@pytest.mark.parametrize("has_left", [False, True])
+def test_a_ban_reaches_the_players_other_windows(world, other, has_left):
+    ann, bob, eve = (world.client(name, "den", room_password="a") for name in ("ann", "bob", "eve"))
+    tab = world.client(other, "den", room_password="a", secret=b"eve")
+    if has_left:
+        ask(tab, m.Leave())
+    ask(ann, m.Kick(eve.session.id, ban=True))
+    assert tab.session.room is None
+    beat(ann, bob)
+    assert visible(tab) == visible(eve) == ([], [])

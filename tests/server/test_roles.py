@@ -127,3 +127,10 @@ def test_the_operator_frees_a_room_whose_owner_has_gone_for_good(world):
     world.run(1)
     ann = world.client("ann")
     assert (ann.session.is_owner, heard(ann)) == (True, [])
+
+
+def test_the_lobbys_form_makes_a_room_in_which_only_a_spare_screen_waits(world):
+    world.client("screen", "club", watch=True)
+    ann = world.client("ann", None)
+    assert ask(ann, m.Join("club", options=KNOCKOUT, must_create=True)) is None
+    assert (ann.session.is_owner, ann.session.room.options) == (True, KNOCKOUT)

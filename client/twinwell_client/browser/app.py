@@ -52,6 +52,7 @@ class _Place(NamedTuple):
     room: str
     password: str
     room_password: str
+    watch: bool
 
 
 class _Page:
@@ -90,7 +91,7 @@ class App:
         )
         self._shell = Shell(around, settings, self._ended)
         room = visit["room"] and checks.room_name(visit["room"])
-        self._place = _Place(room, visit["password"], visit["room_password"])
+        self._place = _Place(room, visit["password"], visit["room_password"], visit["watch"])
         plan = Plan(
             settings.name,
             server._replace(room=room),
@@ -159,7 +160,8 @@ class App:
         session = context.stay.session if context.stay else None
         if session and session.room and session.joining:
             room = "" if session.room.name == DEFAULT_ROOM else session.room.name
-            self._place = _Place(room, session.password, session.joining.password)
+            joined = session.joining
+            self._place = _Place(room, session.password, joined.password, joined.watch)
         self._remembered = context.settings.name, self._place
         if self._remembered != before:
             self._host.remember(context.settings.name, *self._place)

@@ -56,7 +56,9 @@ class Host(Protocol):
 
     def download(self, name: str, data: bytes) -> None: ...
 
-    def remember(self, name: str, room: str, password: str, room_password: str) -> None:
+    def remember(
+        self, name: str, room: str, password: str, room_password: str, watch: bool
+    ) -> None:
         """For a reload to come back to."""
 
     def offer_name(self, name: str) -> None:

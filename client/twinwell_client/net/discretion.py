@@ -148,6 +148,8 @@ class Discretion:
 
     def _new_pass(self, password: str, room: str) -> _Steps[str]:
         salt = room_password.salt_for(self._fingerprint, room)
+        if room_password.from_pass(password).startswith(salt):
+            return password  # it was made for this very certificate
         return room_password.as_pass((yield partial(room_password.hashed, password, salt)))
 
     def _prove(self, challenge: m.Challenge, secret: bytes) -> _Steps[None]:

@@ -10,6 +10,7 @@ from twinwell_engine import IllegalInputError, Rules, RulesError
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError
 from twinwell_protocol.limits import DEFAULT_ROOM
+from twinwell_protocol.room_password import from_pass
 from twinwell_protocol.text import name_key
 from twinwell_protocol.tournaments import Match, State
 
@@ -218,7 +219,7 @@ class Session:
                 self._welcome(message, now)
             case m.PlayerKey():
                 self.events.append(message)
-            case m.RightPassword():
+            case m.RightPassword() if not from_pass(self._given_password):
                 self._passwords[message.room_pass] = self._given_password
                 if self.room and self.joining and message.room_pass == self.room.room_pass:
                     self.joining = replace(self.joining, password=self._given_password)

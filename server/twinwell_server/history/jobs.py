@@ -1,4 +1,4 @@
-"""The work that waits for the disk. Saves keep their order, and none is given up."""
+"""The work that waits for the disk. Saves go in order, and none is given up."""
 
 import logging
 import math
@@ -18,6 +18,7 @@ class Job:
     work: Callable[[Store], Any]
     done: Callable[[Any], None]
     failed: Callable[[str], None]  # told why, once. A save is still done later.
+    may_overtake: bool = False  # a save that has failed, which may be for want of its own file
     told: bool = False
 
     def tell(self, why: str) -> None:
@@ -79,5 +80,6 @@ class Jobs:
         if why != self._trouble:
             log.error("%s. Saves wait until it can, and are lost if it is stopped first", why)
         self._trouble, self._retry_at = why, now + limits.SAVE_RETRY_SECONDS
+        self.saves = deque(sorted(self.saves, key=lambda job: not job.may_overtake))
         for job in list(self.saves):
             job.tell(f"{why}, and will save it once it can")

@@ -1,6 +1,7 @@
 """The history as the game loop sees it: work is queued, and answers come back later."""
 
 import errno
+import itertools
 import logging
 import sqlite3
 import time
@@ -51,6 +52,8 @@ class History:
         self._folder, self._replay_cap_bytes = folder, replay_cap_bytes
         self._store: Store | None = None
         self._owners_are_stale = False
+        self._save_numbers = itertools.count(1)
+        self._last_written: dict[str, int] = {}  # the number of that save, by room
         try:
             self.is_new = _check_for_loss(folder)
             self._store = store = Store(folder, replay_cap_bytes)
@@ -111,10 +114,21 @@ class History:
             raise RefusalError("history", _SWAMPED)
 
     def keep_room(self, room: StoredRoom, written: Written) -> None:
-        self._save(lambda store: store.keep_room(room, int(time.time())), written)
+        """It may overtake a round, so that a replay that cannot be written holds back no ban."""
+        number = next(self._save_numbers)
+
+        def work(store: Store) -> None:
+            store.keep_room(room, int(time.time()))
+            self._last_written[name_key(room.name)] = number
+
+        self.jobs.save(Job(work, lambda _: written(""), written, may_overtake=True))
 
     def forget_room(self, key: str, number: int) -> None:
-        self._save(lambda store: store.forget_room(key, number))
+        def work(store: Store) -> None:
+            store.forget_room(key, number)
+            self._last_written.pop(key, None)
+
+        self._save(work)
 
     def settle_order(self, number: int, failure: str) -> None:
         """Behind whatever it changed, so that its command reports only what is on the disk."""
@@ -149,14 +163,15 @@ class History:
             log.error("round %d is lost: %s", number, _SWAMPED)
             reply(m.Saved(number, 0, f"{_SWAMPED}, so this round is lost"))
             return
-        replay = replace(replay, played_at=int(time.time()))
+        replay, queued_as = replace(replay, played_at=int(time.time())), next(self._save_numbers)
         for name, owner in zip(names, owners, strict=True):
             if owner and not self.holder_of(name_key(name)):
                 self._owners[name_key(name)] = owner
                 self._names[owner] = self._names.get(owner) or name
 
         def work(store: Store) -> m.Message:
-            saved = store.record(replay, owners, fair, filing, names)
+            last = self._last_written.get(name_key(filing.room.name), 0) if filing else 0
+            saved = store.record(replay, owners, fair, filing, names, overtaken=last > queued_as)
             for seat, _, rating in saved.ratings:
                 self._ratings[name_key(names[seat])] = rating
             return saved

@@ -40,6 +40,8 @@ def _hide_tournaments(
     )
     guests = [(room, mark) for mark in (*marks, *(owner for [owner] in players))]
     database.executemany("INSERT OR IGNORE INTO guests (room, mark) VALUES (?, ?)", guests)
+    theirs = f"tournament IN (SELECT id FROM tournaments WHERE {public})"
+    database.execute(f"UPDATE rounds SET locked_in = ? WHERE {theirs}", [room, key])
     database.execute(f"UPDATE tournaments SET locked_in = ? WHERE {public}", [room, key])
 
 

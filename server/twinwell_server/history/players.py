@@ -5,14 +5,14 @@ import sqlite3
 
 import msgspec
 
-from ..logic.ports import KeyRing, PlayersChange
+from ..logic.ports import Alias, KeyRing, PlayersChange
 from ..logic.stored import StoredClaim
 from .merging import merge_players
 
 
 def read_key_rings(database: sqlite3.Connection) -> list[KeyRing]:
     return [
-        KeyRing(owner, digest, {bytes.fromhex(each): name for each, name in json.loads(devices)})
+        KeyRing(owner, digest, {bytes.fromhex(x): Alias(*rest) for x, *rest in json.loads(devices)})
         for owner, digest, devices in database.execute("SELECT * FROM player_keys")
     ]
 
@@ -26,7 +26,7 @@ def read_claims(database: sqlite3.Connection) -> list[tuple[StoredClaim, int]]:
 def write_change(database: sqlite3.Connection, change: PlayersChange, now: int) -> None:
     """In a transaction."""
     for owner, digest, devices in change.rings:
-        listed = json.dumps([(device.hex(), name) for device, name in devices.items()])
+        listed = json.dumps([(device.hex(), *alias) for device, alias in devices.items()])
         database.execute("REPLACE INTO player_keys VALUES (?, ?, ?)", [owner, digest, listed])
     for merge in change.merges:
         merge_players(database, merge)

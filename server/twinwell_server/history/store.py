@@ -104,6 +104,8 @@ class Store:
         fair: bool = True,
         filing: Filing | None = None,
         names: Sequence[str] = (),
+        *,
+        overtaken: bool = False,  # by a later state of its room
     ) -> m.Saved:
         """When this returns, the result and its replay are on the disk.
 
@@ -114,7 +116,7 @@ class Store:
         names = names or [each.name for each in replay.header.players]
         try:
             with self._writing():
-                if filing:
+                if filing and not overtaken:
                     # First, so that whoever has just been shut out does not see this round.
                     self.rooms.write(filing.room, replay.played_at)
                 ids = [self._hold(name, owner) for name, owner in zip(names, owners, strict=True)]

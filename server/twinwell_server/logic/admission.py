@@ -87,7 +87,7 @@ class Admission:
     def _to_existing(self, person: Person, room: Room, join: Join, now: float) -> None:
         standing, present = room.recognise(person), room.roster.standings
         owns = standing is not None and standing is room.hosts.owner
-        if join.must_create:
+        if join.must_create and not room.is_unclaimed:
             advice = "; join it to change its options" if owns else ""
             raise RefusalError("exists", f"there is already a room called {room.name}{advice}")
         if person.id in present:

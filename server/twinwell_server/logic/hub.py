@@ -16,7 +16,6 @@ from twinwell_protocol.limits import PROTOCOL_VERSION
 from twinwell_protocol.text import tidy
 
 from .. import limits
-from ..bucket import Buckets
 from ..errors import RefusalError, StartupError, damaged_room
 from .admission import Admission
 from .bots import Bots
@@ -74,13 +73,11 @@ class Hub:
         self._archive, self._busy_from = archive, busy_from
         self._admission = Admission(self.lobby, archive, lock, max_rooms)
         self._passwords = Passwords(
-            self._admission, self.lobby, self.people.keys, lock, fingerprint
+            self._admission, self.lobby, self.people.keys, lock, fingerprint, off_loop
         )
-        self._identities = Identities(self.people, self.lobby, archive, random)
+        self._identities = Identities(self._admission, self.people, self.lobby, archive, random)
         self._bots = Bots(self.lobby, bots)
         self.people.features += [m.BOTS] if bots else []
-        self._off_loop, self._slow_jobs = off_loop, 0
-        self._slow_rates = Buckets(*limits.PASSWORD_WORK_RATE)
         self._links: dict[Link, _LinkState] = {}
         self._link_numbers = itertools.count(1)
         self._swept_at: float | None = None
@@ -208,7 +205,7 @@ class Hub:
         if person and person.removal and isinstance(message, m.RoomRequest):
             return  # it crossed the notice, which a refusal would bury
         self._authorise(state, message, now, paid)
-        step = self._see_to_passwords(link, person, message, now)
+        step = self._passwords.prepare(link, person, message, now)
         if isinstance(step, Slow):
             self._put_off(link, state, message, step, now)
         elif step and person:
@@ -231,31 +228,11 @@ class Hub:
         else:
             authorise(rule, state.asker, Phase.IDLE, about_themselves=False)
 
-    def _see_to_passwords(
-        self, link: Link, person: Person | None, message: m.FromClient, now: float
-    ) -> m.FromClient | Slow | None:
-        """Returns the request to go on with, or the work to be done first."""
-        match message:
-            case m.Join():
-                return self._passwords.with_pass(message, message.room)
-            case m.Configure() if person:
-                return self._passwords.with_pass(message, self.lobby.room_of[person].name)
-            case m.AskProof() if message.room and not person:
-                raise RefusalError("protocol", "log in before you ask about a room")
-            case m.AskProof():
-                return self._passwords.challenge(link, message, now)
-            case m.Answer():
-                return self._passwords.prove(link, message)
-        return message
-
     def _put_off(
         self, link: Link, state: _LinkState, message: m.FromClient, slow: Slow, now: float
     ) -> None:
         """The link's later requests wait their turn. Its pings and its play do not."""
-        if not self._slow_rates.of(link.origin, now).take(now):
-            raise RefusalError("guesses", "too many passwords; wait a few seconds")
-        if self._slow_jobs >= limits.MAX_PASSWORD_JOBS:
-            raise RefusalError("full", "the server is busy checking passwords; try again")
+        self._passwords.check_allowance(link, now)
 
         def go_on(result: object) -> None:
             if request := slow.then(result, self._now):
@@ -263,15 +240,13 @@ class Hub:
 
         def done(result: object) -> None:
             waiting, state.waiting = state.waiting or [], None
-            self._slow_jobs -= 1
             if link in self._links and not (state.person and state.person.dismissed):
                 self._attempt(link, state, message, partial(go_on, result))
             for later in waiting:
                 self.receive(link, later, self._now)
 
         state.waiting = []
-        self._slow_jobs += 1
-        self._off_loop(slow.work, done)
+        self._passwords.start(slow, done)
 
     def _serve(self, link: Link, person: Person, message: m.FromClient, now: float) -> None:
         if isinstance(message, m.Ping):
@@ -287,8 +262,14 @@ class Hub:
             self.lobby.join(person, name, room, message, now)
         elif isinstance(message, m.Leave):
             self.lobby.leave(person, "left", now)
+        elif isinstance(message, m.UsePlayerKey):
+            self._identities.use_key(link, message.key, person.device, person.wanted_name, now)
+            del self._links[link]
+            link.send(m.Goodbye("signed_in", "signing in with your key"))
+            link.close()
+            self._remove(person, "left", now)
         elif isinstance(message, m.IdentityRequest):
-            self._serve_identity(link, person, message, now)
+            self._identities.serve(person, message, now)
         elif isinstance(message, m.AskGlimpse):
             link.send(glimpse(message.room, self.lobby.find(message.room)))
         elif isinstance(message, m.AddBot):
@@ -297,31 +278,6 @@ class Hub:
             self._archive.answer(message, person.record_name, link.send, person.identity)
         elif isinstance(message, m.RoomRequest):
             self.lobby.handle(person, message, now)
-
-    def _serve_identity(
-        self, link: Link, person: Person, request: m.IdentityRequest, now: float
-    ) -> None:
-        if isinstance(request, m.Claim):
-            self._identities.claim(person, now)
-        elif isinstance(request, m.JudgeClaim):
-            self._identities.judge(person, request.code, now, approve=request.approve)
-        elif isinstance(request, m.UsePlayerKey):
-            self._sign_in(link, person.device, person.wanted_name, request.key, now)
-            del self._links[link]
-            link.send(m.Goodbye("signed_in", "signing in with your key"))
-            link.close()
-            self._remove(person, "left", now)
-        elif not request.replace and (key := self.people.keys.confirm(person, request.known)):
-            link.send(m.PlayerKey(key))
-        else:
-            if person.owner:
-                self._admission.spend_guess("new keys", link.origin, now)  # each is a disk write
-            self._identities.make_key(person, alone=request.replace)
-
-    def _sign_in(self, link: Link, device: bytes, name: str, key: str, now: float) -> None:
-        ring = self._admission.key_ring(self.people.keys.find(key), link.origin, now)
-        self._admission.check_not_banned([ring.owner], link.origin)
-        self._identities.use_key(key, ring.owner, device, name, link.send, now)
 
     def _greet(self, link: Link, state: _LinkState, message: m.FromClient, now: float) -> None:
         if isinstance(message, m.Hello):
@@ -336,7 +292,7 @@ class Hub:
             if not person or person.expected or message.resume != person.token:
                 name = self._admission.to_server(message, link, now)
             if not person and message.player_key:
-                self._sign_in(link, device_of(message), name, message.player_key, now)
+                self._identities.use_key(link, message.player_key, device_of(message), name, now)
                 person = self.people.returning(message)  # to a seat that they left as a guest
             if person:
                 self._take_back(person, link, message, now)

@@ -9,13 +9,13 @@ from twinwell_protocol import player_key
 from twinwell_protocol.text import name_key
 
 from ..errors import RefusalError
+from .admission import Admission
 from .people.claims import Claims
 from .people.directory import Directory
 from .people.names import is_in_place_of
 from .people.person import Person
-from .ports import Archive, Merge, PlayersChange, Reply
+from .ports import Archive, Link, Merge, PlayersChange, Reply
 from .rooms.lobby import Lobby
-from .rooms.uniting import unite
 from .stored import StoredClaim
 
 log = logging.getLogger(__name__)
@@ -24,10 +24,17 @@ _MOST_SHOWN = 20
 
 
 class Identities:
-    """A change is in force at once, but nobody is told that it is made until it is on the disk."""
+    """A change is in force at once. A new key or an answer is told only once it is on the disk."""
 
-    def __init__(self, people: Directory, lobby: Lobby, archive: Archive, random: Random) -> None:
-        self.claims = Claims(random)
+    def __init__(
+        self,
+        admission: Admission,
+        people: Directory,
+        lobby: Lobby,
+        archive: Archive,
+        random: Random,
+    ) -> None:
+        self.claims, self._admission = Claims(random), admission
         self._people, self._keys, self._lobby, self._archive = people, people.keys, lobby, archive
 
     def greet(self, person: Person) -> None:
@@ -43,23 +50,35 @@ class Identities:
             self._archive.change_players(PlayersChange(closed_claims=expired), lambda _: None)
             self._tell_judges(expired)
 
-    def make_key(self, person: Person, *, alone: bool) -> None:
+    def serve(self, person: Person, request: m.IdentityRequest, now: float) -> None:
+        if isinstance(request, m.Claim):
+            self._claim(person, now)
+        elif isinstance(request, m.JudgeClaim):
+            self.judge(person, request.code, now, approve=request.approve)
+        elif not request.replace and (key := self._keys.confirm(person, request.known)):
+            person.send(m.PlayerKey(key))
+        else:
+            self._make_key(person, now, alone=request.replace)
+
+    def use_key(self, link: Link, key: str, device: bytes, wanted: str, now: float) -> None:
+        ring = self._admission.key_ring(self._keys.find(key), link.origin, now)
+        if not device:
+            raise RefusalError("player_key", "a player key needs a client that keeps an identity")
+        self._admission.check_not_banned([ring.owner], link.origin)
+        self._archive.check_not_swamped()
+        self._save(self._adopt(ring.owner, device, wanted, now), link.send, lambda: None)
+        link.send(m.PlayerKey(player_key.parse(key)))
+
+    def _make_key(self, person: Person, now: float, *, alone: bool) -> None:
+        if person.owner:
+            self._admission.spend_guess("new keys", person.origin, now)  # each is a disk write
         self._archive.check_not_swamped()
         key, ring = self._keys.make(person, alone=alone)
         self._save(PlayersChange([ring]), person.send, lambda: person.send(m.PlayerKey(key)))
         if alone:
             self._people.sign_out_others(person)
 
-    def use_key(
-        self, key: str, owner: bytes, device: bytes, wanted: str, reply: Reply, now: float
-    ) -> None:
-        if not device:
-            raise RefusalError("player_key", "a player key needs a client that keeps an identity")
-        self._archive.check_not_swamped()
-        self._save(self._adopt(owner, device, wanted, now), reply, lambda: None)
-        reply(m.PlayerKey(player_key.parse(key)))
-
-    def claim(self, person: Person, now: float) -> None:
+    def _claim(self, person: Person, now: float) -> None:
         if not person.device:
             raise RefusalError("no_identity", "your client keeps no identity, so it can claim none")
         if not (name := self._people.held_name(person)):
@@ -115,8 +134,10 @@ class Identities:
         if not new:
             raise RefusalError("name", f"{into} is released; merge once its player has taken it")
         rings = []
-        for device, stood_for in list(self._keys.ring_of(old).devices.items()) if old else ():
-            rings += self._keys.sign_in(new, device, stood_for or name)
+        for device, alias in list(self._keys.ring_of(old).devices.items()) if old else ():
+            # Not one that came for someone else, who shares a computer with them.
+            if name_key(self._keys.player_for(device, alias.key or name)[1]) == name_key(name):
+                rings += self._keys.sign_in(new, device, alias.key or name, means=into)
         self._archive.change_players(PlayersChange(rings, [Merge(name, into)]), lambda _: None)
         self._recast(old, lambda each: name_key(each) == name_key(name), new, into, now)
         log.info("%s is merged into %s", name, into)
@@ -153,7 +174,7 @@ class Identities:
             self._people.recast(person, owner, name)
         for room, theirs in rooms.items():
             with self._lobby.guarding(room):
-                unite(room, theirs[0])
+                room.unite(theirs[0])
                 room.settle(now)
 
     def _save(self, change: PlayersChange, warn: Reply, confirm: Callable[[], None]) -> None:

@@ -13,10 +13,13 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.proof import Confirmations, Exchange
 from twinwell_protocol.text import password_key
 
+from .. import limits
+from ..bucket import Buckets
 from ..errors import RefusalError, refusing
 from .admission import Admission, wrong_key, wrong_password
 from .people.keys import PlayerKeys
-from .ports import Link, ServerLock
+from .people.person import Person
+from .ports import Link, OffLoop, ServerLock
 from .rooms.lobby import Lobby
 
 _KNOWN_PASSES = 1000
@@ -40,16 +43,50 @@ class Passwords:
         keys: PlayerKeys,
         lock: ServerLock,
         fingerprint: str,
+        off_loop: OffLoop,
     ) -> None:
         self._admission, self._lobby, self._keys = admission, lobby, keys
         self._lock, self._fingerprint = lock, fingerprint
+        self._off_loop, self._jobs = off_loop, 0
+        self._rates = Buckets(*limits.PASSWORD_WORK_RATE)
         self._passes: dict[bytes, str] = {}  # so that a room full of friends costs one hash
         self._proving: dict[Link, _Proving] = {}
 
     def forget(self, link: Link) -> None:
         self._proving.pop(link, None)
 
-    def with_pass(self, request: m.Join | m.Configure, room: str) -> m.FromClient | Slow:
+    def prepare(
+        self, link: Link, person: Person | None, message: m.FromClient, now: float
+    ) -> m.FromClient | Slow | None:
+        """Returns the request to go on with, or the work to be done first."""
+        match message:
+            case m.Join():
+                return self._with_pass(message, message.room)
+            case m.Configure() if person:
+                return self._with_pass(message, self._lobby.room_of[person].name)
+            case m.AskProof() if message.room and not person:
+                raise RefusalError("protocol", "log in before you ask about a room")
+            case m.AskProof():
+                return self._challenge(link, message, now)
+            case m.Answer():
+                return self._prove(link, message)
+        return message
+
+    def check_allowance(self, link: Link, now: float) -> None:
+        if not self._rates.of(link.origin, now).take(now):
+            raise RefusalError("guesses", "too many passwords; wait a few seconds")
+        if self._jobs >= limits.MAX_PASSWORD_JOBS:
+            raise RefusalError("full", "the server is busy checking passwords; try again")
+
+    def start(self, slow: Slow, done: Callable[[object], None]) -> None:
+        def finish(result: object) -> None:
+            self._jobs -= 1
+            done(result)
+
+        self._jobs += 1
+        self._off_loop(slow.work, finish)
+
+    def _with_pass(self, request: m.Join | m.Configure, room: str) -> m.FromClient | Slow:
         """The same request, with a pass in place of its password."""
         if not (password := request.password) or room_password.from_pass(password):
             return request
@@ -68,7 +105,7 @@ class Passwords:
 
         return Slow(partial(room_password.hashed, password, salt), go_on)
 
-    def challenge(self, link: Link, request: m.AskProof, now: float) -> Slow | None:
+    def _challenge(self, link: Link, request: m.AskProof, now: float) -> Slow | None:
         salt = b""
         if request.key:
             ring = self._admission.key_ring(self._keys.with_handle(request.key), link.origin, now)
@@ -90,7 +127,7 @@ class Passwords:
 
         return Slow(partial(Exchange, secret, self._fingerprint, as_server=True), send)
 
-    def prove(self, link: Link, answer: m.Answer) -> Slow:
+    def _prove(self, link: Link, answer: m.Answer) -> Slow:
         if not (proving := self._proving.pop(link, None)):
             raise RefusalError("protocol", "your client answered a challenge that was not made")
 

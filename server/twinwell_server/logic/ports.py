@@ -38,12 +38,19 @@ class ServerLock:
         return bool(self.password) and (link.outsider or not self.spares_insiders)
 
 
+class Alias(NamedTuple):
+    """The name that a device had when it signed in, and which of the player's it means."""
+
+    key: str = ""
+    means: str = ""  # with none, the one that has played most
+
+
 class KeyRing(NamedTuple):
     """The devices of one player."""
 
     owner: bytes
     digest: bytes  # of the player key; empty until they ask for one
-    devices: dict[bytes, str]  # with the key of the name that each had when it signed in
+    devices: dict[bytes, Alias]
 
 
 class Merge(NamedTuple):
@@ -88,7 +95,7 @@ class BotStarter(Protocol):
 
 
 class Archive(Protocol):
-    """The history. Saves are made in order, and each is tried until it is written.
+    """The history. Each save is tried until it is written.
 
     An owner is the digest of a player's first secret, and a key is a `name_key`.
     """

@@ -57,6 +57,7 @@ class StoredRoom(Record, frozen=True):
     match_over: bool = False
     tournament: Ledger | None = None
     last_match: list[tuple[str, int]] = field(default_factory=list)
+    sealed: int = 0
 
 
 class StoredClaim(Record, frozen=True):

@@ -30,16 +30,17 @@ function readLink() {
     password: fragment.get("password") ?? earlier.password ?? "",
     player_key: fragment.get("player-key") ?? earlier.player_key ?? "",
     room,
+    watch: query.has("watch") ? isOn("watch") : Boolean(earlier.room === room && earlier.watch),
     room_password:
       fragment.get("room-password") ?? (earlier.room === room ? earlier.room_password : ""),
   };
   note("sessionStorage", "visit", visit);
   history.replaceState(null, "", location.pathname);
-  return { ...visit, ready: isOn("ready"), watch: isOn("watch") };
+  return { ...visit, ready: isOn("ready") };
 }
 
-function remember(name, room, password, room_password) {
-  note("sessionStorage", "visit", { name, password, room, room_password });
+function remember(name, room, password, room_password, watch) {
+  note("sessionStorage", "visit", { name, password, room, room_password, watch });
   history.replaceState(null, "", `${location.origin}/${encodeURIComponent(room)}`);
   document.title = room ? `${room} · Twinwell` : "Twinwell";
 }

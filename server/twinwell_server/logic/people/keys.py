@@ -14,7 +14,7 @@ from twinwell_protocol.text import name_key
 
 from ... import limits
 from ...errors import RefusalError
-from ..ports import Archive, KeyRing
+from ..ports import Alias, Archive, KeyRing
 from .person import Person
 
 
@@ -43,13 +43,14 @@ class PlayerKeys:
         """An owner and a name. The one that a device had as it signed in means the player's."""
         key, own, rings = name_key(wanted), self.first_owner(device), self._rings_of(device)
         for owner, ring in rings.items():
-            if key in (ring.devices.get(device), ring.devices.get(own)):
-                return owner, self._archive.name_of(owner, wanted) or wanted
+            alias = ring.devices.get(device) or ring.devices[own]
+            if alias.key == key:
+                return owner, self._archive.name_of(owner, alias.means or wanted) or wanted
         holder = self._archive.holder_of(key)
         return holder if holder in rings else own, wanted
 
     def ring_of(self, owner: bytes) -> KeyRing:
-        return self._by_owner.get(owner) or KeyRing(owner, b"", {owner: ""})
+        return self._by_owner.get(owner) or KeyRing(owner, b"", {owner: Alias()})
 
     def with_handle(self, handle: bytes) -> KeyRing | None:
         return self._by_handle.get(handle)
@@ -63,14 +64,16 @@ class PlayerKeys:
     def opens_for(self, key: str, owner: bytes) -> bool:
         return (ring := self.find(key)) is not None and ring.owner == owner
 
-    def sign_in(self, owner: bytes, device: bytes, wanted: str) -> list[KeyRing]:
-        ring, key, changed = self.ring_of(owner), name_key(wanted), []
-        if ring.devices.get(device) == key:
+    def sign_in(self, owner: bytes, device: bytes, wanted: str, means: str = "") -> list[KeyRing]:
+        ring, alias, changed = self.ring_of(owner), Alias(name_key(wanted), means), []
+        if ring.devices.get(device) == alias:
             return []
         for other in list(self._by_device.get(device, {}).values()):
-            if other.devices[device] == key:
-                changed.append(self._keep(other._replace(devices={**other.devices, device: ""})))
-        devices = {**ring.devices, device: key}
+            if other.devices[device].key == alias.key:
+                changed.append(
+                    self._keep(other._replace(devices={**other.devices, device: Alias()}))
+                )
+        devices = {**ring.devices, device: alias}
         if len(devices) > limits.MAX_DEVICES:
             del devices[list(devices)[1]]  # the oldest but their first, most likely a dead link's
         return [*changed, self._keep(ring._replace(devices=devices))]
@@ -94,7 +97,7 @@ class PlayerKeys:
         if not old.digest and len(self._by_handle) >= limits.MAX_PLAYER_KEYS:
             raise RefusalError("full", f"the server has its limit of {limits.MAX_PLAYER_KEYS} keys")
         key = player_key.make(self._random.choices(player_key.ALPHABET, k=player_key.LENGTH))
-        devices = {person.device: old.devices.get(person.device, "")} if alone else old.devices
+        devices = {person.device: old.devices.get(person.device, Alias())} if alone else old.devices
         return key, self._keep(KeyRing(person.owner, player_key.digest(key), devices))
 
     def _rings_of(self, device: bytes) -> dict[bytes, KeyRing]:

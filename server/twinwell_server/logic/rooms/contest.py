@@ -231,6 +231,11 @@ class Contest:
             self._roster.note_match(
                 zip(self.names(fixture.entrants), tournament.score_of(fixture), strict=True)
             )
+        elif not tournament.duels:
+            points = (tally.points for tally in tournament.tallies)
+            self._roster.note_match(
+                zip(self.names(range(len(tournament.tallies))), points, strict=True)
+            )
         best = self.names(tournament.ranking())
         podium = ", ".join(f"{place} {name}" for place, name in zip(_PODIUM, best, strict=False))
         self._bulletin.say(f"The tournament is over: {podium}")

@@ -169,15 +169,14 @@ class Lobby:
                 self.closed.add(broken.key)
 
     def _kick(self, room: Room, host: Standing, request: m.Kick, now: float) -> None:
-        kicked, done = (
-            expel(room, host, request, now).person,
-            "banned" if request.ban else "removed",
-        )
-        if self.room_of.get(kicked) is room:
-            self.forget(kicked, f"was {done} by the host", now)
-            self._turn_out(kicked, room, f"you were {done} from {room.name} by {host.person.name}")
-        else:
-            room.settle(now)
+        done = "banned" if request.ban else "removed"
+        for kicked in expel(room, host, request, now):
+            if self.room_of.get(kicked) is room:
+                self.forget(kicked, f"was {done} by the host", now)
+                self._turn_out(
+                    kicked, room, f"you were {done} from {room.name} by {host.person.name}"
+                )
+        room.settle(now)
 
     def _turn_out(self, person: Person, room: Room, reason: str) -> None:
         person.removal = m.Removed(room.name, reason)

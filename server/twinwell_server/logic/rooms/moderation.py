@@ -3,22 +3,34 @@
 from twinwell_protocol import messages as m
 
 from ...errors import RefusalError
+from ..people.person import Person
 from .room import Room
 from .rulings import withdraw
 from .standing import Standing
 
 
-def expel(room: Room, host: Standing, request: m.Kick, now: float) -> Standing:
-    """All of a kick but the leaving, which is the lobby's to carry out."""
-    standing = _subject(room, host, request.member, "remove yourself; leave the room instead")
+def expel(room: Room, host: Standing, request: m.Kick, now: float) -> list[Person]:
+    """All of a kick but the leaving, which is the lobby's. Their other windows go too."""
+    named = _subject(room, host, request.member, "remove yourself; leave the room instead")
     if request.ban:
         room.hosts.check_is_owner(host, "ban someone")
-        room.door.ban(standing.person, request.address)
+        room.door.ban(named.person, request.address)
         room.hold_news(now)
         room.show_bans(host)
-    _take_out_of_play(room, host, standing, now)
-    standing.admitted = False
-    return standing
+    spared = [each.person for each in (host, room.hosts.owner) if each]
+
+    def goes_too(person: Person) -> bool:
+        if request.ban and all(person.owner != each.owner for each in spared):
+            return not person.marks.isdisjoint(named.person.identity.marks)
+        return person.is_same_player(named.person) and not any(map(person.is_same_player, spared))
+
+    expelled = [each for each in room.roster.everyone() if each is named or goes_too(each.person)]
+    for standing in expelled:
+        _check_may_take_out(room, host, standing)
+    for standing in expelled:
+        _take_out_of_play(room, standing, now)
+        standing.admitted = False
+    return [standing.person for standing in expelled]
 
 
 def moderate(room: Room, host: Standing, request: m.Mute | m.Bench | m.Unban, now: float) -> None:
@@ -37,7 +49,8 @@ def moderate(room: Room, host: Standing, request: m.Mute | m.Bench | m.Unban, no
         case m.Bench():
             room.roster.find(request.member)
             standing = _subject(room, host, request.member, "move yourself; watch instead")
-            _take_out_of_play(room, host, standing, now)
+            _check_may_take_out(room, host, standing)
+            _take_out_of_play(room, standing, now)
             if standing.round:
                 standing.round.forfeit(standing.person, "was moved by the host", now)
             room.roster.send_to_back(standing, m.Role.WATCHING)
@@ -53,12 +66,20 @@ def _subject(room: Room, host: Standing, member: int, to_oneself: str) -> Standi
     return standing
 
 
-def _take_out_of_play(room: Room, host: Standing, standing: Standing, now: float) -> None:
+def _entrant_in_play(room: Room, standing: Standing) -> int | None:
     contest = room.programme.under_way
     entrant = contest.entrant_of(standing) if contest else None
-    has_matches_left = contest is not None and entrant in contest.tournament.remaining
-    if standing.playing or has_matches_left or room.roster.is_in_a_match(standing):
+    return entrant if contest and entrant in contest.tournament.remaining else None
+
+
+def _check_may_take_out(room: Room, host: Standing, standing: Standing) -> None:
+    is_entered = _entrant_in_play(room, standing) is not None
+    if standing.playing or is_entered or room.roster.is_in_a_match(standing):
         room.hosts.check_is_owner(host, "take someone out of a round, a match or a tournament")
-    if contest and entrant is not None and has_matches_left:
+
+
+def _take_out_of_play(room: Room, standing: Standing, now: float) -> None:
+    contest, entrant = room.programme.under_way, _entrant_in_play(room, standing)
+    if contest and entrant is not None:
         withdraw(room, contest, entrant, now)
     room.void_round_of(standing)

@@ -14,7 +14,7 @@ def restored(was: StoredRoom, age: float, people: Directory, shared: Services, n
     room.id, room.door.password, room.door.bans = was.id, was.password, was.bans[:]
     roster, by_number = room.roster, {}
     roster.pair, roster.match_over = was.pair, was.match_over
-    roster.last_match = was.last_match
+    roster.last_match, room.sealed = was.last_match, was.sealed
     in_use = age < 2 * limits.ROOM_HEARTBEAT_SECONDS
     for each in was.standings:
         person = people.stand_for(each.name, each.identity, each.bot)

@@ -20,6 +20,7 @@ from .runner import Runner, Services
 from .saver import Saver
 from .standing import Standing
 from .terms import check_settings
+from .uniting import unite
 
 log = logging.getLogger(__name__)
 
@@ -41,16 +42,22 @@ class Room:
         self.saver = Saver(shared.archive, self.stored, self.bulletin.say)
         self.listing: m.Listing | None = None  # None while unlisted
         self.terms = 0
+        self.sealed = 0  # the id of a tournament that ended under an earlier owner
         self.expects_people_back = True  # should the server stop now
 
     @property
     def has_results(self) -> bool:
-        return bool(self.roster.pair or self.programme.contest)
+        return bool(self.roster.pair or self.roster.last_match or self.programme.contest)
 
     @property
     def is_worth_keeping(self) -> bool:
-        """For good. One that no person has owned is some script's."""
-        return bool(self.hosts.owner) and (self.has_results or self.door.guarded)
+        return not self.is_a_scripts and (self.has_results or self.door.guarded)
+
+    @property
+    def is_a_scripts(self) -> bool:
+        """Bots made it, and no person has done more than watch."""
+        sat_down = self.hosts.owner or any(each.may_host for each in self.roster.everyone())
+        return not (sat_down or self.roster.was_made_by_a_person)
 
     @property
     def is_unclaimed(self) -> bool:
@@ -76,6 +83,9 @@ class Room:
         self.saver.then(partial(self._greet, standing))
         self.settle(now)
         log.info("%s joined room %s", person.name, self.name)
+
+    def unite(self, player: Person) -> None:
+        unite(player, self.roster, self.hosts, self.programme.contest)
 
     def lock(self, room_pass: str, now: float) -> None:
         """With no pass, unlock. A new password keeps out those who have left."""
@@ -112,6 +122,7 @@ class Room:
         self.bulletin.start_afresh(person)
         if followed:
             followed.leave(person, why, now)
+        self.unite(person)
         self.settle(now)
         log.info("%s %s (room %s)", person.name, why, self.name)
 
@@ -149,6 +160,7 @@ class Room:
             self.settle(now)
         is_loose = not (self.door.guarded or programme.under_way)
         if is_loose and self.hosts.pass_on_if_abandoned(now):
+            self.sealed = programme.contest.tournament.ledger.id if programme.contest else 0
             self.settle(now)
         self._publish(now, self.bulletin.view_is_due(now))
         self.bulletin.publish_pings(now)
@@ -193,6 +205,7 @@ class Room:
             roster.match_over,
             contest.tournament.ledger.copy() if contest else None,
             roster.last_match,
+            self.sealed,
         )
 
     def _greet(self, standing: Standing) -> None:

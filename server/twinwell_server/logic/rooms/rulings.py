@@ -11,6 +11,8 @@ from .standing import Standing
 def rule(room: Room, asker: Standing, request: m.Ruling, now: float) -> None:
     if not (contest := room.programme.contest):
         raise RefusalError("tournament", "this room has no tournament under way")
+    if contest.tournament.ledger.id == room.sealed:
+        raise RefusalError("tournament", "that tournament ended before the room was yours")
     with refusing("tournament"):
         match request:
             case m.AddEntrant():

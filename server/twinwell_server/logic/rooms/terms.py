@@ -9,6 +9,8 @@ from twinwell_protocol.tournaments import TOURNAMENTS, Seeding
 from ...errors import RefusalError, refusing
 
 _FIXED_BY_A_TOURNAMENT = ("tournament", "first_to", "rounds", "seeding")
+_FORMAT = ("tournament", "winner_stays", "first_to")
+_OTHERS = set(RoomOptions.__struct_fields__) - {"rules", *_FORMAT}
 _FIXED_BY_A_TALLY = ("tournament", "first_to", "teams")
 
 
@@ -44,11 +46,9 @@ def ignored_wishes(join: Join, found: RoomOptions, *, locked: bool) -> list[str]
     wished, plain, said = join.options or found, RoomOptions(), []
     if wished.rules != found.rules:
         said.append("Your rules were ignored: this room already has its own")
-    if any(
-        getattr(wished, option) not in (getattr(plain, option), getattr(found, option))
-        for option in ("format", "first_to")
-    ):
-        said.append("Your format was ignored: this room already has its own")
+    for what, options in (("format was", _FORMAT), ("options were", _OTHERS)):
+        if any(getattr(wished, x) not in (getattr(plain, x), getattr(found, x)) for x in options):
+            said.append(f"Your {what} ignored: this room already has its own")
     if join.password and not locked:
         said.append("Your password was not set: this room is already here, and has none")
     return said

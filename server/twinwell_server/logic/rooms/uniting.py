@@ -1,24 +1,25 @@
-"""When a guest turns out to be a player whom the room knows, their two standings become one."""
+"""One player has one standing, though they may come in two windows, or first as a guest."""
 
 from twinwell_engine import Handicap
 
 from ..people.person import Person
-from .room import Room
+from .contest import Contest
+from .hosts import Hosts
+from .roster import Roster
 from .standing import Standing
 
 
-def unite(room: Room, player: Person) -> None:
+def unite(player: Person, roster: Roster, hosts: Hosts, contest: Contest | None) -> None:
     """Two that are both here, or both entered in its tournament, stay two."""
-    kept, *others = [each for each in room.roster.everyone() if each.person.is_same_player(player)]
-    for other in others:
-        if other in room.roster.absent:
-            _fold(room, kept, other)
+    theirs = [each for each in roster.everyone() if each.person.is_same_player(player)]
+    for other in theirs[1:]:
+        if other in roster.absent:
+            if hosts.owner is other:
+                hosts.owner = theirs[0]
+            _fold(theirs[0], other, roster, contest)
 
 
-def _fold(room: Room, kept: Standing, other: Standing) -> None:
-    roster, contest = room.roster, room.programme.contest
-    if room.hosts.owner is other:
-        room.hosts.owner = kept
+def _fold(kept: Standing, other: Standing, roster: Roster, contest: Contest | None) -> None:
     kept.admitted |= other.admitted
     kept.muted |= other.muted
     if contest and contest.entrant_of(other) is not None:

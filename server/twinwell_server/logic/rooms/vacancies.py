@@ -58,5 +58,4 @@ class Vacancies:
             return False
         if room.recognise(stranger) or room.is_worth_keeping or room.door.guarded:
             return False
-        is_a_scripts = not (room.hosts.owner or room.roster.was_made_by_a_person)
-        return room.is_default or is_a_scripts or must_create
+        return room.is_default or room.is_a_scripts or must_create
