@@ -41,7 +41,7 @@ def make_folder(folder: Path) -> None:
 
 def _give_to_folders_owner(path: Path) -> None:
     """A service must be able to read what root has written into its folder."""
-    if hasattr(os, "geteuid") and hasattr(os, "chown") and os.geteuid() == 0:
+    if sys.platform != "win32" and hasattr(os, "geteuid") and os.geteuid() == 0:  # a tab has none
         folder = path.parent.stat()
         with suppress(OSError):  # not every file system has owners
             os.chown(path, folder.st_uid, folder.st_gid)
