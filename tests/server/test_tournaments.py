@@ -205,6 +205,27 @@ def test_a_round_for_points_is_played_again_without_one_who_is_withdrawn(world):
     assert podium(host) == names(b, c, a)
 
 
+@pytest.mark.parametrize(
+    ("ruling", "outcome"),
+    [
+        (m.AwardMatch(0, 3), ([0, 3], [1, 0], "over")),
+        (m.Withdraw(0), ([0, 3], [1, 0], "over")),
+        (m.ReplayMatch(0), ([0, 3], [0, 0], "called")),
+        (m.UndoResult(0), ([0, 3], [0, 0], "called")),
+    ],
+    ids=repr,
+)
+def test_a_correction_calls_off_the_round_in_that_match_and_no_other(world, ruling, outcome):
+    host, (a, b, _, d) = open_tournament(world, "knockout", 4, first_to=2)
+    beat(a, d)
+    ready(a, d)
+    world.run(6)
+    assert ask(b, ruling) == "not_host"
+    assert ask(host, ruling) is None
+    assert (a.round.result.called_off, a.round.saved, in_play(b)) == (True, None, True)
+    assert matches(b)[0] == outcome
+
+
 def test_undoing_the_final_takes_the_podium_back(world):
     host, (a, b) = open_tournament(world, "double-knockout", 2)
     for winner, loser in ((a, b), (b, a), (b, a)):
