@@ -139,8 +139,7 @@ class Stay:
         if self.hosted:
             address, page = self.hosted.addresses[0], self.hosted.page
         room = "" if joined.room == DEFAULT_ROOM else joined.room
-        pinned = self.trust.fingerprint if self._launcher else None  # a tab sees no certificate
-        facts = self.session.password, joined.password, pinned
+        facts = self.session.password, joined.password, self._pinned
         command, link = (
             each and Invitation(each._replace(room=room), *facts) for each in (address, page)
         )
@@ -149,8 +148,7 @@ class Stay:
     def personal_link(self, key: str) -> str:
         """To this server, as us. It is pasted into "Join a game" if the server has no page."""
         command, link = self.invitations()
-        pinned = self.trust.fingerprint if self._launcher else None
-        here = self.address and Invitation(self.address, self.session.password, "", pinned)
+        here = self.address and Invitation(self.address, self.session.password, "", self._pinned)
         if not (best := link or command or here):
             return ""
         address, name = best.address._replace(room=""), self.session.record_name
@@ -173,6 +171,10 @@ class Stay:
             self._bots.append(
                 self._launcher.bot(flags, *passwords, lambda why: self._report(Trouble(why)))
             )
+
+    @property
+    def _pinned(self) -> str | None:
+        return self.trust.fingerprint if self._launcher else None  # a tab sees no certificate
 
     def _hosting(self, hosted: Hosted) -> None:
         self.address, self.hosted = hosted.address, hosted

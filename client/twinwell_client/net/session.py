@@ -145,8 +145,13 @@ class Session:
 
     def log_in(self, secret: bytes, token: bytes, now: float) -> None:
         """Call once the server has been greeted and is trusted."""
-        login = replace(self._login, secret=secret, resume=self.token or token)
-        login = replace(login, password=self.password, operator=self.operators_key)
+        login = replace(
+            self._login,
+            secret=secret,
+            resume=self.token or token,
+            password=self.password,
+            operator=self.operators_key,
+        )
         self._claimed = self.round
         if self.round:
             have = [len(track.data) for track in self.round.tracks]

@@ -49,16 +49,13 @@ def keep(folder: Path, replay: Replay, cap_bytes: int) -> str:
     if not cap_bytes:
         return ""
     try:
-        was_over = bool(_past_the_cap(folder, cap_bytes))
-        write_whole(newest := folder / file_name(replay), encode_replay(replay))
-        doomed = [path for path in _past_the_cap(folder, cap_bytes, newest) if path != newest]
-        warned = folder / _WARNED
-        if (
-            doomed
-            and was_over
-            and not (warned.exists() and warned.read_bytes() == b"%d" % cap_bytes)
-        ):
-            write_whole(warned, b"%d" % cap_bytes)
+        sizes, data = _sizes_of_ours(folder), encode_replay(replay)
+        was_over = sum(sizes.values()) > cap_bytes
+        write_whole(newest := folder / file_name(replay), data)
+        doomed = _past_the_cap({**sizes, newest: len(data)}, cap_bytes, newest)
+        warned, cap = folder / _WARNED, b"%d" % cap_bytes
+        if doomed and was_over and not (warned.exists() and warned.read_bytes() == cap):
+            write_whole(warned, cap)
             return (
                 f"your next game will delete your {len(doomed)} oldest replays;"
                 " to keep them, raise their limit in Settings"
@@ -70,15 +67,20 @@ def keep(folder: Path, replay: Replay, cap_bytes: int) -> str:
     return ""
 
 
-def _past_the_cap(folder: Path, cap_bytes: int, newest: Path | None = None) -> list[Path]:
+def _sizes_of_ours(folder: Path) -> dict[Path, int]:
+    sizes = {}
+    for path in newest_first(folder):
+        if _OUR_NAME.fullmatch(path.stem):
+            with suppress(FileNotFoundError):  # another client is tidying too
+                sizes[path] = path.stat().st_size
+    return sizes
+
+
+def _past_the_cap(sizes: dict[Path, int], cap_bytes: int, newest: Path) -> list[Path]:
     """Those dated after the newest were saved by a wrong clock, so they count as the oldest."""
-    ours = [path for path in newest_first(folder) if _OUR_NAME.fullmatch(path.stem)]
-    if newest:
-        ours.sort(key=lambda path: path > newest)
     total, doomed = 0, []
-    for path in ours:
-        with suppress(FileNotFoundError):  # another client is tidying too
-            total += path.stat().st_size
-            if total > cap_bytes:
-                doomed.append(path)
+    for path in sorted(sizes, key=lambda path: (path <= newest, path), reverse=True):
+        total += sizes[path]
+        if total > cap_bytes and path != newest:
+            doomed.append(path)
     return doomed

@@ -121,7 +121,7 @@ class History:
             store.keep_room(room, int(time.time()))
             self._last_written[name_key(room.name)] = number
 
-        self.jobs.save(Job(work, lambda _: written(""), written, may_overtake=True))
+        self._save(work, written, may_overtake=True)
 
     def forget_room(self, key: str, number: int) -> None:
         def work(store: Store) -> None:
@@ -245,8 +245,14 @@ class History:
         self._last_order = max(orders, default=self._last_order)
         return orders
 
-    def _save(self, work: Callable[[Store], None], written: Written = lambda _: None) -> None:
-        self.jobs.save(Job(work, lambda _: written(""), written))
+    def _save(
+        self,
+        work: Callable[[Store], None],
+        written: Written = lambda _: None,
+        *,
+        may_overtake: bool = False,
+    ) -> None:
+        self.jobs.save(Job(work, lambda _: written(""), written, may_overtake))
 
     def _open(self) -> Store:
         if not self._store:

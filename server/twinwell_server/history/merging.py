@@ -6,7 +6,7 @@ import sqlite3
 from twinwell_protocol.text import name_key
 
 from ..logic.ports import Merge
-from .ratings import TREND_LENGTH, Seating, Skill, skills_after
+from .ratings import Seating, Skill, skills_after, trend_after
 
 
 def merge_players(database: sqlite3.Connection, merge: Merge) -> None:
@@ -69,6 +69,6 @@ def _rate_again(database: sqlite3.Connection, ids: dict[str, int]) -> None:
         skills = [Skill() if mu is None else Skill(mu, sigma) for _, _, mu, sigma in rows]
         skills[seat] = skill
         after = skills_after([Seating(team, place) for team, place, *_ in rows], skills)[seat]
-        skill, trend = after, [*(trend or [skill.rating]), after.rating][-TREND_LENGTH:]
+        skill, trend = after, trend_after(trend, skill, after)
     query = "UPDATE players SET mu = ?, sigma = ?, trend = ? WHERE id = ?"
     database.execute(query, [*skill, json.dumps(trend), ids["stays"]])

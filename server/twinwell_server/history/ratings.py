@@ -8,7 +8,7 @@ from openskill.models import PlackettLuce
 from twinwell_engine import Handicap
 from twinwell_protocol.replay import Replay
 
-TREND_LENGTH = 12
+_TREND_LENGTH = 12
 _MODEL = PlackettLuce()
 
 
@@ -29,6 +29,10 @@ class Seating(NamedTuple):
 
 def is_fair(replay: Replay) -> bool:
     return all(not p.bot and p.handicap == Handicap() for p in replay.header.players)
+
+
+def trend_after(trend: list[int], before: Skill, after: Skill) -> list[int]:
+    return [*(trend or [before.rating]), after.rating][-_TREND_LENGTH:]
 
 
 def skills_after(seatings: Sequence[Seating], skills: Sequence[Skill]) -> list[Skill]:

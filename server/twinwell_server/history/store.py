@@ -23,7 +23,7 @@ from .bans import Bans
 from .database import FILE_NAME, check_version, open_database, read_database, transaction
 from .orders import Orders
 from .players import read_claims, read_key_rings, read_names, write_change
-from .ratings import TREND_LENGTH, Seating, Skill, is_fair, skills_after
+from .ratings import Seating, Skill, is_fair, skills_after, trend_after
 from .replay_files import ReplayFiles, size_of
 from .rooms import VISIBLE_ROUND, Rooms, asking, locked_in
 from .saved_options import read_options, write_options
@@ -48,10 +48,8 @@ class Store:
 
     def was_changed(self) -> bool:
         """By another process, since the last call. The first call says that it was."""
-        seen, [self._seen_version] = (
-            self._seen_version,
-            self._db.execute("PRAGMA data_version").fetchone(),
-        )
+        seen = self._seen_version
+        [self._seen_version] = self._db.execute("PRAGMA data_version").fetchone()
         return bool(seen != self._seen_version)
 
     def owners(self) -> dict[str, bytes]:
@@ -268,10 +266,10 @@ class Store:
         players = zip(replay.header.players, replay.placings, strict=True)
         seatings, changes = [Seating(player.team, p.place) for player, p in players], []
         for seat, after in enumerate(skills_after(seatings, before)):
-            trend = [*(json.loads(rows[seat][2]) or [before[seat].rating]), after.rating]
+            trend = trend_after(json.loads(rows[seat][2]), before[seat], after)
             self._db.execute(
                 "UPDATE players SET mu = ?, sigma = ?, trend = ? WHERE id = ?",
-                [*after, json.dumps(trend[-TREND_LENGTH:]), ids[seat]],
+                [*after, json.dumps(trend), ids[seat]],
             )
             changes.append((seat, before[seat].rating, after.rating))
         return changes

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from itertools import chain
 from random import Random
 
 from twinwell_protocol import messages as m
@@ -16,6 +17,7 @@ from .people.names import is_in_place_of
 from .people.person import Person
 from .ports import Archive, Link, Merge, PlayersChange, Reply
 from .rooms.lobby import Lobby
+from .rooms.room import Room
 from .stored import StoredClaim
 
 log = logging.getLogger(__name__)
@@ -38,9 +40,8 @@ class Identities:
         self._people, self._keys, self._lobby, self._archive = people, people.keys, lobby, archive
 
     def greet(self, person: Person) -> None:
-        if (held := self._people.held_name(person)) and (
-            own := self.claims.by(person.device, held)
-        ):
+        held = self._people.held_name(person)
+        if held and (own := self.claims.by(person.device, held)):
             person.send(_state_of(own, person))
         if (to_judge := self._to_judge(person)).claims:
             person.send(to_judge)
@@ -160,17 +161,12 @@ class Identities:
         def is_theirs(person: Person) -> bool:
             return bool(old) and person.owner == old and goes_by(person.record_name)
 
-        rooms = {
-            room: theirs
-            for room in self._lobby.all_rooms()
-            if (
-                theirs := [each.person for each in room.roster.everyone() if is_theirs(each.person)]
-            )
-        }
-        remembered = (person for theirs in rooms.values() for person in theirs)
-        for person in dict.fromkeys(
-            [*filter(is_theirs, self._people.by_token.values()), *remembered]
-        ):
+        rooms: dict[Room, list[Person]] = {}
+        for room in self._lobby.all_rooms():
+            if theirs := [each.person for each in room.roster.everyone() if is_theirs(each.person)]:
+                rooms[room] = theirs
+        logged_in = filter(is_theirs, self._people.by_token.values())
+        for person in dict.fromkeys(chain(logged_in, *rooms.values())):
             self._people.recast(person, owner, name)
         for room, theirs in rooms.items():
             with self._lobby.guarding(room):

@@ -69,6 +69,7 @@ class _Conversation:
 
     def __init__(self, tcp: Tcp, carrier: Carrier, start: bytes) -> None:
         self.gzip = self._head_only = False
+        self.headers: Headers = {}  # of the last request
         self._tcp, self._carrier = tcp, carrier
         self._h11 = h11.Connection(h11.SERVER, limits.HTTP_HEAD_BYTES)
         if start:
@@ -85,7 +86,8 @@ class _Conversation:
                 while not isinstance(request := self._h11.next_event(), h11.Request):
                     for data in self._carrier.unwrap(await self._tcp.read()):
                         self._h11.receive_data(data)
-            self.gzip = any(map(_GZIP.match, _headers(request).get("accept-encoding", ())))
+            self.headers = _headers(request)
+            self.gzip = any(map(_GZIP.match, self.headers.get("accept-encoding", ())))
             self._head_only = request.method == b"HEAD"
             if request.method not in (b"GET", b"HEAD"):
                 raise _RefusalError(405, "Only GET and HEAD are served.", Allow="GET, HEAD")
@@ -157,11 +159,10 @@ class Http:
             with self._in_all.hold(), whole_time:
                 while True:
                     request = await talk.request()
-                    headers = _headers(request)
-                    caller = self.proxies.guest(peer, headers)
+                    caller = self.proxies.guest(peer, talk.headers)
                     guest = caller.origin
                     self._ration(self._requests, guest, 1)
-                    if "websocket" in headers.get("upgrade", ()):
+                    if "websocket" in talk.headers.get("upgrade", ()):
                         return Upgrade(self._upgrade(talk, carrier, request), caller)
                     response = self._site(request.target.decode("ascii").partition("?")[0])
                     with self._by_origin.hold(guest) if proxied else nullcontext():
@@ -180,11 +181,10 @@ class Http:
             raise _RefusalError(429, "Your address has asked for too much. Wait a minute.")
 
     def _upgrade(self, talk: _Conversation, carrier: Carrier, request: h11.Request) -> WebSocket:
-        headers = _headers(request)
-        hosts = headers.get("host", ())
+        hosts = talk.headers.get("host", ())
         ours = {f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts}
         # Only browsers name a page, and they always do.
-        if not set(headers.get("origin", ())) <= ours.union(self._own_urls()):
+        if not set(talk.headers.get("origin", ())) <= ours.union(self._own_urls()):
             why = "Another site's page may not connect. Behind a proxy, set --public-url."
             raise _RefusalError(403, why)
         if talk.has_more or request.method != b"GET":

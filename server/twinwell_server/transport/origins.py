@@ -38,7 +38,8 @@ def origin_of(address: str) -> str:
 
 def is_inside(address: str) -> bool:
     """On this machine, a private or link-local network, or a VPN."""
-    return any(_parse(address) in network for network in _INSIDE)
+    ip = _parse(address)
+    return any(ip in network for network in _INSIDE)
 
 
 def caller_at(address: str, own_address: str = "") -> Caller:

@@ -22,9 +22,7 @@ class Person:
     device: bytes = b""  # the digest of the secret itself, which a player key may have lent
     owners: frozenset[bytes] = frozenset()  # all whom that device may be, under one name or another
     wanted_name: str = ""
-    stands_for: str = (
-        ""  # their own name, if another of their tabs or devices was here under it first
-    )
+    stands_for: str = ""  # their own name, if another window of theirs was here under it first
     ticket: bytes = b""  # the digest of the part of their token that outlasts the server
     origin: str = ""  # of their last link
     brackets: bool = False  # whether their client shows tournaments
