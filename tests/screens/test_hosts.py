@@ -1,5 +1,7 @@
 """A host in charge of a room, and what a guest can do about it, through whole clients."""
 
+import re
+
 import pytest
 
 from tests.support.stand_ins import choose
@@ -191,3 +193,21 @@ def test_the_form_says_that_a_password_is_set_only_once_it_is_and_invitations_fo
     bob.send("i")
     cy = join("cy", "--room-password", Invitation.parse(bob.window.clipboard).room_password)
     cy.wait_for("Room main")
+
+
+def test_a_round_from_which_the_rival_is_removed_is_not_shown_as_won(join):
+    ada, bob = join("ada", "--ready"), join("bob", "--ready")
+    wait_for_play(ada, others=1)
+    ada.session.send(m.Kick(bob.session.id))
+    ada.wait_for("NO RESULT", "counts for nothing")
+    assert "WIN" not in ada.text
+
+
+def test_a_result_that_waits_for_the_disk_says_all_of_why(world, join):
+    (world.folder / "replays").touch()
+    ada, bob = join("ada", "--ready"), join("bob", "--ready")
+    wait_for_play(ada, others=1)
+    bob.session.request(m.Leave())
+    ada.wait_for("Not saved")
+    shown = " ".join(ada.text.replace("│", " ").split())
+    assert re.search(r"Not saved: [a-z ]+\([^)]+\), and will save it once it can", shown)

@@ -7,7 +7,7 @@ from ...cells.canvas import Canvas, Row, cells
 from ...drawing.effects import Effects
 from ...drawing.lettering import large, medium
 from ...drawing.lists import draw_list, table_heading, table_row
-from ...drawing.page import Area, draw_split_page
+from ...drawing.page import Area, draw_split_page, paragraph
 from ...drawing.panel import WellView, draw_miniature, draw_side_panel, rival_size
 from ...drawing.typed import chat_rows
 from ...drawing.well import MINIATURE
@@ -96,7 +96,7 @@ class ResultScreen(Screen):
         note = f"{room_summary(room.options)} · {clock(self._frames)}"
         title, chat = f"Room {room.name}", self._session.chat
         area, side = draw_split_page(canvas, theme, title, note, self.hints(), "Chat")
-        words = [self._verdict(), *self._news(), []]
+        words = [self._verdict(), *self._news(area.width), []]
         # The table has its titles above it, and what to do next below.
         spare = area.height - len(words) - len(self._order) - 3 - (0 if side else _CHAT_ROWS)
         heading = [*self._lettering(spare), *words]
@@ -145,7 +145,7 @@ class ResultScreen(Screen):
     def _lettering(self, height: int) -> list[Row]:
         """As large as fits."""
         live, theme = self._live, self.theme
-        if live.seat is None:
+        if live.seat is None or self._result.void:
             return []
         place = self._result.placings[live.seat].place
         if place == 1:
@@ -169,7 +169,7 @@ class ResultScreen(Screen):
             facts.append(f"knocked out by {live.header.players[out.by].name}")
         return row + cells("".join(f" · {fact}" for fact in facts), self.theme.bold)
 
-    def _news(self) -> list[Row]:
+    def _news(self, width: int) -> list[Row]:
         theme, live, players = self.theme, self._live, self._live.header.players
         rows = []
         if self._result.void:
@@ -181,7 +181,7 @@ class ResultScreen(Screen):
             if out.forfeit and (len(players) == 2 or out.seat == live.seat):
                 rows.append(cells(f"Forfeit: {players[out.seat].name} {out.forfeit}", theme.text))
         if (saved := live.saved) and saved.error:
-            rows.append(cells(f"Not saved: {saved.error}", theme.bad))
+            rows += paragraph(f"Not saved: {saved.error}", theme.bad, width)
         elif saved:
             facts = ["Saved on the server"]
             facts += [

@@ -25,6 +25,8 @@ def verdict(live: LiveRound, theme: Theme) -> Row:
     assert live.result
     if live.result.called_off:
         return cells("CALLED OFF", theme.warn)
+    if live.result.void:
+        return cells("NO RESULT", theme.warn)
     won = winners(live.header, live.result.placings)
     if live.seat is None and won:
         first = live.header.players[won[0]]
