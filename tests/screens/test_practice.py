@@ -169,7 +169,7 @@ def test_a_moment_of_a_replay_is_practised_and_the_replay_is_unharmed(start, way
     [
         (["--board", "hello"], "'hello' is not a fumen"),
         (["--board", "v115@!!"], "damaged or cut short"),
-        (["--board", "v115@" + "A" * 30_000], "at most 20,000"),
+        (["--board", "v115@" + "A" * 100_000], "at most 100,000"),
         (["--board", "XXXXXXXXX./" * 22], "no room for the first piece"),
         (["--queue", "TIX"], "'X' is not a piece"),
         (["--garbage", "301"], "0 to 300"),

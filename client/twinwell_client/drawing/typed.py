@@ -8,9 +8,13 @@ from twinwell_protocol.messages import Chat
 from ..cells.canvas import Caret, Row, cells, pad, wrap
 from .theme import Theme
 
+_CHARACTERS_A_COLUMN = 10  # more than any script needs
+
 
 def entry_row(left: str, right: str, theme: Theme, width: int) -> Row:
     """A line with the cursor between its two parts, scrolled so that the cursor shows."""
+    reach = width * _CHARACTERS_A_COLUMN
+    left, right = left[-reach:], right[:reach]
     before, after = cells(left, theme.bold), cells(right, theme.bold) or cells(" ", theme.bold)
     under = next((x for x in range(1, len(after)) if after[x][0]), len(after))
     row = before + [(text, Caret(*theme.selected)) for text, _ in after[:under]] + after[under:]

@@ -13,7 +13,7 @@ from .controls import PRESETS, Bindings
 
 Value = bool | int | str
 SWITCH = (False, True)
-_TIME = re.compile(r"(.*?)\s*(?:(f|frames?)|ms)?", re.DOTALL)
+_TIME = re.compile(r"(.*?)(?:(f|frames?)|ms)?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def time_text(milliseconds: int) -> str:
 
 def read_time(name: str, text: str) -> int:
     """Milliseconds, from `100`, `100 ms`, `6f` or `6 frames`. Raises ValueError."""
-    most, found = OPTIONS[name].values[-1], _TIME.fullmatch(text.strip().lower()[:100])
+    most, found = OPTIONS[name].values[-1], _TIME.fullmatch(text.strip().lower())
     assert found
     assert isinstance(most, int)
     try:

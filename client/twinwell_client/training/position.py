@@ -7,8 +7,9 @@ from twinwell_engine import WIDTH, Piece, Rules, Stack, Well
 from twinwell_engine.pieces import GEOMETRIES, KINDS
 from twinwell_engine.randomizer import PieceQueue
 from twinwell_engine.stack import EMPTY, GARBAGE
+from twinwell_protocol.counting import counted
 
-MOST_PIECES = 1000
+_MOST_PIECES = 1000
 _ROW = re.compile(f"[{KINDS}GX._]{{{WIDTH}}}")
 _TO_CELLS = str.maketrans({"X": GARBAGE, "_": EMPTY})
 
@@ -36,7 +37,7 @@ class Position(NamedTuple):
 
     def on(self, board: "Position") -> "Position":
         """With another board, and with its pieces too if it names any."""
-        return board if board.queue else self._replace(rows=board.rows)
+        return board if board.queue or board.held else self._replace(rows=board.rows)
 
     def _stack(self, height: int) -> Stack:
         """A fumen may hold full rows, which have cleared by the time play starts."""
@@ -52,7 +53,7 @@ class Setup(NamedTuple):
 
     @property
     def garbage_in_words(self) -> str:
-        return f"{self.garbage} lines a minute" if self.garbage else "none"
+        return f"{counted(self.garbage, 'line')} a minute" if self.garbage else "none"
 
 
 def position_of(well: Well) -> Position:
@@ -65,8 +66,8 @@ def parse_queue(text: str) -> str:
     letters = "".join(text.replace(",", " ").split()).upper()
     if wrong := next((letter for letter in letters if letter not in KINDS), ""):
         raise ValueError(f"{wrong!r} is not a piece; use the letters I, J, L, O, S, T and Z")
-    if len(letters) > MOST_PIECES:
-        raise ValueError(f"a queue holds at most {MOST_PIECES} pieces")
+    if len(letters) > _MOST_PIECES:
+        raise ValueError(f"a queue holds at most {_MOST_PIECES} pieces")
     return letters
 
 

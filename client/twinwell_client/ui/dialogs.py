@@ -9,7 +9,7 @@ from ..drawing.page import paragraph
 from ..drawing.typed import entry_row
 from .bindings import Binding, on
 from .context import Context
-from .intents import Act, Intents
+from .intents import Act, Intents, Notify
 from .line_editor import LineEditor
 from .screen import Pop, Screen
 
@@ -52,12 +52,22 @@ class Typing(Screen):
         self.line = line
 
     def key(self, key: Key) -> Intents:
-        if key.phase is not Phase.RELEASE:
-            (self.line.insert if key.text else self.line.press)(key.text or key.name)
-        return super().key(key)
+        if key.phase is Phase.RELEASE:
+            return super().key(key)
+        refusal = self._edit(
+            self.line.insert if key.text else self.line.press, key.text or key.name
+        )
+        return [refusal, super().key(key)]
 
-    def paste(self, paste: Paste) -> None:
-        self.line.insert(paste.text)
+    def paste(self, paste: Paste) -> Intents:
+        return self._edit(self.line.insert, paste.text)
+
+    def _edit(self, edit: Callable[[str], None], text: str) -> Intents:
+        try:
+            edit(text)
+        except ValueError as error:
+            return Notify(str(error))
+        return None
 
     def entry(self, width: int, *, secret: bool = False) -> Row:
         before, after = self.line.before, self.line.after

@@ -6,10 +6,10 @@ from wcwidth import iter_graphemes
 
 from twinwell_protocol.text import typable
 
-_MAX_CHARACTERS = 1000
-_WORD_BEFORE = re.compile(r"(\w+|[^\w\s]+)?\s*\Z")
-_WORD_AFTER = re.compile(r"\s*(\w+|[^\w\s]+)?")
-_UP_TO_SPACE = re.compile(r"\S*\s*\Z")
+MOST_CHARACTERS = 100_000  # the longest fumen
+_LONGEST_GRAPHEME = 100  # looking no further keeps a key quick in a long line
+_WORD = re.compile(r"\s*(\w+|[^\w\s]+)?")
+_UP_TO_SPACE = re.compile(r"\s*\S*")
 
 
 class LineEditor:
@@ -25,12 +25,15 @@ class LineEditor:
         self.before = self.after = ""
 
     def insert(self, text: str) -> None:
-        self.before += typable(text)[: max(0, _MAX_CHARACTERS - len(self.text))]
+        """All of it, or else it raises ValueError."""
+        if len(self.text) + len(text) > MOST_CHARACTERS:
+            raise ValueError(f"nothing was added: a line holds {MOST_CHARACTERS:,} characters")
+        self.before += typable(text)
 
     def press(self, name: str) -> None:
         before, after = self.before, self.after
-        last = len([*iter_graphemes(before)][-1]) if before else 0
-        first = len(next(iter_graphemes(after), ""))
+        last = len([*iter_graphemes(before[-_LONGEST_GRAPHEME:])][-1]) if before else 0
+        first = len(next(iter_graphemes(after[:_LONGEST_GRAPHEME]), ""))
         match name:
             case "left" | "ctrl+b":
                 self._move(-last)
@@ -41,15 +44,15 @@ class LineEditor:
             case "end" | "ctrl+e":
                 self._move(len(after))
             case "ctrl+left" | "alt+b":
-                self._move(-_length(_WORD_BEFORE, before))
+                self._move(-_length(_WORD, before[::-1]))
             case "ctrl+right" | "alt+f":
-                self._move(_length(_WORD_AFTER, after))
+                self._move(_length(_WORD, after))
             case "backspace":
                 self.before = before[:-1]  # one mark at a time, as it was typed
             case "delete" | "ctrl+d":
                 self.after = after[first:]
             case "ctrl+w" | "alt+backspace":
-                start = len(before) - _length(_UP_TO_SPACE, before)
+                start = len(before) - _length(_UP_TO_SPACE, before[::-1])
                 self.before, self._cut = before[:start], before[start:]
             case "ctrl+u":
                 self.before, self._cut = "", before
@@ -64,4 +67,4 @@ class LineEditor:
 
 
 def _length(pattern: re.Pattern[str], text: str) -> int:
-    return len(found[0]) if (found := pattern.search(text)) else 0
+    return len(found[0]) if (found := pattern.match(text)) else 0
