@@ -2,13 +2,22 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
-from twinwell_engine import Attacked, Garbage, IllegalInputError, Input, Rules, RulesError
+from twinwell_engine import (
+    FPS,
+    Attacked,
+    Event,
+    Garbage,
+    IllegalInputError,
+    Input,
+    Rules,
+    RulesError,
+)
 
 from . import codec
 from .limits import (
@@ -22,6 +31,7 @@ from .limits import (
 from .rounds import Count, Header, Name, Placing, Record, lasted, placings
 from .text import cut, tidy
 from .track import Track
+from .workload import MOST_WAITING_ATTACKS, STEPS, STEPS_A_PIECE
 
 MAGIC = b"TWINWELL"
 FORMAT_VERSION = 1
@@ -33,6 +43,8 @@ _PREAMBLE_BYTES = len(MAGIC) + 1 + 4
 _MAX_SUMMARY_BYTES = 128 * 1024
 # Playing takes time by the byte. This is 99 quick players who all last a quarter of an hour.
 _MAX_INPUT_MEGABYTES = 2
+_MISCOUNTED_PIECES = 100  # are played all the same, so that `verify` can name the true figure
+_VERIFIED_AT_ONCE = 60 * FPS
 
 
 class ReplayError(Exception):
@@ -56,6 +68,41 @@ class Replay(Record, frozen=True):
         for track, stream, placing in zip(tracks, self.streams, self.placings, strict=True):
             track.extend(0, stream, placing.frames)
         return tracks
+
+
+class FirstRun:
+    """Plays a replay that nothing vouches for. Raises ReplayError rather than do too much work.
+
+    The work is reckoned from the recorded result, and the wells are then held to that.
+    """
+
+    def __init__(self, replay: Replay) -> None:
+        pieces, inputs = sum(p.pieces for p in replay.placings), sum(map(len, replay.streams))
+        if (steps := inputs + STEPS_A_PIECE * pieces) > (most := STEPS.given(replay.streams)):
+            raise ReplayError(
+                f"is too much work to play: its pieces and inputs take {steps:,} steps, "
+                f"and the limit for a replay of its size is {most:,}"
+            )
+        self.tracks, self._placings = replay.tracks(), replay.placings
+
+    def play_to(self, seat: int, frame: int, note: Callable[[int, Input], None]) -> list[Event]:
+        """As `Track.play_to`. Go a minute or so at a time: pieces are counted only afterwards."""
+        track, recorded = self.tracks[seat], self._placings[seat].pieces
+
+        def check(at: int, given: Input) -> None:
+            if len(track.well.garbage.pending) > MOST_WAITING_ATTACKS:
+                raise IllegalInputError(f"more than {MOST_WAITING_ATTACKS} attacks wait at once")
+            note(at, given)
+
+        try:
+            events = track.play_to(frame, check)
+        except IllegalInputError as error:
+            raise ReplayError(f"has an impossible stream in seat {seat + 1}: {error}") from error
+        if track.stats.pieces > recorded + _MISCOUNTED_PIECES:
+            raise ReplayError(
+                f"records pieces {recorded} for seat {seat + 1}, but its inputs give far more"
+            )
+        return events
 
 
 class _Summary(Record, frozen=True):
@@ -143,7 +190,8 @@ def _check_length(replay: Replay) -> None:
 
 def verify(replay: Replay) -> None:
     """Raise unless the recorded result follows from the inputs."""
-    header, tracks = replay.header, replay.tracks()
+    run = FirstRun(replay)
+    header, tracks = replay.header, run.tracks
     unsent: Counter[tuple[int, int]] = Counter()  # by sender and lines
 
     def note_arrival(victim: int, _frame: int, given: Input) -> None:
@@ -153,13 +201,11 @@ def verify(replay: Replay) -> None:
             unsent[given.sender, given.lines] += 1
 
     for seat, track in enumerate(tracks):
-        try:
-            events = track.play_to(track.through, partial(note_arrival, seat))
-        except IllegalInputError as error:
-            raise ReplayError(f"has an impossible stream in seat {seat + 1}: {error}") from error
+        for frame in [*range(0, track.through, _VERIFIED_AT_ONCE), track.through]:
+            events = run.play_to(seat, frame, partial(note_arrival, seat))
+            unsent.subtract((seat, event.lines) for event in events if isinstance(event, Attacked))
         if not track.played_out:
             raise ReplayError(f"has inputs after the end of the round in seat {seat + 1}")
-        unsent.subtract((seat, event.lines) for event in events if isinstance(event, Attacked))
     if +unsent:
         raise ReplayError("has garbage that nobody sent")
     _compare(replay.placings, placings(header, tracks))

@@ -1,11 +1,14 @@
 """A replay in forms that other programs open."""
 
 import json
+import math
 from collections.abc import Iterator
 
 from py_fumen_py import Field, Flags, Page, encode
 
 from twinwell_engine import FPS, Piece, Stack
+from twinwell_protocol.replay import ReplayError
+from twinwell_protocol.workload import CAST_PICTURES, FUMEN_PAGES
 
 from ..cells.canvas import Canvas
 from ..cells.painter import Painter
@@ -31,7 +34,9 @@ def asciicast(timeline: Timeline, seat: int) -> Iterator[str]:
     yield json.dumps(header)
     yield json.dumps([0.0, "o", "\x1b[?25l\x1b[?7l"])
     theme, painter, playback = Theme("night", "256"), Painter(), Playback(timeline, seat)
-    for frame in range(0, timeline.frames + _CAST_STEP_FRAMES, _CAST_STEP_FRAMES):
+    pictures = CAST_PICTURES.given([max(replay.streams, key=len)])
+    step = max(_CAST_STEP_FRAMES, math.ceil(timeline.frames / pictures))
+    for frame in (*range(0, timeline.frames, step), timeline.frames):
         playback.play_to(frame)
         canvas = Canvas(*USUAL_SIZE, theme.text)
         playback.draw(canvas, theme, [])
@@ -42,11 +47,16 @@ def asciicast(timeline: Timeline, seat: int) -> Iterator[str]:
 
 def fumen(timeline: Timeline, seat: int, frame: int | None) -> str:
     """One well at `frame`, or else a page after every piece."""
-    pages = []
-    for at in [frame] if frame is not None else dict.fromkeys([0, *timeline.locks[seat]]):
-        timeline.seek(at)
-        well = timeline.tracks[seat].well
-        field = _field(well.stack, well.piece if frame is not None else None)
+    moments = [frame] if frame is not None else dict.fromkeys([0, *timeline.locks[seat]])
+    if len(moments) > (most := FUMEN_PAGES.given([timeline.replay.streams[seat]])):
+        raise ReplayError(
+            f"would make a fumen of {len(moments):,} pages, and the limit for a replay of its "
+            f"size is {most:,}; choose one moment with --at"
+        )
+    pages, track = [], timeline.replay.tracks()[seat]
+    for at in moments:
+        track.play_to(at)
+        field = _field(track.well.stack, track.well.piece if frame is not None else None)
         # The engine has cleared the rows already; locking would let a viewer clear them again.
         pages.append(Page(field=field, flags=Flags(lock=False)))
     return str(encode(pages))

@@ -36,6 +36,7 @@ def findings(analysis: Analysis) -> dict[str, Any]:
     return {
         "player": players[analysis.seat].name,
         "pieces": analysis.pieces,
+        "judged": analysis.judged,
         "verdict": verdict(analysis),
         "turning_point": analysis.fall.start if analysis.fall else None,
         "danger": [

@@ -1,17 +1,20 @@
 """A review in words, for the screen and the command alike."""
 
 from twinwell_engine import FPS, Ending
+from twinwell_protocol.counting import counted
 
 from ..review.analysis import Analysis
 from ..review.story import Fall, loser_of
 from ..review.turns import FULL_ROWS
-from .words import clock, counted, ordinal
+from .words import clock, ordinal
 
 CAVEAT = "These are one bot's opinions of placements. They do not measure a player."
 
 
 def tally(analysis: Analysis) -> str:
-    return f"{counted(len(analysis.mistakes), 'mistake')} in {counted(analysis.pieces, 'piece')}"
+    part = f"the last {analysis.judged} of " if analysis.judged < analysis.pieces else ""
+    pieces = counted(analysis.pieces, "piece")
+    return f"{counted(len(analysis.mistakes), 'mistake')} in {part}{pieces}"
 
 
 def verdict(analysis: Analysis) -> str:

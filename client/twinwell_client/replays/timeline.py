@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
-from twinwell_engine import FPS, Event, Garbage, IllegalInputError, Input, Locked
-from twinwell_protocol.replay import Replay, ReplayError
+from twinwell_engine import FPS, Event, Garbage, Input, Locked
+from twinwell_protocol.replay import FirstRun, Replay
 from twinwell_protocol.track import Track
 
 BIG_ATTACK = 4
@@ -22,7 +22,8 @@ class Timeline:
         self.replay = replay
         self.frames = replay.frames
         self.frame = 0
-        self.tracks = replay.tracks()
+        self._run = FirstRun(replay)
+        self.tracks = self._run.tracks
         self.locks: list[list[int]] = [[] for _ in self.tracks]  # frames, by seat
         self.big_attacks: list[tuple[int, int]] = []  # frame and seat
         self.last_attackers: list[int | None] = []  # at the end, by seat
@@ -35,14 +36,11 @@ class Timeline:
 
     def _index_all(self) -> Iterator[float]:
         """Yields the share that is done."""
-        try:
-            for frame in range(0, self.frames + self._spacing, self._spacing):
-                for seat in range(len(self.tracks)):
-                    self._index(seat, frame)
-                    yield frame / (self.frames + self._spacing)
-                self._snapshots.append(_copies(self.tracks))
-        except IllegalInputError as error:
-            raise ReplayError(f"holds an impossible stream: {error}") from error
+        for frame in range(0, self.frames + self._spacing, self._spacing):
+            for seat in range(len(self.tracks)):
+                self._index(seat, frame)
+                yield frame / (self.frames + self._spacing)
+            self._snapshots.append(_copies(self.tracks))
         for arrivals, track in zip(self._arrivals, self.tracks, strict=True):
             del arrivals[track.well.garbage.arrivals :]  # what follows the end was never checked
         self.big_attacks.sort()
@@ -99,7 +97,7 @@ class Timeline:
             if isinstance(given, Garbage):
                 self._arrivals[seat].append((at, given))
 
-        for event in self.tracks[seat].play_to(min(frame, self.frames), note):
+        for event in self._run.play_to(seat, min(frame, self.frames), note):
             if isinstance(event, Locked):
                 self.locks[seat].append(event.frame)
                 if event.attack >= BIG_ATTACK:

@@ -1,8 +1,10 @@
 """The review of one player's round, worked out a little at a time."""
 
+from collections import deque
 from collections.abc import Iterator
 
 from twinwell_engine import Rules
+from twinwell_protocol.workload import JUDGED_PIECES
 
 from ..replays.timeline import Timeline
 from .judge import Judge, Mistake
@@ -16,6 +18,7 @@ class Analysis:
     def __init__(self, timeline: Timeline, seat: int) -> None:
         self.replay, self.seat = timeline.replay, seat
         self.pieces = len(timeline.locks[seat])
+        self.judged = min(self.pieces, JUDGED_PIECES.given([self.replay.streams[seat]]))  # the last
         self.courses: list[Course] = []  # the player's, then any rival's
         self.fall: Fall | None = None
         self.mistakes: list[Mistake] = []  # worst first
@@ -29,7 +32,7 @@ class Analysis:
         return self
 
     def _work(self, rival: int | None) -> Iterator[None]:
-        turns: list[Turn] = []
+        turns: deque[Turn] = deque(maxlen=self.judged)
         courses = [Course(seat, []) for seat in (self.seat, rival) if seat is not None]
         for course in courses:
             for each in follow(self.replay, course.seat):
