@@ -96,6 +96,52 @@ def test_an_unknown_key_warns_and_suggests_the_nearest(path, text):
     assert warning.endswith("did you mean handling.das_ms?")
 
 
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("sdf = 41", "handling.soft_drop_factor"),
+        ("handling.SDF = 41", "handling.soft_drop_factor"),
+        ("handling.dcd = 1", "handling.das_cut_ms"),
+        ("handling.dcd_ms = 17", "handling.das_cut_ms"),
+        ("handling.irs = true", "handling.initial_turn"),
+        ("handling.ihs = true", "handling.initial_hold"),
+        ("handling.arr = 0", "handling.arr_ms"),
+        ("handling.safelock = true", "handling.drop_guard"),
+        ("handling.das_frame = 6", "handling.das_frames"),
+        ("keys.rotateCCW = 'z'", "keys.counter_clockwise"),
+        ("display.colours = 'none'", "display.colors"),
+    ],
+)
+def test_a_setting_under_the_name_that_players_use_is_pointed_to_ours(path, line, meant):
+    path.write_text(line)
+    assert file.load(path)[1][0].endswith(f"did you mean {meant}?")
+
+
+@pytest.mark.parametrize("name", ["lock_delay", "fps", "sensitivity"])
+def test_nothing_is_suggested_for_a_setting_that_is_like_none_of_ours(path, name):
+    path.write_text(f"[handling]\n{name} = 1")
+    assert file.load(path)[1][0].endswith("is ignored; tetris-client --show-config lists them all")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[handling]\ndas_ms = 90\n[Handling]\narr_ms = 5\n",
+        "[Handling]\ndas_ms = 90\n[keys]\n[handling]\narr_frames = 0.3\n[KEYS]\nhold = 'c'\n",
+        '"handling.arr_ms" = 5\n[handling]\ndas_ms = 90\n',
+        "handling.das_ms = 90\nname = 'player'\nhandling.arr_ms = 5\n",
+        "Handling = {arr_ms = 5}\nhandling = {das_ms = 90}\n",
+    ],
+)
+def test_a_setting_is_saved_where_it_stands_however_its_table_is_split(path, text):
+    path.write_text(text)
+    old = Settings(das_ms=90, arr_ms=5)
+    assert file.load(path) == (old, [])
+    keys = rebound(old.keys, "hold", (), "q")
+    file.save(path, old, new := Settings(das_ms=80, arr_ms=0, das_cut_ms=9, volume=1, keys=keys))
+    assert file.load(path) == (new, [])
+
+
 def test_taking_one_of_a_presets_two_keys_only_warns(path):
     path.write_text('[keys]\nhold = "x"')
     settings, [warning] = file.load(path)

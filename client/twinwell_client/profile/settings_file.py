@@ -13,7 +13,7 @@ from ..errors import ClientError
 from .controls import CONTROLS, PRESETS, Bindings
 from .locks import locked
 from .settings import IN_FRAMES, OPTIONS, Settings, frames
-from .settings_reading import SettingError, read_settings, spelling
+from .settings_reading import SettingError, entries, read_settings, spelling
 
 _DEFAULTS = Settings()
 _MAX_BYTES = 256 * 1024
@@ -99,21 +99,20 @@ def _parse(path: Path, text: str) -> tomlkit.TOMLDocument:
 
 
 def _apply(document: tomlkit.TOMLDocument, stored: Settings, old: Settings, new: Settings) -> None:
+    written = {path for path, _, _ in entries(document)}
     if new.name != old.name:
-        document[_as_written(document, "name")] = new.name
+        _put(document, "name", new.name)
     for name, option in OPTIONS.items():
-        if getattr(new, name) != getattr(old, name):
-            table = _table(document, option.table)
-            if name in IN_FRAMES and (key := _as_written(table, IN_FRAMES[name])) in table:
-                table[key] = frames(getattr(new, name), 2)
+        if (value := getattr(new, name)) != getattr(old, name):
+            if name in IN_FRAMES and (path := f"{option.table}.{IN_FRAMES[name]}") in written:
+                _put(document, path, frames(value, 2))
             else:
-                table[_as_written(table, name)] = getattr(new, name)
+                _put(document, f"{option.table}.{name}", value)
     if (new.keys, new.preset) != (old.keys, old.preset):
-        table, (preset, keys) = _table(document, "keys"), _merged_keys(stored, old, new)
+        preset, keys = _merged_keys(stored, old, new)
         for control in CONTROLS:
-            key = _as_written(table, control)
-            if key in table or keys[control] != PRESETS[preset][control]:
-                table[key] = list(keys[control])
+            if f"keys.{control}" in written or keys[control] != PRESETS[preset][control]:
+                _put(document, f"keys.{control}", list(keys[control]))
 
 
 def _merged_keys(stored: Settings, old: Settings, new: Settings) -> tuple[str, Bindings]:
@@ -129,12 +128,17 @@ def _merged_keys(stored: Settings, old: Settings, new: Settings) -> tuple[str, B
     return stored.preset, merged
 
 
-def _table(document: tomlkit.TOMLDocument, name: str) -> Any:
-    key = _as_written(document, name)
-    if not isinstance(document.get(key), dict):
-        document[key] = tomlkit.table()
-    return document[key]
-
-
-def _as_written(table: Any, name: str) -> str:
-    return next((str(key) for key in table if spelling(key) == name), name)
+def _put(document: tomlkit.TOMLDocument, path: str, value: object) -> None:
+    """Wherever it is written now, however that is spelt, or else in the first table that fits."""
+    for found, table, key in entries(document):
+        if found == path:
+            table[key] = value
+            return
+    name, _, key = path.rpartition(".")
+    tables = (each for spelt, each in document.items() if spelling(spelt) == name)
+    if not name:
+        document[key] = value
+    elif (table := next((each for each in tables if isinstance(each, dict)), None)) is not None:
+        table[key] = value
+    else:
+        document[name] = {key: value}

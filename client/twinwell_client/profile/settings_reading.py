@@ -2,7 +2,8 @@
 
 import difflib
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +18,27 @@ _PATHS = (
     *(f"keys.{control}" for control in CONTROLS),
 )
 _AS_FRAMES = {f"handling.{other}": f"handling.{name}" for name, other in IN_FRAMES.items()}
+# What players and other games call them, which is nothing like our names.
+_ALSO_CALLED = {
+    "das": "das_ms",
+    "arr": "arr_ms",
+    "dcd": "das_cut_ms",
+    "sdf": "soft_drop_factor",
+    "irs": "initial_turn",
+    "initial_rotation": "initial_turn",
+    "ihs": "initial_hold",
+    "cancel": "direction_resets_das",
+    "safelock": "drop_guard",
+    "may20g": "soft_drop_first",
+    "cw": "clockwise",
+    "rotate_cw": "clockwise",
+    "rotate_right": "clockwise",
+    "ccw": "counter_clockwise",
+    "rotate_ccw": "counter_clockwise",
+    "rotate_left": "counter_clockwise",
+    "180": "half_turn",
+    "rotate_180": "half_turn",
+}
 _SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
 
@@ -33,7 +55,7 @@ def read_settings(data: Mapping[str, Any], defaults: Settings) -> tuple[Settings
     found, warnings = _flatten(data), []
     for path in [path for path in found if path not in (*_PATHS, *_AS_FRAMES)]:
         del found[path]
-        warnings.append(f"unknown setting {path:.60} is ignored; did you mean {_nearest(path)}?")
+        warnings.append(f"unknown setting {path:.60} is ignored; {_suggestion(path)}")
     for path, other in _AS_FRAMES.items():
         if path in found and other in found:
             raise SettingError(f"{path}: {other} sets it too; keep one")
@@ -54,23 +76,36 @@ def read_settings(data: Mapping[str, Any], defaults: Settings) -> tuple[Settings
     return replace(settings, keys=_bindings(PRESETS[settings.preset], bound, warnings)), warnings
 
 
+def entries(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, str]]:
+    """Each value's path as we spell it, the table that holds it, and its key there."""
+    for key, value in data.items():
+        if isinstance(value, dict) and spelling(key) != "name":
+            yield from ((spelling(f"{key}.{inner}"), value, inner) for inner in value)
+        else:
+            yield spelling(key), data, key
+
+
 def _flatten(data: Mapping[str, Any]) -> dict[str, Any]:
     found = {}
-    for key, value in data.items():
-        is_table = isinstance(value, dict) and spelling(key) != "name"
-        for inner, item in value.items() if is_table else [("", value)]:
-            path = spelling(f"{key}.{inner}" if is_table else key)
-            if path in found:
-                raise SettingError(f"{path:.60}: it is set twice; keep one")
-            found[path] = item
+    for path, table, key in entries(data):
+        if path in found:
+            raise SettingError(f"{path:.60}: it is set twice; keep one")
+        found[path] = table[key]
     return found
 
 
-def _nearest(path: str) -> str:
-    by_name = {known.rpartition(".")[2]: known for known in _PATHS}
-    if names := difflib.get_close_matches(path.rpartition(".")[2], by_name, 1):
-        return by_name[names[0]]
-    return difflib.get_close_matches(path, _PATHS, 1, cutoff=0)[0]
+def _suggestion(path: str) -> str:
+    """No name is better than a wrong one, which would be followed."""
+    paths = {known.rpartition(".")[2]: known for known in (*_PATHS, *_AS_FRAMES)}
+    paths |= {other: paths[name] for other, name in _ALSO_CALLED.items()}
+    name = path.rpartition(".")[2]
+    bare = re.sub(r"_(ms|frames)$", "", name)
+    if name not in paths and bare in paths:
+        name = bare
+    # One letter's difference between short names is another setting, and no slip.
+    if near := difflib.get_close_matches(name, paths, 1, cutoff=0.7):
+        return f"did you mean {paths[near[0]]}?"
+    return "tetris-client --show-config lists them all"
 
 
 def _name(value: object) -> str:
