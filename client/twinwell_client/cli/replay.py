@@ -14,7 +14,7 @@ from twinwell_protocol.replay import Replay, ReplayError, verify
 from twinwell_protocol.text import columns, name_key, tidy
 from twinwell_system.process import print_any_text
 
-from ..drawing.words import clock, mode_label, when
+from ..drawing.words import clock, duration, mode_label, when
 from ..errors import ClientError
 from ..profile.library import read
 from ..replays.timeline import Timeline
@@ -82,7 +82,7 @@ def summary(replay: Replay) -> dict[str, Any]:
 
 def _describe(replay: Replay) -> Iterable[str]:
     facts = summary(replay)
-    yield f"{tidy(mode_label(replay))}, {clock(replay.frames)}, played {when(replay.played_at)}"
+    yield f"{tidy(mode_label(replay))}, {duration(replay)}, played {when(replay.played_at)}"
     yield f"rules {facts['rules']}, seed {facts['seed']}"
     yield f"{'name':16}" + "".join(f"{column:>{len(column) + 3}}" for column in _COLUMNS + _RATES)
     for player in sorted(facts["players"], key=lambda player: player["place"]):

@@ -11,7 +11,7 @@ from ..cells.canvas import Row, cells, pad
 from .lists import table_heading, table_row
 from .page import paragraph
 from .theme import Theme
-from .words import clock, mode_label, ordinal, player_label, when
+from .words import duration, mode_label, ordinal, player_label, when
 
 _ROWS = 20
 _FIGURES = {
@@ -29,13 +29,13 @@ _FIGURES = {
     ".": " | |▀",
     ",": " | |▀",
 }
-_RESULT_COLUMNS = (("", -4), ("", 12), ("PPS", -5), ("APM", -6), ("Lines", -5))
+_RESULT_COLUMNS = (("", -4), ("", 11), ("PPS", -5), ("APM", -6), ("Lines", -5))
 
 
 def result_rows(replay: Replay, theme: Theme, width: int) -> list[Row]:
     rules = str(Rules.from_data(replay.header.rules)).replace(",", " ")
     rows = [
-        cells(f"{mode_label(replay)} · {clock(replay.frames)}", theme.bold),
+        cells(f"{mode_label(replay)} · {duration(replay)}", theme.bold),
         *paragraph(f"{when(replay.played_at)} · {rules}", theme.muted, width),
         [],
         table_heading(_RESULT_COLUMNS, theme),
@@ -84,7 +84,7 @@ def _small_well(well: GlimpsedWell, theme: Theme, *, full: bool) -> list[Row]:
 def best_rows(summary: str, best: str, theme: Theme, width: int) -> list[Row]:
     """The best in large figures, where they fit."""
     rows = paragraph(f"{summary}.", theme.bold, width)
-    figures = best.removesuffix(" points")
+    figures = best.partition(" ")[0]
     lines = [
         " ".join(_FIGURES.get(each, " | | ").split("|")[line] for each in figures)
         for line in range(3)

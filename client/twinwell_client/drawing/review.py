@@ -3,6 +3,7 @@
 from twinwell_engine import WIDTH
 from twinwell_engine.pieces import KINDS, Cell
 from twinwell_engine.stack import EMPTY
+from twinwell_protocol.counting import counted
 
 from ..bot.view import Placement, View
 from ..cells.canvas import Row, Style, cells, fit
@@ -13,7 +14,7 @@ from ..review.turns import FULL_ROWS
 from .charts import chart_rows
 from .theme import DEAD, Theme
 from .well import well_width
-from .words import clock, counted
+from .words import clock
 
 _WARY_ROWS, _DANGER_ROWS = 11, 16
 _TO_GREY = str.maketrans(dict.fromkeys(KINDS, DEAD))

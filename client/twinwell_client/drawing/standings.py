@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from twinwell_protocol.counting import counted
 from twinwell_protocol.messages import Tournament
 from twinwell_protocol.tournaments import Entrant, Format, Match, State, Verdict
 
@@ -29,7 +30,7 @@ def by_place(tournament: Tournament) -> list[int]:
 
 def record(tournament: Tournament, entrant: Entrant) -> str:
     if tournament.format == Format.POINTS:
-        return f"{entrant.points} point{'s' * (entrant.points != 1)}"
+        return counted(entrant.points, "point")
     return f"{entrant.wins}-{entrant.losses}"
 
 
@@ -97,7 +98,7 @@ def leader_rows(tournament: Tournament, theme: Theme, marks: Marks, width: int) 
 
 def match_name(tournament: Tournament, match: Match) -> str:
     if tournament.format == Format.POINTS:
-        return f"{len(match.players)} players"
+        return counted(len(match.players), "player")
     names = ["?" if who is None else tournament.entrants[who].name for who in match.players]
     scored = any(match.score) or match.state == State.PLAYING
     return f" {'-'.join(map(str, match.score)) if scored else 'v'} ".join(names)

@@ -4,11 +4,14 @@ import datetime
 from collections.abc import Sequence
 
 from twinwell_engine import FPS, Ending, Rules
+from twinwell_protocol.counting import counted
 from twinwell_protocol.limits import LATEST_DATE
 from twinwell_protocol.messages import Role, RoomOptions, RoomView
 from twinwell_protocol.replay import Replay
 from twinwell_protocol.rounds import Player
 from twinwell_protocol.tournaments import Format
+
+from ..solo.modes import MODES
 
 _BARS = "▁▂▃▄▅▆▇█"
 
@@ -28,10 +31,6 @@ def round_clock(rules: Rules, frame: int) -> str:
 
 def when(seconds: int, form: str = "%Y-%m-%d %H:%M", zone: datetime.tzinfo | None = None) -> str:
     return datetime.datetime.fromtimestamp(min(seconds, LATEST_DATE), zone).strftime(form)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def ordinal(number: int) -> str:
@@ -55,7 +54,7 @@ def player_label(player: Player) -> str:
 
 def handicap(attack_percent: int, garbage_rows: int) -> str:
     strength = f"{attack_percent}%" if attack_percent != 100 else ""
-    return f"{strength} +{garbage_rows} rows".strip() if garbage_rows else strength
+    return f"{strength} +{counted(garbage_rows, 'row')}".strip() if garbage_rows else strength
 
 
 def listed(names: Sequence[str], total: int | None = None) -> str:
@@ -67,7 +66,7 @@ def room_summary(options: RoomOptions) -> str:
     parts = (
         str(Rules.from_data(options.rules)).replace(",", " "),
         options.tournament or None,
-        options.tournament == Format.POINTS and f"{options.rounds} rounds",
+        options.tournament == Format.POINTS and counted(options.rounds, "round"),
         options.first_to and options.tournament != Format.POINTS and f"first to {options.first_to}",
         options.teams and "teams",
         options.winner_stays and "winner stays on",
@@ -113,5 +112,11 @@ def mode_label(replay: Replay) -> str:
     return f"{replay.mode} (unfinished)" if has_goal and ending != Ending.FINISHED else replay.mode
 
 
+def duration(replay: Replay) -> str:
+    """As the game itself gave it."""
+    timed = replay.mode in MODES and MODES[replay.mode].ranked_by == "time"
+    return clock(replay.frames, 2 if timed else 0)
+
+
 def achievement(value: int, ranked_by: str) -> str:
-    return clock(value, 2) if ranked_by == "time" else f"{value:,} points"
+    return clock(value, 2) if ranked_by == "time" else counted(value, "point", ",")

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from twinwell_protocol.counting import counted
 from twinwell_protocol.replay import (
     MAX_FILE_BYTES,
     SUFFIX,
@@ -57,7 +58,7 @@ def keep(folder: Path, replay: Replay, cap_bytes: int) -> str:
         if doomed and was_over and not (warned.exists() and warned.read_bytes() == cap):
             write_whole(warned, cap)
             return (
-                f"your next game will delete your {len(doomed)} oldest replays;"
+                f"your next game will delete your {counted(len(doomed), 'oldest replay')};"
                 " to keep them, raise their limit in Settings"
             )
         for path in doomed:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from twinwell_engine import Spin
 from twinwell_engine.pieces import Cell
+from twinwell_protocol.counting import counted
 
 from ..bot.board import from_cells, shadow, to_cells
 from ..bot.search import Line
@@ -51,7 +52,7 @@ _Found = Iterator[tuple[str, int]]  # words, and cells as a board
 def _cancelling(view: View, ours: Outcome, theirs: Outcome) -> _Found:
     lines = min(view.garbage, theirs.attack) - min(view.garbage, ours.attack)
     if lines > 1:
-        yield f"did not cancel {lines} lines", 0
+        yield f"did not cancel {counted(lines, 'line')}", 0
 
 
 def _covering_garbage(view: View, before: Outcome, ours: Outcome, theirs: Outcome) -> _Found:
@@ -74,7 +75,7 @@ def _holing(before: Outcome, ours: Outcome, theirs: Outcome) -> _Found:
     meant = theirs.slot and not before.slot
     if made and (made.bit_count() > made_anyway.bit_count() or (meant and not ours.slot)):
         count = made.bit_count()
-        yield "left a hole" if count == 1 else f"left {count} holes", made
+        yield "left a hole" if count == 1 else f"left {counted(count, 'hole')}", made
 
 
 def _attacking(view: View, ours: Outcome, theirs: Outcome) -> _Found:

@@ -109,12 +109,19 @@ class SoloGame:
             just_held = self._past[-1][0].well.can_hold and not self.well.can_hold
             if len(self._past) > 1 and not just_held:
                 self._undone.append(self._past.pop())
-            self._go_back(starts_at)
+            self.restart_piece(starts_at)
 
     def redo(self, starts_at: float) -> None:
         if self._undone:
             self._past.append(self._undone.pop())
-            self._go_back(starts_at)
+            self.restart_piece(starts_at)
+
+    def restart_piece(self, starts_at: float) -> None:
+        """As it came, before any move or hold. Only for a game that `can_undo`."""
+        track, self.faults = self._past[-1]
+        self.track, self.last_lock, self.last_fault = track.copy(), None, None
+        self._start_piece()
+        self.resume(starts_at)
 
     def replay(self, header: Header, mode: str) -> Replay | None:
         """None if the game was too long for the format."""
@@ -151,12 +158,6 @@ class SoloGame:
         if self.can_undo and self.track.stats.pieces > self._past[-1][0].stats.pieces:
             self._past.append((self.track.copy(), self.faults))
             self._undone.clear()
-
-    def _go_back(self, starts_at: float) -> None:
-        track, self.faults = self._past[-1]
-        self.track, self.last_lock, self.last_fault = track.copy(), None, None
-        self._start_piece()
-        self.resume(starts_at)
 
     def _start_piece(self) -> None:
         self._presses = 0

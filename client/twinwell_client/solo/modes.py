@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from twinwell_engine import PRESETS, Rules
 from twinwell_engine.rules import Value
+from twinwell_protocol.counting import counted
 
 
 class Mode(NamedTuple):
@@ -32,6 +33,8 @@ class Mode(NamedTuple):
 
 
 _CALM: Mapping[str, Value] = {"gravity": "steady", "margin_seconds": 0}
+# With no gravity, only a hard drop locks a piece, so those modes have one whatever the rules.
+_STILL: Mapping[str, Value] = {**_CALM, "hard_drop": True}
 _NO_GOAL = dict.fromkeys(("dig_rows", "dig_more", "goal_lines", "goal_seconds"), 0)
 _DIG_ROWS_AT_ONCE = 10
 _MAX_SEED = 2**31 - 2
@@ -39,12 +42,12 @@ MOST_LINES = 10_000
 
 
 def _sprint(lines: int) -> Mode:
-    summary = f"Clear {lines} line{'s' * (lines != 1)} as fast as you can"
+    summary = f"Clear {counted(lines, 'line')} as fast as you can"
     return Mode("sprint", summary, "time", {**_CALM, "goal_lines": lines}, lines=lines)
 
 
 def _dig(lines: int) -> Mode:
-    summary = f"Clear {lines} row{'s' * (lines != 1)} of garbage against the clock"
+    summary = f"Clear {counted(lines, 'row')} of garbage against the clock"
     rows = min(lines, _DIG_ROWS_AT_ONCE)
     options = {**_CALM, "dig_rows": rows, "dig_more": lines - rows}
     return Mode("dig", summary, "time", options, lines=lines)
@@ -52,10 +55,10 @@ def _dig(lines: int) -> Mode:
 
 _ANY_LENGTH = {"sprint": _sprint, "dig": _dig}
 TUTORIAL = Mode("tutorial", "Learn to play in three minutes", "")
-PRACTICE = Mode("practice", "Any board and queue, with undo and hints", "", {**_CALM, **_NO_GOAL})
-FINESSE = Mode("finesse", "Learn the fewest keys for each piece", "", {**_CALM, "losing": "never"})
+PRACTICE = Mode("practice", "Any board and queue, with undo and hints", "", {**_STILL, **_NO_GOAL})
+FINESSE = Mode("finesse", "Learn the fewest keys for each piece", "", {**_STILL, "losing": "never"})
 PERFECT_CLEAR = Mode(
-    "perfect-clear", "Puzzles: empty the well", "", {**_CALM, "clearing": "instant"}
+    "perfect-clear", "Puzzles: empty the well", "", {**_STILL, "clearing": "instant"}
 )
 MODES = {
     mode.name: mode

@@ -42,8 +42,16 @@ class Surroundings(NamedTuple):
 
 
 @dataclass
+class Bookmarks:
+    """Where screens were left, for when they are opened again."""
+
+    lesson: int = 0
+    lengths: dict[str, int] = field(default_factory=dict)  # in lines, by solo mode
+
+
+@dataclass
 class Context:
-    """Only the shell changes it."""
+    """Only the shell changes it, but for its `bookmarks`."""
 
     profile: Profile
     may_launch: bool
@@ -55,6 +63,7 @@ class Context:
     page_server: Address | None = None  # only in a browser's tab
     key_caps: Mapping[str, str] = field(default_factory=dict)
     key_source: Source = field(default_factory=Source)
+    bookmarks: Bookmarks = field(default_factory=Bookmarks)
 
     @property
     def keyboard_mode(self) -> str:

@@ -9,7 +9,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.replay import MAX_FILE_BYTES, SUFFIX, Replay, decode_replay
 
 from ...drawing.previews import ranking_rows, result_rows
-from ...drawing.words import clock, listed, mode_label, when
+from ...drawing.words import clock, duration, listed, mode_label, when
 from ...errors import ClientError
 from ...net.session import Session
 from ...profile import library
@@ -31,12 +31,15 @@ def _describe(replay: Replay) -> tuple[str, str]:
         zip(replay.placings, replay.header.players, strict=True), key=lambda p: p[0].place
     )
     who = listed([player.name for _, player in ranked]) if len(ranked) > 1 else mode_label(replay)
-    return when(replay.played_at), f"{clock(replay.frames):>5}  {who}"
+    return when(replay.played_at), f"{duration(replay):>7}  {who}"
 
 
 class OwnReplays(Menu):
     title = "Replays"
-    about = "Every game that you have played here, newest first, the winner named first."
+    about = (
+        "Newest first, the winner named first. A round that you left is only in its server's "
+        "list, and a solo game that you left is not kept, except in zen."
+    )
     label_width = 17
 
     def __init__(self, context: Context, paths: list[Path] | None = None) -> None:

@@ -1,6 +1,7 @@
 """Playing on from a moment of a replay, against the attacks that really came."""
 
-from twinwell_engine import FPS
+from twinwell_engine import FPS, Ending
+from twinwell_protocol.counting import counted
 
 from ...cells.canvas import cells
 from ...drawing.panel import Figure, versus_figures
@@ -20,14 +21,17 @@ _AFTERMATH_FRAMES = 10 * FPS  # the last attack must be survived too
 
 class TakeOver(PlayingAlone):
     about = (
-        "The recorded attacks arrive as they did. Outlast the round by ten seconds to survive. "
+        "The recorded attacks arrive as they did. To survive, outlast the round by ten seconds, "
+        "and then place a piece with no garbage left waiting. "
         "Tab takes the well into practice, which has hints and no gravity."
     )
 
     def __init__(self, context: Context, timeline: Timeline, seat: int) -> None:
         self._track, self._arrivals = timeline.take_over(seat)
-        self._original = timeline.replay.placings[seat].frames
-        self._goal = timeline.frames + _AFTERMATH_FRAMES if len(timeline.tracks) > 1 else None
+        self._real = timeline.replay.placings[seat]
+        # A solo game and a brawl have ends of their own.
+        until_out = len(timeline.tracks) > 1 and not self._track.well.rules.brawl_seconds
+        self._goal = timeline.frames + _AFTERMATH_FRAMES if until_out else None
         self.name = f"as {timeline.replay.header.players[seat].name}"
         super().__init__(context)
 
@@ -39,20 +43,39 @@ class TakeOver(PlayingAlone):
         return [*super().bindings(), on("tab", "", self._practise)]
 
     def figures(self) -> list[Figure]:
-        frame = self.game.well.frame
-        time = ("LEFT", clock(max(0, self._goal - frame))) if self._goal else ("TIME", clock(frame))
+        well = self.game.well
+        if self._goal is None:
+            time = "TIME", clock(well.frame)
+        elif well.frame < self._goal or self.ending:
+            time = "LEFT", clock(max(0, self._goal - well.frame))
+        else:
+            time = "LEFT", counted(well.garbage.lines, "line") if well.garbage.lines else "1 piece"
         return [time, *versus_figures(self.game.track)]
 
     def is_over(self) -> bool:
-        return super().is_over() or (self._goal is not None and self.game.well.frame >= self._goal)
+        return super().is_over() or self._survived()
 
     def conclude(self) -> None:
-        well = self.game.well
-        text = f"You lasted to {clock(well.frame)}; the real well, to {clock(self._original)}."
-        self.ending = (
-            "GAME OVER" if well.ended else "YOU SURVIVED",
-            [[], cells(text, self.theme.text)],
-        )
+        well, real = self.game.well, self._real
+        ours = _fate(well.frame, finished=self.finished)
+        theirs = _fate(real.frames, finished=real.ending is Ending.FINISHED)
+        text = f"You {ours}; the real well {theirs}."
+        if well.rules.brawl_seconds:
+            top_outs = counted(len(self.game.track.emptied_by), "top-out")
+            text = f"The brawl is over, after {top_outs} of yours."
+        title = self.how_it_ended if well.ended else "YOU SURVIVED"
+        self.ending = title, [[], cells(text, self.theme.text)]
+
+    def _survived(self) -> bool:
+        """Waiting is not enough: a piece takes a while to fall, and garbage rises only then."""
+        game, goal = self.game, self._goal
+        if goal is None or game.last_lock is None or game.well.garbage.lines:
+            return False
+        return goal <= min(game.last_lock.frame, game.track.last_entry_frame)
 
     def _practise(self) -> Intents:
         return None if self.ending else Push(practice_from(self.context, self.game.track))
+
+
+def _fate(frame: int, *, finished: bool) -> str:
+    return f"finished in {clock(frame, 2)}" if finished else f"lasted to {clock(frame)}"

@@ -1,6 +1,7 @@
 """Free play in which a piece that took too many keys is played again."""
 
 from twinwell_engine import Action, Rules, Well
+from twinwell_protocol.counting import counted
 from twinwell_protocol.track import Track
 
 from ...cells.canvas import Row, cells
@@ -86,7 +87,7 @@ class FinesseScreen(Coached):
             )
             return [cells("Finesse", theme.bold), [], self.words(text)]
         needed = len(fault.fewest) or "none"
-        took = f"{fault.presses} key{'s' * (fault.presses != 1)}: it needs {needed}"
+        took = f"{counted(fault.presses, 'key')}: it needs {needed}"
         return [
             cells("That was another place" if self._strayed else took, theme.bad),
             [],

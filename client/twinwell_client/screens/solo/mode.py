@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from twinwell_engine import FPS, Ending, Rules
+from twinwell_engine import FPS, Rules
+from twinwell_protocol.counting import counted
 from twinwell_protocol.replay import Replay
 from twinwell_protocol.rounds import Header, Player
 
@@ -87,7 +88,7 @@ class SoloScreen(PlayingAlone):
         timed = ranked_by == "time"
         value = game.well.frame if timed else game.track.stats.score
         yield self._save_replay()
-        if not ranked_by or (timed and not self._finished):
+        if not ranked_by or (timed and not self.finished):
             self._sum_up([cells("You topped out before the finish.", theme.bad)])
             return
         details = self._scorecard.rows(game)  # before this game becomes the best
@@ -106,10 +107,6 @@ class SoloScreen(PlayingAlone):
         # A game with no end is over when the player leaves it.
         return self._save_replay() if self.game.can_undo and self.game.track.stats.pieces else None
 
-    @property
-    def _finished(self) -> bool:
-        return (ended := self.game.well.ended) is not None and ended.how is Ending.FINISHED
-
     def _save_replay(self) -> Intents:
         replay = self.game.replay(self._header, self._mode.name)
         return save_replay(self.context, replay) if replay else Notify(_TOO_LONG)
@@ -121,8 +118,8 @@ class SoloScreen(PlayingAlone):
     def _sum_up(self, headline: list[Row], details: Sequence[Row] = ()) -> None:
         theme, well, stats = self.theme, self.game.well, self.game.track.stats
         facts = (
-            f"{stats.lines} lines and {stats.pieces} pieces in {clock(well.frame)}, "
-            f"{stats.pieces_per_second(well.frame):.2f} a second",
+            f"{counted(stats.lines, 'line')} and {counted(stats.pieces, 'piece')} in "
+            f"{clock(well.frame)}, {stats.pieces_per_second(well.frame):.2f} a second",
             f"Finesse faults: {self.game.faults}",
         )
         rows = [[], *headline, [], *(cells(fact, theme.text) for fact in facts), *details]
@@ -131,7 +128,7 @@ class SoloScreen(PlayingAlone):
         rules, skin = f" --rules {self._base}" if self._base else "", skin_of(self._rules)
         rows += paragraph(race + rules, theme.muted, 72)
         rows += [[], cells("Play again? (y/n)", theme.warn)] * skin.asks_again
-        self.ending = "FINISHED" if self._finished else skin.game_over, rows
+        self.ending = self.how_it_ended, rows
 
     def _against_best(self, value: int, outcome: bests.Outcome) -> list[Row]:
         theme, ranked_by = self.theme, self._mode.ranked_by

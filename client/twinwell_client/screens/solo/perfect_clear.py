@@ -59,7 +59,8 @@ class PerfectClearScreen(Coached):
     def tools(self) -> list[Binding]:
         if self._solved:
             return [on("enter tab", "next puzzle", self._next_puzzle)]
-        return [on("enter", "show the way", self._show), on("tab", "skip", self._next_puzzle)]
+        show = "start this piece again" if self._showing and self._way else "show the way"
+        return [on("enter", show, self._show), on("tab", "skip", self._next_puzzle)]
 
     def react(self) -> Intents:
         track, well = self.game.track, self.game.well
@@ -108,10 +109,9 @@ class PerfectClearScreen(Coached):
             self.freeze()
 
     def _show(self) -> None:
-        """From the last moment at which there was a way."""
-        self._showing, self._rewinding = True, not self._way
-        if self._way is None:
-            self.undo()
+        """From the last moment at which there was a way. A piece that has moved may be past it."""
+        self._showing = self._rewinding = True
+        self.game.restart_piece(self.context.now)
 
     def _next_puzzle(self) -> Intents:
         def begin(puzzle: Puzzle) -> Intents:

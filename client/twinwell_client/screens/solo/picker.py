@@ -26,8 +26,12 @@ class ModePicker(Menu):
     def __init__(self, context: Context, review: Reviewer) -> None:
         super().__init__(context)
         self._review = review
-        self._modes = dict(MODES)  # at the lengths chosen
         self._bests: dict[str, int] = {}
+
+    @property
+    def _modes(self) -> list[Mode]:
+        chosen = self.context.bookmarks.lengths
+        return [m.of_length(chosen[m.name]) if m.name in chosen else m for m in MODES.values()]
 
     def uncovered(self) -> Intents:
         return Work(partial(read_bests, self.context.profile.bests), self._bests.update)
@@ -35,10 +39,10 @@ class ModePicker(Menu):
     def items(self) -> list[Item]:
         about = "Charts of your recent games, versus too"
         progress = Item("progress", about, enter=lambda: Push(ProgressScreen(self.context)))
-        return [*map(self._item, self._modes.values()), progress]
+        return [*map(self._item, self._modes), progress]
 
     def more_bindings(self) -> list[Binding]:
-        chosen = list(self._modes.values())[self.cursor.index :][:1]
+        chosen = self._modes[self.cursor.index :][:1]
         return [on("l", "any length", partial(self._ask_length, m)) for m in chosen if m.lines]
 
     def _item(self, mode: Mode) -> Item:
@@ -70,4 +74,4 @@ class ModePicker(Menu):
         return Push(Prompt(self.context, mode.name.capitalize(), question, accept))
 
     def _set_length(self, mode: Mode, lines: int) -> None:
-        self._modes[mode.name] = mode.of_length(lines)
+        self.context.bookmarks.lengths[mode.name] = lines

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from twinwell_engine import Ending
+
 from ...cells.canvas import Canvas, Region, Row, cells
 from ...cells.keys import Key, Phase
 from ...drawing.arena import draw_arena
@@ -10,6 +12,7 @@ from ...drawing.guide import guide_rows, mode_rows
 from ...drawing.overlays import draw_dialog
 from ...drawing.page import Hint, paragraph
 from ...drawing.panel import Figure, WellView
+from ...drawing.skins import skin_of
 from ...runtime import NEVER
 from ...solo.game import SoloGame
 from ...ui.bindings import Binding, on
@@ -45,6 +48,15 @@ class PlayingAlone(Screen):
 
     def is_over(self) -> bool:
         return self.game.well.ended is not None
+
+    @property
+    def finished(self) -> bool:
+        """Whether the well has reached its goal."""
+        return (ended := self.game.well.ended) is not None and ended.how is Ending.FINISHED
+
+    @property
+    def how_it_ended(self) -> str:
+        return "FINISHED" if self.finished else skin_of(self.game.well.rules).game_over
 
     def conclude(self) -> Intents:
         """Called once, when the game is over. Sets `ending`."""

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from twinwell_protocol.counting import counted
+
 from ...cells.canvas import Canvas, Row, Style, cells, fit
 from ...drawing.charts import chart_rows
 from ...drawing.page import Area, draw_page, paragraph
-from ...drawing.words import achievement, clock, counted, when
+from ...drawing.words import achievement, clock, when
 from ...errors import ClientError
 from ...profile.bests import read_bests
 from ...profile.results import GAMES_A_MODE, Games, Result, read_results

@@ -29,7 +29,7 @@ class Tutorial(Coached):
     about = "Short lessons to play. Nothing falls until you drop it, and any lesson can be skipped."
 
     def __init__(self, context: Context) -> None:
-        self._number = self._task_number = 0
+        self._number, self._task_number = context.bookmarks.lesson, 0
         self._missed = False
         self._closes_at = NEVER
         super().__init__(context)
@@ -65,6 +65,10 @@ class Tutorial(Coached):
         more = "finish" if last else "two more lessons" if self._number + 1 == _CORE else "next"
         done = [Binding("Esc", "finish")] * (self._number + 1 == _CORE)
         return [on("enter tab", more, self._next_lesson), *done, before]
+
+    def closed(self, *, on_purpose: bool) -> None:
+        following = (self._number + 1) % len(LESSONS)
+        self.context.bookmarks.lesson = following if self._passed else self._number
 
     def undo(self) -> None:
         self.frozen, self._goes_on_at = False, NEVER
@@ -131,7 +135,8 @@ class Tutorial(Coached):
         return self.restart()
 
     def _next_lesson(self) -> Intents:
-        return self.back() if self._lesson is LESSONS[-1] else self._open(self._number + 1)
+        last = self._lesson is LESSONS[-1]
+        return [self._open(0), self.back()] if last else self._open(self._number + 1)
 
     def _open(self, number: int) -> Intents:
         self._number, self._task_number, self._missed = number, 0, False
