@@ -4,6 +4,15 @@ import io
 import signal
 import sys
 import time
+from typing import Any
+
+# For a child, so that Ctrl-Z, Ctrl-C and closing this window do not stop it with no goodbye.
+_NEW_PROCESS_GROUP, _NO_WINDOW = 0x200, 0x8000000
+DETACHED: dict[str, Any] = (
+    {"creationflags": _NEW_PROCESS_GROUP | _NO_WINDOW}
+    if sys.platform == "win32"
+    else {"start_new_session": True}
+)
 
 if sys.platform == "win32":
     import ctypes

@@ -97,10 +97,27 @@ async def test_a_level_an_outside_bot_and_the_manuals_example_play_a_round(serve
     assert (status, errors, result["place"], result["players"]) == (0, "", 1, 4)
     assert min(result["pieces"], result["lines"], result["seconds"]) > 0
     assert {"attack", "received"} <= set(result)
+    assert result["void"], "a player was removed"
     pid, heard = mock_tbp.read_diary(tmp_path / "diary")
     assert "play" in heard
     assert heard[-1] == "quit"
     assert not psutil.pid_exists(pid)
+
+
+async def test_a_round_that_is_called_off_has_no_result(server, start):
+    async with person_in_room(server) as person:
+        person.request(m.Configure(m.RoomOptions(tournament="knockout"), None))
+        bot = start(server.address, "--rounds", 1, "--json")
+        await until(lambda: person.room.options.tournament and bots(person))
+        person.send(m.SetReady(True))
+        first = await until(lambda: person.round)
+        person.send(m.ReplayMatch(first.match))
+        await until(lambda: first.result and bots(person))
+        person.send(m.SetReady(True))
+        await until(lambda: person.round is not first)
+        person.request(m.Leave())
+        status, output, _ = await ending(bot)
+    assert (status, [json.loads(line)["round"] for line in output.splitlines()]) == (0, [1])
 
 
 async def test_it_readies_after_a_rules_change_and_after_a_round(server, start):

@@ -4,7 +4,7 @@ from tests.support.wells import locks, well_of
 from twinwell_client.bot.duel import Side, VirtualPlayer, duel
 from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.view import view_of
-from twinwell_engine import PRESETS, Garbage, Handicap, Rules, Spin, Well
+from twinwell_engine import FPS, PRESETS, Garbage, Handicap, Rules, Spin, Well
 
 OPTIONS = [
     "modern,hold=false,previews=0",
@@ -86,3 +86,11 @@ def test_the_stronger_bot_wins_a_duel_from_either_seat_and_a_seed_repeats():
 def test_a_handicap_can_turn_a_duel():
     weighed_down = Side(6, handicap=Handicap(attack_percent=10, garbage_rows=12))
     assert duel(weighed_down, Side(5, handicap=Handicap(attack_percent=400)), seed=1).winner == 1
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_brawl_goes_to_the_greater_attack_as_on_a_server(seat):
+    sides = [Side(8, 2), Side(2, 0.5)][:: -1 if seat else 1]
+    outcome = duel(*sides, seed=1, rules=Rules.parse("brawl,brawl_seconds=30"))
+    assert outcome.stats[seat].attack > outcome.stats[1 - seat].attack
+    assert (outcome.winner, outcome.frames) == (seat, 30 * FPS)

@@ -1,11 +1,10 @@
 """The real server and real clients on ptys."""
 
 import re
-import signal
 
 import psutil
 
-from tests.support.processes import Server, run
+from tests.support.processes import PATIENCE, Server, run
 from tests.support.terminal import CTRL_C, DOWN, ENTER, LEFT, RIGHT, Terminal
 from tests.support.typist import PLAIN, Typist, header_of_round, top_out, wait_for_play, wells_on
 from twinwell_engine import Attacked
@@ -105,7 +104,7 @@ def test_a_bot_game_needs_no_set_up_and_leaves_nothing_behind(home):
     with Terminal("--bot", "2", env=PLAIN) as game:
         wait_for_play(game, 1)
         game.wait_until(lambda: wells_on(game, 1)[1][0] != "." * 10, "the bot's first piece")
-        children = psutil.Process(game.process.pid).children()
+        children = psutil.Process(game.process.pid).children(recursive=True)
         assert len(children) == 2
         game.send(CTRL_C)
         assert game.finish() == (0, "")
@@ -113,19 +112,43 @@ def test_a_bot_game_needs_no_set_up_and_leaves_nothing_behind(home):
     assert not list(home.rglob("pins.json"))
 
 
-def test_the_host_adds_and_removes_bots_and_they_end_with_a_killed_client(server):
-    with client(server, "ada") as ada:
+def test_the_host_adds_and_removes_bots_and_they_end_when_the_host_goes(server):
+    # Nothing in the room's name may be taken for a flag, a link or the end of a sentence.
+    with Terminal(f'"{server.address}/a --level 9 #b=%41."', "--name=ada", env=PLAIN) as ada:
         ada.wait_for("B add bot")
         ada.send("b", ENTER)
         ada.wait_for("Bot 3 joined")
-        [removed] = psutil.Process(ada.process.pid).children()
+        [removed] = psutil.Process(server.process.pid).children()
         ada.send("b", RIGHT, ENTER)
         ada.wait_for("Bot 4 joined")
         ada.send(DOWN, "p", DOWN * 2, ENTER)
         ada.wait_for("Bot 3 was removed")
         ada.wait_until(lambda: not removed.is_running())
-        ada.process.send_signal(signal.SIGKILL)
-        ada.wait_until(lambda: "Bot 4 quit" in server.log)
+        assert "Bot 4 joined room a --level 9 #b=%41.\n" in server.log
+        ada.send(CTRL_C)
+        ada.wait_until(lambda: not psutil.Process(server.process.pid).children())
+
+
+def test_a_server_that_is_restarted_in_a_tournament_brings_back_the_bots_that_it_runs(tmp_path):
+    def playing(server):
+        return set(re.findall(r"started in room cup: (.*)", server.log))
+
+    flags = "--name=ada", "--format=knockout", "--first-to=9"
+    with Server(tmp_path) as first, Terminal(f"{first.address}/cup", *flags, env=PLAIN) as ada:
+        for name in ("Bot 3", "Bot 3-2", "Bot 3-3"):
+            ada.wait_for("B add bot")
+            ada.send("b", ENTER)
+            ada.wait_for(f"{name} joined")
+        ada.send(ENTER)
+        ada.wait_until(lambda: len(playing(first)) == 2)
+        bots = psutil.Process(first.process.pid).children()
+        first.process.kill()
+        assert not psutil.wait_procs(bots, PATIENCE)[1]
+        with Server(tmp_path, port=first.port) as second:
+            ada.wait_for("is up. Press Enter")
+            ada.send(ENTER)
+            ada.wait_until(lambda: playing(second) == playing(first))
+            assert len(psutil.Process(second.process.pid).children()) == len(bots) == 3
 
 
 def test_clients_wait_for_a_server_that_restarts_and_find_their_room_again(tmp_path):

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.support.bots import Starter
 from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, TAB
 from tests.support.typist import wait_for_play
 from twinwell_client.ui.line_editor import LineEditor
@@ -53,14 +54,15 @@ def test_escape_from_the_last_screen_and_ctrl_c_from_any_end_the_program(start):
     assert first.ended == second.ended == [None]
 
 
-def test_a_bot_is_started_for_the_room_and_stopped_on_leaving_it(join):
+def test_a_bot_is_started_for_the_room_and_stopped_on_leaving_it(join, world):
+    world.start_server(bots=(starter := Starter(world)))
     ada = join("ada")
     ada.wait_for("B add bot")
     ada.send("b", LEFT, ENTER)
-    assert [flags[:2] for flags in ada.launcher.bots] == [["server:10420/main", "--level=2"]]
-    ada.send(TAB, ESCAPE, ESCAPE)
+    ada.wait_for("Bot 2 joined")
+    ada.send(TAB, ESCAPE, ESCAPE, ENTER)
     ada.wait_for("Lobby")
-    assert ada.launcher.bots == []
+    ada.wait_until(lambda: not starter.running, seconds=2)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from twinwell_protocol.limits import MAX_ENTRANTS, MAX_POINTS_ROUNDS
 from twinwell_protocol.standings import standings_text
 from twinwell_protocol.tournaments import TOURNAMENTS
 from twinwell_server.logic.formats import tournament_of
-from twinwell_server.logic.formats.ledger import Entry, Ledger, Showing
+from twinwell_server.logic.formats.ledger import Entry, Ledger, Score, Showing
 from twinwell_server.logic.formats.tournament import RulingError
 from twinwell_server.logic.formats.view import Viewer, view_of
 
@@ -185,6 +185,49 @@ def test_a_tie_in_a_round_robin_goes_to_whoever_won_their_match():
     winners = {(0, 1): 1, (0, 2): 0, (0, 3): 0, (1, 2): 1, (1, 3): 3, (2, 3): 2}
     play_out(tournament, winners.get)
     assert tournament.ranking() == [1, 0, 2, 3]
+
+
+@pytest.mark.parametrize("leaver_wins", [False, True])
+@pytest.mark.parametrize("entrants", [4, 5])
+def test_no_place_in_a_round_robin_depends_on_who_met_a_leaver(entrants, leaver_wins):
+    def places(met):
+        tournament = make("round-robin", entrants, first_to=2)
+        for match, fixture in list(tournament.fixtures.items()):
+            a, b = fixture.players
+            if a or b in met:
+                winner = (a if leaver_wins else b) if a == 0 else b if b - a == 2 else a
+                rounds = [(Showing(winner, 1, attack=9), Showing(a + b - winner, 2, attack=4))]
+                tournament.ledger.scores[match] = Score((a, b), (*rounds, *rounds), True, winner)
+        tournament.withdraw(0)
+        assert tournament.finished
+        return view_of(tournament, "den").entrants
+
+    rivals = range(1, entrants)
+    outcomes = [places(met) for count in range(entrants - 1) for met in combinations(rivals, count)]
+    assert all(outcome == outcomes[0] for outcome in outcomes)
+    assert (outcomes[0][0].place, outcomes[0][0].wins) == (entrants, 0)
+
+
+@pytest.mark.parametrize("unplayed", [1, 2, 3])
+def test_a_win_over_a_no_show_counts_in_the_tie_breaks_as_one_that_was_played(unplayed):
+    tournament, ring = make("round-robin", 4), {(1, 2): 1, (2, 3): 2, (1, 3): 3}
+    while not tournament.finished:
+        match, players = next(iter(tournament.called.items()))
+        if players == (0, unplayed):
+            tournament.forfeit(match, [0])
+        else:
+            win(tournament, ring.get(players, players[1]), attack=5)
+    assert tournament.ranking() == [1, 2, 3, 0]
+
+
+def test_a_leaver_who_is_taken_back_has_the_wins_that_they_played_for():
+    tournament = make("round-robin", 3)
+    winner = min(next(iter(tournament.called.values())))
+    win(tournament, winner)
+    tournament.withdraw(winner)
+    assert tournament.tallies[winner].wins == 0
+    tournament.reinstate(winner, in_play=())
+    assert (tournament.tallies[winner].wins, tournament.ranking()[0]) == (1, winner)
 
 
 def test_points_are_one_and_one_more_for_each_player_outlasted():

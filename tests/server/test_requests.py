@@ -81,7 +81,7 @@ COLUMNS = [
 
 def place(world, asker, phase):
     """A probe that is this kind of asker, on a new server whose one room is in this phase."""
-    world.start_server(bots=Starter())
+    world.start_server(bots=Starter(world))
     if asker in OUTSIDE:
         return Probe(world, *OUTSIDE[asker])
     me, rival, third = (Probe(world, HELLO, m.Login(name)) for name in ("me", "rival", "third"))

@@ -58,16 +58,11 @@ class _Launcher:
     """Keeps what it was asked to start."""
 
     def __init__(self):
-        self.bots = []
         self.servers = []
 
     def server(self, flags, password, ready, failed):
         self.servers.append(Launch(flags, password, ready, failed))
         return lambda: None
-
-    def bot(self, flags, *_):
-        self.bots.append(flags)
-        return lambda: self.bots.remove(flags)
 
 
 class WholeClient(Machine):

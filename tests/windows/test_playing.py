@@ -46,7 +46,7 @@ def test_quitting_a_game_with_a_bot_leaves_no_process_and_no_folder(tmp_path):
     (temporary := tmp_path / "temporary").mkdir()
     with Console(tmp_path, "--bot", "1", env={"TEMP": str(temporary)}) as game:
         game.wait_for("Bot 1", seconds=4 * PATIENCE)  # two more Pythons must start
-        children = psutil.Process(game.process.pid).children()
+        children = psutil.Process(game.process.pid).children(recursive=True)
         assert list(temporary.iterdir())
         game.put(*CTRL_C * 2)
         assert game.finish() == 0

@@ -31,7 +31,9 @@ def session_for(options: Options) -> Session:
         team=options.team,
         options=room.with_format(options.format or ""),
     )
-    return Session(options.name, join=join, password=options.password, bot=True)
+    session = Session(options.name, join=join, password=options.password, bot=True)
+    session.token = options.token
+    return session
 
 
 class Conduct:
@@ -101,6 +103,8 @@ class Conduct:
         if live.result is None or live.seat is None:
             return
         self._reported = live
+        if live.result.called_off:
+            return
         self._rounds_played += 1
         mine = live.result.placings[live.seat]
         figures = {
@@ -113,7 +117,10 @@ class Conduct:
             "received": mine.received,
             "seconds": round(mine.frames / FPS, 2),
         }
-        line = json.dumps(figures) if self._options.json else _IN_WORDS.format_map(figures)
+        words = _IN_WORDS.format_map(figures)
+        if live.result.void:
+            figures["void"], words = True, f"{words}; it counts for nothing"
+        line = json.dumps(figures) if self._options.json else words
         try:
             print(line, flush=True)
         except OSError as error:

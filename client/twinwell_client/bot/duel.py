@@ -19,6 +19,8 @@ from twinwell_engine import (
     Well,
 )
 from twinwell_engine.rules import NO_HANDICAP
+from twinwell_protocol.rounds import Header, Player, placings, winners
+from twinwell_protocol.track import Track
 
 from .levels import LEVELS, Level, LevelBrain
 from .pilot import Pilot
@@ -41,19 +43,18 @@ class Outcome(NamedTuple):
 
 class VirtualPlayer:
     def __init__(self, well: Well, brain: Brain, pieces_per_second: float) -> None:
-        self.well = well
-        self.stats = Stats()
+        self.well, self.track = well, Track(well)
+        self.stats = self.track.stats
         self._brain = brain
         self._pilot = Pilot(pieces_per_second)
 
     def play_frame(self) -> list[Event]:
         well = self.well
-        events = well.advance(well.frame + 1)
+        events = self.track.write(well.frame + 1)
         if view := self._pilot.question(well):
             self._pilot.answer(well, view, self._brain(view))
         for action in self._pilot.actions(well):
-            events += well.advance(well.frame, action)
-        self.stats.add(events, well.rules.scoring)
+            events += self.track.write(well.frame, action)
         return events
 
 
@@ -69,13 +70,14 @@ def duel(first: Side, second: Side, seed: int, rules: Rules = PRESETS["modern"])
     while frames < LONGEST_SECONDS * FPS and not (a.well.ended or b.well.ended):
         frames += 1
         for seat, events in enumerate([a.play_frame(), b.play_frame()]):
-            victim = players[1 - seat].well
+            victim = players[1 - seat].track
             for event in events:
                 if isinstance(event, Attacked):
-                    number, hole = victim.garbage.arrivals + 1, chance.randrange(WIDTH)
-                    victim.advance(frames, Garbage(number, seat, event.lines, hole, event.seen))
-    standing = [seat for seat, player in enumerate(players) if not player.well.ended]
-    return Outcome(standing[0] if len(standing) == 1 else None, frames, (a.stats, b.stats))
+                    number, hole = victim.well.garbage.arrivals + 1, chance.randrange(WIDTH)
+                    victim.write(frames, Garbage(number, seat, event.lines, hole, event.seen))
+    header = Header(1, deal, rules.to_data(), [Player("first"), Player("second")])
+    won = winners(header, placings(header, [a.track, b.track]))
+    return Outcome(won[0] if won else None, frames, (a.stats, b.stats))
 
 
 def _seated(side: Side, rules: Rules, deal: int, seed: int) -> VirtualPlayer:

@@ -10,18 +10,19 @@ from ..address import Address
 class Options(argparse.Namespace):
     address: Address
     name: str
-    rules: Rules | None
-    format: str | None
-    first_to: int | None
-    password: str
-    room_password: str
-    fingerprint: str | None
-    firm: bool
+    pps: float
+    rules: Rules | None = None
+    format: str | None = None
+    first_to: int | None = None
+    password: str = ""
+    room_password: str = ""
+    fingerprint: str | None = None
+    firm: bool = True
+    token: bytes = b""  # from the server, if it started this bot
     level: int
     tbp: list[str] | None = None
-    pps: float
-    rounds: int | None
-    wait_for: int
-    team: int
-    json: bool
-    exit_with_stdin: bool
+    rounds: int | None = None
+    wait_for: int = 2
+    team: int = 0
+    json: bool = False
+    exit_with_stdin: bool = False

@@ -23,7 +23,7 @@ def main() -> None:
     level = LEVELS[options.level]
     options.name = options.name or f"Bot {options.level}"
     options.pps = options.pps or level.pieces_per_second
-    _play("tetris-bot", options, LevelBrain(level))
+    play("tetris-bot", options, LevelBrain(level))
 
 
 def run_own_bot(choose: Callable[[View], Placement], name: str) -> None:
@@ -38,10 +38,10 @@ def run_own_bot(choose: Callable[[View], Placement], name: str) -> None:
             raise ClientError(f"{choice!r:.120} is not one of view.placements()")
         return [offered[offered.index(choice)]]
 
-    _play(program, options, brain)
+    play(program, options, brain)
 
 
-def _play(program: str, options: Options, brain: Brain) -> None:
+def play(program: str, options: Options, brain: Brain) -> None:
     with suppress(KeyboardInterrupt), reporting_errors(program):
         # Imported late, so that --help and bad usage need not wait for asyncio.
         from .bot_process import live

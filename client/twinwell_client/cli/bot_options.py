@@ -50,14 +50,14 @@ def parse_options(program: str, *, built_in: bool) -> Options:
         "--wait-for",
         metavar="N",
         type=number(1, MAX_SEATS),
-        default=2,
+        default=Options.wait_for,
         help="ready up once N players are seated, counting this one (default %(default)s)",
     )
     add("--team", metavar="N", type=number(0, MAX_TEAMS), default=0, help="the team to join")
     add("--json", action="store_true", help="print each round's result as a line of JSON")
     add_joining_flags(parser)
     add("--exit-with-stdin", action="store_true", help="leave when standard input closes")
-    options = parser.parse_args(namespace=Options())
+    options = Options(**vars(parser.parse_args()))
     accept_invitation(options)
     return options
 

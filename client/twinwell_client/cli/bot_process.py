@@ -74,7 +74,8 @@ async def _live(options: Options, brain: Brain) -> None:
             loop.call_soon_threadsafe(leave)
 
     loop.set_exception_handler(lambda _, context: leave(context.get("exception")))
-    on_stop_signals(lambda number: leave())
+    if not options.token:  # or it would forfeit its round when the server's service is stopped
+        on_stop_signals(lambda number: leave())
     if options.exit_with_stdin:
         threading.Thread(target=leave_at_end_of_input, daemon=True).start()
     attending = runtime.spawn(attend())

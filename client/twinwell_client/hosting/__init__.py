@@ -1,1 +1,1 @@
-"""A `stay` on a server, and the processes that it may need: `launcher` starts a server or a bot."""
+"""A `stay` on a server, and the `launcher` of our own server, if we host."""

@@ -1,4 +1,4 @@
-"""Leave to start servers and bots. A client that may not is handed no launcher."""
+"""Starting a server. A client that cannot is handed no launcher."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
@@ -31,7 +31,3 @@ class Launcher(Protocol):
 
         `ready` is called again whenever the ways to reach it change.
         """
-
-    def bot(
-        self, flags: Sequence[str], password: str, room_password: str, failed: Failed
-    ) -> Stop: ...

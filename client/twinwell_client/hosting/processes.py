@@ -1,12 +1,12 @@
-"""Servers and bots as processes of ours. Each stops when its standard input closes, so none
-outlives us, however we end."""
+"""A server as a process of ours. It stops when its input closes, so it never outlives us."""
 
 import json
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from typing import Any
+
+from twinwell_system.process import DETACHED
 
 from ..address import Address
 from ..asyncio_runtime import AsyncioRuntime
@@ -14,13 +14,6 @@ from .child import running
 from .launcher import Failed, Hosted, Stop
 
 _EXIT_SECONDS = 3.0
-_NEW_PROCESS_GROUP, _NO_WINDOW = 0x200, 0x8000000
-# So that Ctrl-Z, Ctrl-C and closing this window do not stop everyone's game with no goodbye.
-_DETACHED: dict[str, Any] = (
-    {"creationflags": _NEW_PROCESS_GROUP | _NO_WINDOW}
-    if sys.platform == "win32"
-    else {"start_new_session": True}
-)
 _OWN_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -58,27 +51,23 @@ class Processes:
                         "--port=0",
                         f"--data-dir={stack.enter_context(folder)}",
                     ]
-                words = ["twinwell_server", *flags, "--json-ready"]
-                await self._run(words, {"TWINWELL_PASSWORD": password}, hear, failed)
+                command = [sys.executable, "-P", "-m", "twinwell_server", *flags]
+                await self._run(
+                    [*command, "--json-ready", "--exit-with-stdin"], password, hear, failed
+                )
 
         return self._runtime.spawn(serve(flags)).cancel
 
-    def bot(self, flags: Sequence[str], password: str, room_password: str, failed: Failed) -> Stop:
-        secrets = {"TWINWELL_PASSWORD": password, "TWINWELL_ROOM_PASSWORD": room_password}
-        words = ["twinwell_client.bot", *flags]
-        return self._runtime.spawn(self._run(words, secrets, lambda line: None, failed)).cancel
-
     async def _run(
-        self,
-        words: list[str],
-        secrets: dict[str, str],
-        hear: Callable[[bytes], None],
-        failed: Failed,
+        self, command: list[str], password: str, hear: Callable[[bytes], None], failed: Failed
     ) -> None:
-        command = [sys.executable, "-P", "-m", *words, "--exit-with-stdin"]
-        environment = {**self._environment, **secrets, "PYTHONIOENCODING": "utf-8"}
+        environment = {
+            **self._environment,
+            "TWINWELL_PASSWORD": password,
+            "PYTHONIOENCODING": "utf-8",
+        }
         try:
-            async with running(command, _EXIT_SECONDS, env=environment, **_DETACHED) as child:
+            async with running(command, _EXIT_SECONDS, env=environment, **DETACHED) as child:
                 async for line in child.stdout:
                     if line.startswith(b"{"):
                         hear(line)

@@ -1,4 +1,4 @@
-"""One stay on a server: the connection, our own server if we host, and the bots we bring."""
+"""One stay on a server: the connection, and our own server if we host."""
 
 import secrets
 from collections.abc import Callable, Iterator, Sequence
@@ -7,7 +7,7 @@ from functools import partial
 
 from twinwell_engine import Rules
 from twinwell_protocol.limits import DEFAULT_ROOM
-from twinwell_protocol.messages import BOTS, AddBot, Join, PlayerKey, RoomOptions
+from twinwell_protocol.messages import AddBot, Join, PlayerKey, RoomOptions
 from twinwell_protocol.tournaments import TOURNAMENTS
 
 from ..address import Address
@@ -94,7 +94,6 @@ class Stay:
         self._launcher, self._wake = launcher, wake
         self._driver: Driver | None = None
         self.over = self._arrived = False
-        self._bots: list[Stop] = []
         self._stop_server: Stop = lambda: None
         if plan.address:
             self._dial(plan.address, plan.fingerprint)
@@ -105,8 +104,6 @@ class Stay:
             )
 
     def take_events(self) -> Iterator[SessionEvent]:
-        if not self.session.joining:  # not while the server restarts: they come back too
-            self._dismiss_bots()
         while self._driver and self.trust.notices:
             yield Trouble(self.trust.notices.pop(0))
         while self.session.events:
@@ -117,7 +114,6 @@ class Stay:
                 self._keep(partial(self.trust.keep_player_key, event.key))
             elif isinstance(event, Closed):
                 self.over = True
-                self._dismiss_bots()
                 self._stop_server()
             yield event
 
@@ -153,24 +149,6 @@ class Stay:
             return ""
         address, name = best.address._replace(room=""), self.session.record_name
         return best._replace(address=address, room_password="", name=name, player_key=key).link
-
-    @property
-    def may_add_bots(self) -> bool:
-        return self._launcher is not None or BOTS in self.session.features
-
-    def add_bot(self, level: int, team: int = 0) -> None:
-        if not self.may_add_bots:
-            self._report(Trouble("this server starts no bots"))
-        elif not self._launcher:
-            self.session.send(AddBot(level, team))
-        elif self.address and (joined := self.session.joining):
-            where = str(self.address._replace(room=joined.room))
-            flags = [where, f"--level={level}", f"--fingerprint={self.trust.fingerprint}"]
-            flags += [f"--team={team}"] if team else []
-            passwords = self.session.password, joined.password
-            self._bots.append(
-                self._launcher.bot(flags, *passwords, lambda why: self._report(Trouble(why)))
-            )
 
     @property
     def _pinned(self) -> str | None:
@@ -211,16 +189,12 @@ class Stay:
         self._arrived = True
         if self.plan.address:
             self._keep(partial(recent.add, self._profile.recent, self.plan.address))
-        if self.plan.bot_level:
-            # A bot that came first would set the rules, and hold the host's role.
-            self.add_bot(self.plan.bot_level)
+        room = self.session.room
+        if self.plan.bot_level and room and not any(x.bot for x in (*room.members, *room.absent)):
+            self.session.send(AddBot(self.plan.bot_level))
 
     def _keep(self, save: Callable[[], None]) -> None:
         self._runtime.off_loop(save, lambda _: None, lambda why: self._report(Trouble(str(why))))
-
-    def _dismiss_bots(self) -> None:
-        while self._bots:
-            self._bots.pop()()
 
     def _report(self, event: SessionEvent) -> None:
         self.session.events.append(event)

@@ -90,12 +90,6 @@ class Ignore(Intent):
 
 
 @dataclass(slots=True)
-class AddBot(Intent):
-    level: int
-    team: int = 0
-
-
-@dataclass(slots=True)
 class AskForFile(Intent):
     """Only in a tab, like `Download`. A file of over `most_bytes` is cut."""
 

@@ -195,8 +195,6 @@ class Shell:
                 context.stay.session.request(message)
             case i.Ignore(name, ignored) if context.stay:
                 context.stay.session.ignore(name, ignored=ignored)
-            case i.AddBot(level, team) if context.stay:
-                context.stay.add_bot(level, team)
             case i.AskForFile(suffix, most_bytes, then) if around.page:
                 around.page.ask_for_file(suffix, most_bytes, partial(self._answer, then, source))
             case i.Download(name, data) if around.page:

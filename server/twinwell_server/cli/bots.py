@@ -1,18 +1,19 @@
-"""Running `tetris-bot` for the logic. Each stops when its input closes, so none outlives us."""
+"""Running bots for the logic. Each stops when its input closes, so none outlives us."""
 
 import logging
-import os
 import subprocess
 import sys
 from contextlib import suppress
 
+import msgspec
 import psutil
 import trio
 
+from twinwell_protocol.bot_order import BotOrder
 from twinwell_protocol.text import tidy
+from twinwell_system.process import DETACHED
 
-from ..logic.ports import BotOrder, ServerLock
-from ..reach.addresses import host_and_port
+from ..logic.ports import ServerLock
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +24,9 @@ _LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" el
 
 
 class _Child:
-    def __init__(self, command: list[str], environment: dict[str, str]) -> None:
+    def __init__(self, order: BotOrder) -> None:
         self.ended, self.failure = False, ""
-        self._command, self._environment = command, environment
+        self._order = order
         self._wanted = trio.CancelScope()
 
     def stop(self) -> None:
@@ -34,7 +35,7 @@ class _Child:
     async def run(self) -> None:
         try:
             self.failure = await self._attend()
-        except (OSError, ValueError) as error:  # a password may hold what no environment can
+        except (OSError, trio.BrokenResourceError) as error:
             self.failure = f"cannot start it: {error}"
         if self.failure:
             log.warning("a bot stopped: %s", self.failure)
@@ -42,11 +43,11 @@ class _Child:
 
     async def _attend(self) -> str:
         process = await trio.lowlevel.open_process(
-            self._command,
+            [sys.executable, "-P", "-m", "twinwell_client.cli.room_bot"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
-            env=self._environment,
+            **DETACHED,
         )
         assert process.stdin
         assert process.stderr
@@ -55,6 +56,7 @@ class _Child:
                 psutil.Process(process.pid).nice(_LOW_PRIORITY)  # rounds come before thinking
             said = b""
             with self._wanted:
+                await process.stdin.send_all(msgspec.json.encode(self._order) + b"\n")
                 async for data in process.stderr:
                     said = (said + data)[-_KEPT_BYTES:]
                 if status := await process.wait():
@@ -72,29 +74,15 @@ class _Child:
 
 
 class BotProcesses:
-    """Secrets go in the environment, where other users cannot list them."""
-
     def __init__(self, most: int, host: str, port: int, fingerprint: str, lock: ServerLock) -> None:
         self.most = most
-        self._server = host_and_port(_OWN_ADDRESS.get(host, host), port)
+        self._server = {"host": _OWN_ADDRESS.get(host, host), "port": port}
         self._fingerprint, self._lock = fingerprint, lock
         self._orders, self._waiting = trio.open_memory_channel[_Child](most)
 
     def start(self, order: BotOrder) -> _Child:
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "twinwell_client.bot",
-            f"{self._server}/{order.room}",
-        ]
-        command += [f"--level={order.level}", f"--team={order.team}", "--exit-with-stdin"]
-        command += [f"--fingerprint={self._fingerprint}"]
-        secrets = {
-            "TWINWELL_PASSWORD": self._lock.password,
-            "TWINWELL_ROOM_PASSWORD": order.password,
-        }
-        child = _Child(command, {**os.environ, **secrets})
+        secrets = {"fingerprint": self._fingerprint, "password": self._lock.password}
+        child = _Child(msgspec.structs.replace(order, **self._server, **secrets))
         self._orders.send_nowait(child)
         return child
 

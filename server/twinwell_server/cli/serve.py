@@ -24,6 +24,7 @@ from ..transport.gateway import Gateway
 from ..transport.listener import Listener, open_sockets
 from .announce import Announcer
 from .background import Worker, keep_history, save_the_rest
+from .bots import BotProcesses
 from .folder_lock import owning
 from .password import follow_password, lock_for, uses_stored_password
 from .ways_in import Task, open_ways_in
@@ -51,9 +52,7 @@ def serve(options: Namespace) -> None:
             context, fingerprint = own_context(options.data_dir, expected=not history.is_new)
         host, port = sockets[0].getsockname()[:2]
         lock, bots = lock_for(options, host), None
-        if options.web and options.max_bots:
-            from .bots import BotProcesses
-
+        if options.max_bots:
             bots = BotProcesses(options.max_bots, host, port, fingerprint, lock)
         worker = Worker()
         hub = Hub(

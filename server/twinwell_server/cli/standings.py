@@ -50,7 +50,7 @@ def _of_tournament(tournament: m.Tournament) -> dict[str, Any]:
 
 
 def _of_tally(room: StoredRoom) -> dict[str, Any]:
-    players = [each for each in room.standings if each.wins or each.role is not m.Role.WATCHING]
+    players = [x for x in room.standings if x.played or x.wins or x.number in room.pair]
     return {
         "room": room.name,
         "format": room.options.format,

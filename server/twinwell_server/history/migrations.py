@@ -5,11 +5,26 @@ import sqlite3
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Sequence
 
+import msgspec
+
 from twinwell_protocol.room_password import SALT_BYTES, strengthened
+
+from ..logic.formats import podium_of
+from ..logic.formats.ledger import Ledger
 
 Step = str | Callable[[sqlite3.Connection], None]
 
 _QUICK_HASH_BYTES = SALT_BYTES + 32
+
+
+def _place_afresh(database: sqlite3.Connection) -> None:
+    """Standings are worked out from the ledger, whose rules for leavers have changed."""
+    with_leavers = "ledger LIKE '%withdrawn%' OR ledger LIKE '%no-show%'"
+    for number, text in database.execute(
+        f"SELECT id, ledger FROM tournaments WHERE {with_leavers}"
+    ):
+        podium = "\n".join(podium_of(msgspec.json.decode(text, type=Ledger)))
+        database.execute("UPDATE tournaments SET podium = ? WHERE id = ?", [podium, number])
 
 
 def _guard_rooms(database: sqlite3.Connection) -> None:
@@ -164,5 +179,6 @@ MIGRATIONS: Sequence[Sequence[Step]] = (
             failure TEXT
         )""",
         _guard_rooms,
+        _place_afresh,
     ),
 )

@@ -11,12 +11,10 @@ from twinwell_protocol.tournaments import PastTournament
 
 from .. import limits
 from ..errors import StartupError, damaged_room
-from ..logic.formats import tournament_of
+from ..logic.formats import podium_of, tournament_of
 from ..logic.formats.ledger import Ledger
 from ..logic.formats.view import view_of
 from ..logic.stored import Identity, StoredRoom
-
-_PODIUM = 3
 
 
 def _visible(number: str, last: str) -> str:
@@ -130,8 +128,7 @@ class Rooms:
         query = "SELECT 1 FROM tournaments WHERE id = ? AND ledger = ?"
         if self._db.execute(query, [ledger.id, text]).fetchone():
             return
-        best = tournament_of(ledger.copy()).ranking()[:_PODIUM]
-        podium = "\n".join(ledger.entries[who].name for who in best)
+        podium = "\n".join(podium_of(ledger))
         where = [room.name, name_key(room.name), locked_in(room)]
         self._db.execute(
             "REPLACE INTO tournaments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -1,48 +1,108 @@
-"""Bots that the server starts for a room's host, who may be unable to start a process."""
+"""The bots that hosts have added. A room remembers each, and this keeps a process going for it."""
 
 from dataclasses import dataclass
+from random import Random
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.bot_order import BotOrder
 
-from .. import limits
 from ..errors import RefusalError
+from .people.directory import TOKEN_BYTES, Directory, ticket_of
+from .people.names import choices_for
 from .people.person import Person
-from .ports import BotOrder, BotProcess, BotStarter
+from .ports import BotProcess, BotStarter
 from .rooms.lobby import Lobby
 from .rooms.room import Room
+from .rooms.standing import Standing
+from .stored import Identity, OwnBot
+
+_MOST_STARTS = 3  # of one whose process keeps ending by itself
 
 
-@dataclass(frozen=True)
-class _Bot:
-    asker: Person
+@dataclass
+class _Run:
     room: Room
+    standing: Standing
     process: BotProcess
+    starts: int = 1
+    stopped: bool = False
 
 
 class Bots:
-    """Each leaves when whoever asked for it does, and counts until its process has ended."""
+    def __init__(
+        self, lobby: Lobby, people: Directory, starter: BotStarter | None, random: Random
+    ) -> None:
+        self._lobby, self._people, self._starter, self._random = lobby, people, starter, random
+        self._runs: dict[bytes, _Run] = {}  # by ticket, until the process has ended
 
-    def __init__(self, lobby: Lobby, starter: BotStarter | None) -> None:
-        self._lobby, self._starter = lobby, starter
-        self._running: list[_Bot] = []
+    def runs(self, ticket: bytes) -> bool:
+        return ticket in self._runs
 
-    def add(self, person: Person, request: m.AddBot) -> None:
-        room, starter = self._lobby.room_of[person], self._starter
-        self.tick()
-        if not starter:
-            raise RefusalError("bots", "this server starts no bots")
-        if sum(bot.room is room for bot in self._running) >= limits.BOTS_PER_ROOM:
-            raise RefusalError("bots", f"the server starts {limits.BOTS_PER_ROOM} bots for a room")
-        if len(self._running) >= starter.most:
+    def add(self, person: Person, request: m.AddBot, now: float) -> None:
+        if not (starter := self._starter):
+            raise RefusalError("bots", "this server starts no bots; its host gave --max-bots 0")
+        self.tick(now)
+        room, most = self._lobby.room_of[person], max(1, starter.most - 1)
+        if sum(run.room is room for run in self._runs.values()) >= most:
+            raise RefusalError("bots", f"this room has as many bots as the server allows: {most}")
+        if len(self._runs) >= starter.most:
             raise RefusalError("bots", f"the server is running its limit of {starter.most} bots")
-        order = BotOrder(room.name, room.door.room_pass, request.level, request.team)
-        self._running.append(_Bot(person, room, starter.start(order)))
+        taken = {each.person.name for each in room.roster.everyone() if each.own_bot}
+        names = (name for name in choices_for(f"Bot {request.level}") if name not in taken)
+        name = next(name for name in names if not self._people.is_here(name))
+        token = self._random.randbytes(TOKEN_BYTES)
+        bot = self._people.stand_for(name, Identity(ticket=ticket_of(token)), bot=True)
+        with self._lobby.guarding(room):
+            standing = room.keep_place_for(bot)
+            standing.team = request.team
+            standing.own_bot = OwnBot(request.level, token, room.roster.find(person.id).number)
+            room.settle(now)
+        self.tick(now)
 
-    def tick(self) -> None:
-        for bot in self._running[:]:
-            if bot.process.ended:
-                self._running.remove(bot)
-                if why := bot.process.failure:
-                    bot.asker.send(m.Refused("add_bot", "bots", f"the bot stopped: {why:.200}"))
-            elif self._lobby.room_of.get(bot.asker) is not bot.room:
-                bot.process.stop()
+    def tick(self, now: float) -> None:
+        for ticket, run in list(self._runs.items()):
+            if not run.stopped and not self._is_wanted(run.room, run.standing):
+                self._stop(run, now)
+            elif run.process.ended and not run.stopped:
+                self._start_again(run, now)
+            if run.process.ended and run.stopped:
+                del self._runs[ticket]
+        for room in self._lobby.rooms.values():
+            for standing in room.roster.everyone():
+                if standing.own_bot and not self.runs(standing.person.ticket):
+                    self._start_if_wanted(room, standing)
+
+    def _is_wanted(self, room: Room, standing: Standing) -> bool:
+        """While whoever added it is there, and for as long as a tournament goes on without them."""
+        if not standing.own_bot or self._lobby.rooms.get(room.key) is not room:
+            return False
+        if any(each.number == standing.own_bot.added_by for each in room.roster):
+            return True
+        goes_on = room.runner.in_play or any(not each.person.bot for each in room.roster)
+        return bool(goes_on) and room.programme.has_more_to_play(standing)
+
+    def _start_if_wanted(self, room: Room, standing: Standing) -> None:
+        has_room = self._starter and len(self._runs) < self._starter.most
+        if has_room and self._is_wanted(room, standing):
+            self._runs[standing.person.ticket] = _Run(room, standing, self._start(room, standing))
+
+    def _start(self, room: Room, standing: Standing) -> BotProcess:
+        bot = standing.own_bot
+        assert self._starter
+        assert bot
+        return self._starter.start(BotOrder(room.name, standing.person.name, bot.level, bot.token))
+
+    def _start_again(self, run: _Run, now: float) -> None:
+        if run.starts < _MOST_STARTS:
+            run.process, run.starts = self._start(run.room, run.standing), run.starts + 1
+            return
+        why = run.process.failure or "it left"
+        run.room.bulletin.say(f"{run.standing.person.name} has stopped: {why:.200}")
+        run.standing.own_bot = None
+        self._stop(run, now)
+
+    def _stop(self, run: _Run, now: float) -> None:
+        run.stopped = True
+        run.process.stop()
+        if run.standing.person in self._lobby.room_of:
+            self._lobby.forget(run.standing.person, "left", now)  # before a round starts with it

@@ -3,6 +3,7 @@
 import hmac
 import itertools
 import logging
+import math
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -22,7 +23,7 @@ from .bots import Bots
 from .identities import Identities
 from .orders import obey
 from .passwords import Passwords, Slow
-from .people.directory import Directory
+from .people.directory import Directory, ticket_of
 from .people.keys import device_of
 from .people.person import Person
 from .ports import Archive, BotStarter, Link, OffLoop, ServerLock
@@ -76,11 +77,12 @@ class Hub:
             self._admission, self.lobby, self.people.keys, lock, fingerprint, off_loop
         )
         self._identities = Identities(self._admission, self.people, self.lobby, archive, random)
-        self._bots = Bots(self.lobby, bots)
+        self._bots = Bots(self.lobby, self.people, bots, random)
         self.people.features += [m.BOTS] if bots else []
         self._links: dict[Link, _LinkState] = {}
         self._link_numbers = itertools.count(1)
-        self._swept_at: float | None = None
+        self._sweep_due = 0.0
+        self._ticked_at = math.inf
         self._now = 0.0  # of the last message or tick
 
     def restore(self, rooms: Iterable[tuple[StoredRoom, float]], now: float) -> None:
@@ -95,12 +97,15 @@ class Hub:
 
     def obey(self, order: Order, now: float) -> str:
         """Returns why it could not, if it could not."""
+        self._note_time(now)
         return obey(order, self._identities, self.lobby, now)
 
     def connect(self, link: Link, now: float) -> None:
+        self._note_time(now)
         self._links[link] = _LinkState(next(self._link_numbers), now + limits.LOGIN_SECONDS)
 
     def disconnect(self, link: Link, now: float) -> None:
+        self._note_time(now)
         self._passwords.forget(link)
         state = self._links.pop(link, None)
         if not state or not (person := state.person):
@@ -137,7 +142,8 @@ class Hub:
             link.close()
 
     def receive(self, link: Link, message: m.FromClient, now: float) -> None:
-        state, self._now = self._links.get(link), now
+        self._note_time(now)
+        state = self._links.get(link)
         if state is None or ((person := state.person) and person.dismissed):
             return
         if person and isinstance(message, m.Batch):
@@ -155,20 +161,29 @@ class Hub:
             state.deadline = now + limits.IDLE_SECONDS
 
     def tick(self, now: float) -> None:
-        self._now = now
+        self._note_time(now)
+        self._ticked_at = now
         self.lobby.tick(now)
-        self._bots.tick()
-        if self._swept_at is None or now - self._swept_at >= 1:
-            self._sweep(now, 0 if self._swept_at is None else now - self._swept_at - 1)
-            self._swept_at = now
+        if now >= self._sweep_due:
+            self._sweep_due = now + 1
+            self._sweep(now)
 
-    def _sweep(self, now: float, late: float) -> None:
-        # Time that the server itself stood still counts against nobody.
-        stall = late if late > limits.STALL_SECONDS else 0
+    def _note_time(self, now: float) -> None:
+        """Before anything looks at a clock: time that the server stood still counts for nothing."""
+        self._now = now
+        if (stall := now - self._ticked_at) > limits.STALL_SECONDS:
+            self._ticked_at = now
+            for state in self._links.values():
+                state.deadline += stall
+            for person in self.people.by_token.values():
+                person.away_since += stall
+            self.lobby.forgive_stall(stall, now)
+
+    def _sweep(self, now: float) -> None:
         self._identities.tick(now)
+        self._bots.tick(now)
         for link, state in list(self._links.items()):
-            state.deadline += stall
-            if state.person and self._archive.is_banned(state.person.marks, link.origin):
+            if state.person and self._archive.is_banned(state.person.marks, state.person.origin):
                 if room := self.lobby.room_of.get(state.person):
                     room.void_round_of(room.roster.standings[state.person.id])
                 self.turn_away(link, "banned", "you have been banned from this server", now)
@@ -178,7 +193,6 @@ class Hub:
             elif now > state.deadline:
                 self.turn_away(link, "timeout", "you took too long to log in", now)
         for person in [person for person in self.people.by_token.values() if not person.link]:
-            person.away_since += stall
             room = self.lobby.room_of.get(person)
             playing = room and room.roster.standings[person.id].playing
             if now > person.away_since + limits.AWAY_SECONDS and not playing:
@@ -273,7 +287,7 @@ class Hub:
         elif isinstance(message, m.AskGlimpse):
             link.send(glimpse(message.room, self.lobby.find(message.room)))
         elif isinstance(message, m.AddBot):
-            self._bots.add(person, message)
+            self._bots.add(person, message, now)
         elif isinstance(message, m.HistoryRequest):
             self._archive.answer(message, person.record_name, link.send, person.identity)
         elif isinstance(message, m.RoomRequest):
@@ -287,24 +301,38 @@ class Hub:
                 raise RefusalError("version", f"{reason}; upgrade the older Twinwell")
             state.asker = Asker.GREETED
         elif isinstance(message, m.Login):
-            self._admission.check_not_banned(self.people.marks_of(message), link.origin)
-            person = self.people.returning(message)
-            if not person or person.expected or message.resume != person.token:
-                name = self._admission.to_server(message, link, now)
-            if not person and message.player_key:
-                self._identities.use_key(link, message.player_key, device_of(message), name, now)
-                person = self.people.returning(message)  # to a seat that they left as a guest
-            if person:
-                self._take_back(person, link, message, now)
-            else:
-                person = self.people.welcome(name, message, link, now)
-                self.lobby.browse(person)
-                log.info("%s connected from %s", person.name, link.origin)
-            state.asker, state.person = Asker.IN_LOBBY, person
-            person.operator = hmac.compare_digest(
-                message.operator.encode(), self.operators_key.encode()
-            )
-            self._identities.greet(person)
+            state.person = self._log_in(link, message, now)
+            state.asker = Asker.IN_LOBBY
+
+    def _log_in(self, link: Link, login: m.Login, now: float) -> Person:
+        # The server's own bots share its address with whoever comes through a tunnel or proxy.
+        origin = "" if self._bots.runs(ticket_of(login.resume)) else link.origin
+        self._admission.check_not_banned(self.people.marks_of(login), origin)
+        person = self.people.returning(login)
+        if not person or person.expected or login.resume != person.token:
+            name = self._admission.to_server(login, link, now)
+        if not person and login.player_key:
+            self._identities.use_key(link, login.player_key, device_of(login), name, now)
+            person = self.people.returning(login)  # to a seat that they left as a guest
+        if person:
+            self._take_back(person, link, login, now)
+        else:
+            if login.bot and not login.resume:
+                self._make_way_for_bot(name, now)
+            person = self.people.welcome(name, login, link, now)
+            self.lobby.browse(person)
+            log.info("%s connected from %s", person.name, link.origin)
+        person.origin = origin
+        person.operator = hmac.compare_digest(login.operator.encode(), self.operators_key.encode())
+        self._identities.greet(person)
+        return person
+
+    def _make_way_for_bot(self, name: str, now: float) -> None:
+        """One that was killed and started again would find its name and its place taken."""
+        for lapsed in self.people.lapsed_bots(name):
+            if not self._bots.runs(lapsed.ticket):
+                self._remove(lapsed, "was started again", now)
+                return
 
     def _take_back(self, person: Person, link: Link, login: m.Login, now: float) -> None:
         if old := person.link:

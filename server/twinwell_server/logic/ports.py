@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from twinwell_protocol.bot_order import BotOrder
 from twinwell_protocol.messages import HistoryRequest, Message
 from twinwell_protocol.replay import Replay
 
@@ -72,13 +73,6 @@ class Filing(NamedTuple):
 
     room: StoredRoom
     match: int | None = None
-
-
-class BotOrder(NamedTuple):
-    room: str
-    password: str
-    level: int
-    team: int
 
 
 class BotProcess(Protocol):

@@ -21,6 +21,14 @@ class Identity(Record, frozen=True):
         return [mark for mark in (self.owner, self.ticket) if mark]
 
 
+class OwnBot(Record, frozen=True):
+    """One that the server runs."""
+
+    level: int
+    token: bytes  # with which it logs in, so that it is known again
+    added_by: int  # the number of a standing
+
+
 class StoredStanding(Record, frozen=True):
     number: int
     name: str
@@ -35,6 +43,8 @@ class StoredStanding(Record, frozen=True):
     attack_percent: int = 100
     garbage_rows: int = 0
     stands_for: str = ""
+    played: bool = False
+    own_bot: OwnBot | None = None
 
 
 class StoredBan(Record, frozen=True):

@@ -54,7 +54,7 @@ class RoomScreen(Screen):
         watching = me.role == m.Role.WATCHING
         switch = partial(Send, m.SetWatching(not watching))
         ready = partial(Send, m.SetReady(not me.ready))
-        may_add_bots = self._stay.may_add_bots
+        may_add_bots = m.BOTS in session.features
         moving = self._cursor.binding(len(room.members))
 
         def hosts(key: str, meaning: str, act: Act) -> Binding:
@@ -103,7 +103,7 @@ class RoomScreen(Screen):
             canvas.text(
                 area.x + 1, people.bottom, f"Last match: {score}", theme.text, area.width - 1
             )
-        if len(room.members) == 1 and self._session.is_host and self._stay.may_add_bots:
+        if len(room.members) == 1 and self._session.is_host and m.BOTS in self._session.features:
             status += " Press B for a bot."
         canvas.text(area.x + 1, people.bottom + 1, status, theme.warn, area.width - 1)
         talk = side or Area(area.x + 1, people.bottom + 3, area.width - 1, free - people.height)

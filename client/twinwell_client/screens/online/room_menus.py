@@ -15,7 +15,7 @@ from ...net.session import Session
 from ...net.tournament import entrant_of
 from ...ui.context import Context
 from ...ui.dialogs import Confirm
-from ...ui.intents import AddBot, Ignore, Intents, Send
+from ...ui.intents import Ignore, Intents, Send
 from ...ui.menu import Item, Menu, stepped
 from ...ui.screen import Push
 from .bot_levels import BOT_LEVELS
@@ -124,7 +124,7 @@ class MemberMenu(AboutMembers):
 
 class BotMenu(Menu):
     title = "Add a bot"
-    about = "It leaves when you do. Remove it like any other player."
+    about = "It comes and goes with you, until you remove it like any other player."
 
     def __init__(self, context: Context, session: Session) -> None:
         super().__init__(context)
@@ -147,4 +147,4 @@ class BotMenu(Menu):
         self._team = stepped((0, *_TEAMS), self._team, direction)
 
     def _add(self) -> Intents:
-        return [AddBot(self._level, self._team), self.back()]
+        return [Send(m.AddBot(self._level, self._team)), self.back()]

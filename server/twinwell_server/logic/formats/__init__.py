@@ -16,6 +16,7 @@ from .points import Points
 from .round_robin import RoundRobin
 from .tournament import Tournament
 
+_PODIUM = 3
 _TOURNAMENTS: dict[str, type[Tournament]] = {
     tournaments.Format.POINTS: Points,
     tournaments.Format.ROUND_ROBIN: RoundRobin,
@@ -33,3 +34,7 @@ def format_for(options: RoomOptions) -> Format:
 
 def tournament_of(ledger: Ledger) -> Tournament:
     return _TOURNAMENTS[ledger.format](ledger)
+
+
+def podium_of(ledger: Ledger) -> list[str]:
+    return [ledger.entries[who].name for who in tournament_of(ledger.copy()).ranking()[:_PODIUM]]

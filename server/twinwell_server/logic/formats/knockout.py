@@ -99,8 +99,8 @@ class Knockout(Tournament):
                 [loser] = [who for who in score.players if who != score.winner]
                 out_at[loser] = (fixture.bracket is Bracket.FINAL, fixture.stage)
         return [
-            (*reached, -tally.losses, tally.round_difference, tally.attack)
-            for reached, tally in zip(out_at, tallies, strict=True)
+            (*reached, -tally.losses, *margin)
+            for reached, tally, margin in zip(out_at, tallies, self._margins(), strict=True)
         ]
 
 

@@ -45,13 +45,9 @@ class Tally:
     knockouts: int = 0
     attack: int = 0
 
-    @property
-    def round_difference(self) -> int:
-        return self.rounds_won - self.rounds_lost
-
 
 class Tournament(ABC):
-    """After every change, `fixtures`, `called`, `remaining` and `tallies` follow from the ledger.
+    """After every change, all of its attributes follow from the ledger.
 
     The methods here suit matches of two; `Points` replaces those that do not suit it.
     """
@@ -64,7 +60,7 @@ class Tournament(ABC):
         self.called: dict[int, tuple[int, ...]] = {}  # the players of each match that is up
         self.remaining: set[int] = set()  # the entrants with something left to play
         self.tallies: list[Tally] = []  # by entrant
-        self._counted: dict[int, Score] = {}  # into the tallies
+        self.results: dict[int, Score] = {}  # by match, as they count in the tallies
         self._settle()
 
     @abstractmethod
@@ -88,13 +84,14 @@ class Tournament(ABC):
         return match if order else None
 
     def score_of(self, fixture: Fixture) -> list[int]:
-        score = self.ledger.scores.get(fixture.id)
+        score = self.results.get(fixture.id)
         return [score.round_winners.count(who) for who in score.players] if score else [0, 0]
 
     def ranking(self) -> list[int]:
         """The entrants, best first."""
-        merit = self._merit(self.tallies)
-        return sorted(range(len(merit)), key=lambda who: (merit[who], -who), reverse=True)
+        merit, entries = self._merit(self.tallies), self.ledger.entries
+        best_first = sorted(range(len(merit)), key=lambda who: (merit[who], -who), reverse=True)
+        return sorted(best_first, key=lambda who: entries[who].withdrawn)
 
     def record(self, match: int, showings: Showings) -> None:
         """Take in a round of a match that is called."""
@@ -191,6 +188,30 @@ class Tournament(ABC):
         present = [who for who in players if who not in absent]
         return present[0] if present else None
 
+    def _results(self) -> dict[int, Score]:
+        return dict(self.ledger.scores)
+
+    def _margins(self) -> list[tuple[int, int]]:
+        """By entrant: rounds won less rounds lost, and attack.
+
+        Neither counts against someone who has missed a match, since not everyone got to play them.
+        """
+        leavers = self._withdrawn() | {
+            who
+            for score in self.results.values()
+            if score.verdict == Verdict.NO_SHOW
+            for who in score.players
+            if who != score.winner
+        }
+        rounds = [tally.rounds_won - tally.rounds_lost for tally in self.tallies]
+        attacks = [tally.attack for tally in self.tallies]
+        for score in self.results.values() if leavers else ():
+            for (who, _, attack), rival in zip(score.totals, score.players[::-1], strict=True):
+                if rival in leavers:
+                    rounds[who] -= score.round_winners.count(who) - score.round_winners.count(rival)
+                    attacks[who] -= attack
+        return list(zip(rounds, attacks, strict=True))
+
     def _count(self, score: Score, sign: int) -> None:
         """Add it to the tallies, or with a sign of -1 take it out."""
         for who in score.players:
@@ -265,14 +286,14 @@ class Tournament(ABC):
     def _recount(self) -> None:
         """Only what has changed, since a round robin has up to 2,016 matches."""
         self.tallies += (Tally() for _ in self.ledger.entries[len(self.tallies) :])
-        old, new = self._counted, dict(self.ledger.scores)
+        old, new = self.results, self._results()
         for sign, these, those in ((-1, old, new), (1, new, old)):
             for score in [each for match, each in these.items() if those.get(match) is not each]:
                 self._count(score, sign)
                 for who, knockouts, attack in score.totals:
                     self.tallies[who].knockouts += sign * knockouts
                     self.tallies[who].attack += sign * attack
-        self._counted = new
+        self.results = new
 
     def _withdrawn(self) -> set[int]:
         return {who for who, entry in enumerate(self.ledger.entries) if entry.withdrawn}

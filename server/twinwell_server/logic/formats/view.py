@@ -49,7 +49,7 @@ class Viewer:
         return self._awards[1]
 
     def _matches(self, deadlines: Mapping[int, int], in_play: Collection[int]) -> list[Match]:
-        tournament, scores, matches = self._tournament, self._tournament.ledger.scores, []
+        tournament, scores, matches = self._tournament, self._tournament.results, []
         for id in sorted(tournament.fixtures):
             fixture, score, kept = tournament.fixtures[id], scores.get(id), self._closed.get(id)
             if id in tournament.called:
@@ -97,7 +97,7 @@ def _match(
     state, winner, verdict, until = State.WAITING, None, "", 0
     if fixture.bye:
         state, winner, verdict = State.OVER, min(fixture.entrants, default=None), Verdict.BYE.value
-    elif (score := tournament.ledger.scores.get(fixture.id)) and score.over:
+    elif (score := tournament.results.get(fixture.id)) and score.over:
         state, winner, verdict = State.OVER, score.winner, score.verdict
     elif fixture.id in in_play:
         state = State.PLAYING

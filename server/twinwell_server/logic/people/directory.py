@@ -10,12 +10,13 @@ from twinwell_protocol.text import name_key, tidy
 from ..ports import Archive, Link
 from ..stored import Identity
 from .keys import PlayerKeys, device_of
-from .names import choices_for
+from .names import choices_for, goes_by
 from .person import Person
 
 # A token's first half is kept when the server forgets a client, so that rooms know it again. Its
 # second half is new each time, which is how the client learns that its round is gone.
 _HALF_TOKEN_BYTES = 16
+TOKEN_BYTES = 2 * _HALF_TOKEN_BYTES
 
 
 class Directory:
@@ -30,12 +31,12 @@ class Directory:
         self._ids = itertools.count(1)
 
     def marks_of(self, login: m.Login) -> set[bytes]:
-        return {*self.keys.owners_of(device_of(login)), _ticket_of(login)} - {b""}
+        return {*self.keys.owners_of(device_of(login)), ticket_of(login.resume)} - {b""}
 
     def returning(self, login: m.Login) -> Person | None:
         """Whose place this login takes up, if anyone's."""
         owner, name = self.keys.player_for(device_of(login), login.name)
-        person = self._by_ticket.get(_ticket_of(login))
+        person = self._by_ticket.get(ticket_of(login.resume))
         if person is None and owner and not login.player_key:
             # A client that has lost its token need not wait behind its own name.
             person = self._by_name.get(name_key(name))
@@ -46,16 +47,25 @@ class Directory:
             return None  # they ask to be someone else than the one who left this place
         return person if login.resume == person.token or person.owner == owner else None
 
+    def lapsed_bots(self, name: str) -> list[Person]:
+        """Those with no link that a bot of this name may be, started again. The likeliest first."""
+        away = [each for each in self.by_token.values() if each.bot and not each.link]
+        namesakes = [each for each in away if goes_by(each.name, name)]
+        return sorted(namesakes, key=lambda each: each.name != name)
+
+    def is_here(self, name: str) -> bool:
+        return name_key(name) in self._by_name
+
     def stand_for(self, name: str, identity: Identity, bot: bool) -> Person:
         """Someone whom a stored room remembers."""
-        token = self._random.randbytes(2 * _HALF_TOKEN_BYTES)
+        token = self._random.randbytes(TOKEN_BYTES)
         return Person(
             next(self._ids), name, identity.owner, token, bot, None, ticket=identity.ticket
         )
 
     def expect(self, person: Person, now: float) -> bool:
         """Keep their name and place for a while, unless another room is doing so."""
-        if person.ticket in self._by_ticket or name_key(person.name) in self._by_name:
+        if person.ticket in self._by_ticket or self.is_here(person.name):
             return False
         person.expected, person.away_since = True, now
         self._list(person)
@@ -67,16 +77,16 @@ class Directory:
             person.expected, person.device = False, device_of(login)
             person.owners, person.wanted_name = self.keys.owners_of(person.device), tidy(login.name)
             person.token = self._token_for(login)
-            person.ticket = _ticket(person.token)
+            person.ticket = ticket_of(person.token)
             self._list(person)
-        person.link, person.origin, person.brackets = link, link.origin, login.brackets
+        person.link, person.brackets = link, login.brackets
 
     def welcome(self, asked: str, login: m.Login, link: Link, now: float) -> Person:
         device, token = device_of(login), self._token_for(login)
         owner, wanted = self.keys.player_for(device, asked)
         person = Person(next(self._ids), "", owner, token, login.bot, link, device)
         person.owners, person.wanted_name = self.keys.owners_of(device), asked
-        person.ticket, person.origin, person.brackets = _ticket(token), link.origin, login.brackets
+        person.ticket, person.brackets = ticket_of(token), login.brackets
         self._name(person, wanted)
         self._list(person)
         link.send(self.welcome_for(person, now))
@@ -137,15 +147,11 @@ class Directory:
         self.humans += not person.bot
 
     def _token_for(self, login: m.Login) -> bytes:
-        ticket, token = _ticket_of(login), self._random.randbytes(2 * _HALF_TOKEN_BYTES)
+        ticket, token = ticket_of(login.resume), self._random.randbytes(TOKEN_BYTES)
         if not ticket or ticket in self._by_ticket:
             return token
         return login.resume[:_HALF_TOKEN_BYTES] + token[_HALF_TOKEN_BYTES:]
 
 
-def _ticket_of(login: m.Login) -> bytes:
-    return _ticket(login.resume) if len(login.resume) == 2 * _HALF_TOKEN_BYTES else b""
-
-
-def _ticket(token: bytes) -> bytes:
-    return sha256(token[:_HALF_TOKEN_BYTES]).digest()
+def ticket_of(token: bytes) -> bytes:
+    return sha256(token[:_HALF_TOKEN_BYTES]).digest() if len(token) == TOKEN_BYTES else b""

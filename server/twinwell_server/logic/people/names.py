@@ -18,6 +18,10 @@ def is_in_place_of(name: str, wanted: str) -> bool:
     return found is not None and name_key(_numbered(wanted, int(found[1]))) == name_key(name)
 
 
+def goes_by(name: str, wanted: str) -> bool:
+    return name_key(name) == name_key(wanted) or is_in_place_of(name, wanted)
+
+
 def _numbered(wanted: str, number: int) -> str:
     left = MAX_NAME_COLUMNS - len(f"-{number}")
     return cut(wanted[: left * CHARACTERS_PER_COLUMN], left) + f"-{number}"

@@ -24,7 +24,7 @@ class Person:
     wanted_name: str = ""
     stands_for: str = ""  # their own name, if another window of theirs was here under it first
     ticket: bytes = b""  # the digest of the part of their token that outlasts the server
-    origin: str = ""  # of their last link
+    origin: str = ""  # of their last link; none for the server's own bots
     brackets: bool = False  # whether their client shows tournaments
     operator: bool = False  # whether their client started this server
     expected: bool = False  # they were here before a restart, and are not back yet

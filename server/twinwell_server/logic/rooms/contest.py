@@ -50,6 +50,9 @@ class Contest:
         entries = enumerate(self.tournament.ledger.entries)
         return next((who for who, entry in entries if entry.who == standing.number), None)
 
+    def has_more_to_play(self, standing: Standing) -> bool:
+        return self.entrant_of(standing) in self.tournament.remaining
+
     def standing_of(self, entrant: int) -> Standing | None:
         """If they are in the room."""
         return self._present.get(entrant)
@@ -132,7 +135,7 @@ class Contest:
 
     def shows_itself_to(self, standing: Standing) -> bool:
         """A released client cannot choose a match, nor ready while it watches one."""
-        person, has_more = standing.person, self.entrant_of(standing) in self.tournament.remaining
+        person, has_more = standing.person, self.has_more_to_play(standing)
         return not (person.brackets or person.bot or has_more or standing.follows_a_live_round)
 
     def score(self, match: int, ended: Round, placings: list[Placing]) -> m.Result:
@@ -163,6 +166,10 @@ class Contest:
         """Every call has its whole time again, or more if the host had extended it."""
         least = now + self._roster.options.call_seconds
         self.deadlines = {match: max(until, least) for match, until in self.deadlines.items()}
+        self._bulletin.tournament_changed = True
+
+    def put_off(self, seconds: float) -> None:
+        self.deadlines = {match: until + seconds for match, until in self.deadlines.items()}
         self._bulletin.tournament_changed = True
 
     def report(self, match: int) -> None:
@@ -197,11 +204,15 @@ class Contest:
 
     def _anyone_is_waiting(self) -> bool:
         hopeful = (each for who, each in self._present.items() if who in self.tournament.remaining)
+        if not self.awaited and not self._seats:  # all who are called have left
+            return any(standing.person.link for standing in hopeful)
         return any(standing.ready or standing.playing for standing in hopeful)
 
     def _give_up_waiting(self, match: int, ready: dict[int, Standing], now: float) -> None:
         tournament = self.tournament
         if not self._anyone_is_waiting():
+            if not self._on_a_break:
+                self._bulletin.say("Nobody is ready, so this is a break until someone is")
             self._on_a_break = True
             self.give_time(now)
             return

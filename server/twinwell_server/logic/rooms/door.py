@@ -48,7 +48,7 @@ class Door:
         if len(self.bans) >= limits.MAX_BANS:
             raise RefusalError("full", f"a room holds {limits.MAX_BANS} bans; lift one first")
         if address and not person.origin:
-            raise RefusalError("member", "the server has not seen their address since it started")
+            raise RefusalError("member", "the server knows no address of theirs")
         marks = set(person.identity.marks)
         earlier = [ban for ban in self.bans if not marks.isdisjoint(ban.identity.marks)]
         origin = person.origin if address else next((ban.origin for ban in earlier), "")

@@ -103,7 +103,9 @@ def _say(room: Room, standing: Standing, text: str, now: float) -> None:
 
 def _set_ready(room: Room, standing: Standing, request: m.SetReady, now: float) -> None:
     if (ready := request.ready) and standing.role is Role.WATCHING:
-        raise RefusalError("watching", "take a seat first")
+        if not room.programme.has_more_to_play(standing):
+            raise RefusalError("watching", "take a seat first")
+        standing.role = Role.QUEUED
     if ready and request.terms not in (None, room.terms):
         standing.person.send(room.view_for(standing))
         raise RefusalError("terms", "the terms have just changed; look, and ready again")

@@ -83,6 +83,11 @@ class Hosts:
         self._appoint(min(waiting, key=waiting.__getitem__), now)
         return True
 
+    def put_off(self, seconds: float, now: float) -> None:
+        self._since = now  # the host has their whole minute again
+        if self.owner_left_at is not None:
+            self.owner_left_at += seconds
+
     def _appoint(self, host: Standing | None, now: float) -> None:
         if host is not self.host:
             self.host, self._since = host, now

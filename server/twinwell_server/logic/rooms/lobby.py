@@ -130,6 +130,12 @@ class Lobby:
                 for person in self._browsing:
                     person.send(self._list)
 
+    def forgive_stall(self, seconds: float, now: float) -> None:
+        self.vacancies.put_off(seconds)
+        for room in list(self.rooms.values()):
+            with self.guarding(room):
+                room.forgive_stall(seconds, now)
+
     @contextmanager
     def guarding(self, room: Room) -> Iterator[None]:
         """A fault of ours in one room closes that room, and no other."""

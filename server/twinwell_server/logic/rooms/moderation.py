@@ -29,7 +29,7 @@ def expel(room: Room, host: Standing, request: m.Kick, now: float) -> list[Perso
         _check_may_take_out(room, host, standing)
     for standing in expelled:
         _take_out_of_play(room, standing, now)
-        standing.admitted = False
+        standing.admitted, standing.own_bot = False, None
     return [standing.person for standing in expelled]
 
 
@@ -66,20 +66,15 @@ def _subject(room: Room, host: Standing, member: int, to_oneself: str) -> Standi
     return standing
 
 
-def _entrant_in_play(room: Room, standing: Standing) -> int | None:
-    contest = room.programme.under_way
-    entrant = contest.entrant_of(standing) if contest else None
-    return entrant if contest and entrant in contest.tournament.remaining else None
-
-
 def _check_may_take_out(room: Room, host: Standing, standing: Standing) -> None:
-    is_entered = _entrant_in_play(room, standing) is not None
+    is_entered = room.programme.has_more_to_play(standing)
     if standing.playing or is_entered or room.roster.is_in_a_match(standing):
         room.hosts.check_is_owner(host, "take someone out of a round, a match or a tournament")
 
 
 def _take_out_of_play(room: Room, standing: Standing, now: float) -> None:
-    contest, entrant = room.programme.under_way, _entrant_in_play(room, standing)
-    if contest and entrant is not None:
+    contest = room.programme.under_way
+    entrant = contest.entrant_of(standing) if contest else None
+    if contest and entrant is not None and entrant in contest.tournament.remaining:
         withdraw(room, contest, entrant, now)
     room.void_round_of(standing)

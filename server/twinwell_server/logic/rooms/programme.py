@@ -18,9 +18,11 @@ from ..stored import StoredRoom
 from .bulletin import Bulletin
 from .contest import Contest, entry_for
 from .hosts import Hosts
-from .roster import Roster, can_play
+from .roster import Lineups, Roster, can_play
 from .runner import Runner, Services
 from .standing import Standing
+
+_WARNING_SECONDS = 30  # before a round starts without those who are not ready
 
 
 class Phase(Enum):
@@ -40,10 +42,16 @@ class Programme:
         self.gathering_until = 0.0  # after a restart, no round starts without those not yet back
         self._roster, self._runner, self._bulletin, self._shared = roster, runner, bulletin, shared
         self._hosts = hosts
+        self._last_call: float | None = None  # when a round starts without those who are not ready
+        self._warned = False
 
     @property
     def under_way(self) -> Contest | None:
         return self.contest if self.contest and not self.contest.tournament.finished else None
+
+    def has_more_to_play(self, standing: Standing) -> bool:
+        """In a tournament."""
+        return self.contest is not None and self.contest.has_more_to_play(standing)
 
     def phase(self, standing: Standing) -> Phase:
         if standing.playing:
@@ -83,13 +91,21 @@ class Programme:
                 if eager and can_play(present) and not self._waits_for_a_person(present):
                     self._start(table, present, now)
                     started = True
-        return started
+        return self._start_if_overdue(now) or started
+
+    def put_off(self, seconds: float) -> None:
+        self.gathering_until += seconds
+        if self._last_call is not None:
+            self._last_call += seconds
+        if self.contest:
+            self.contest.put_off(seconds)
 
     def start_without_stragglers(self, host: Standing, now: float) -> None:
         """The host is ready by starting."""
         if not (contest := self.under_way):
-            for table, lineup in self._roster.seat_the_ready(host).items():
-                self._start(table, lineup, now)
+            if not (lineups := self._roster.lineups_of_the_ready(host)):
+                raise RefusalError("too_few", "a round needs two ready players on different sides")
+            self._start_with(lineups, now)
             return
         if contest.tournament.duels or not contest.deadlines:
             raise RefusalError("tournament", "a match starts when its players are ready")
@@ -124,6 +140,29 @@ class Programme:
         won = [ended.players[seat].id for seat in winners(ended.header, placings)]
         wins = self._roster.score(places, won)
         return m.Result(ended.header.number, placings, wins, self._roster.match_over)
+
+    def _start_if_overdue(self, now: float) -> bool:
+        """A tournament is not begun so, since those left out could not join the next round."""
+        roster = self._roster
+        may_call = (
+            not (self._runner.in_play or roster.options.tournament) and roster.is_kept_waiting
+        )
+        if not (lineups := roster.lineups_of_the_ready() if may_call else None):
+            self._last_call, self._warned = None, False
+            return False
+        if self._last_call is None:
+            self._last_call = now + roster.options.call_seconds
+        if not self._warned and (left := self._last_call - now) <= _WARNING_SECONDS:
+            self._warned = True
+            self._bulletin.say(f"The round starts in {round(left)} seconds, with whoever is ready")
+        if is_overdue := now >= self._last_call:
+            self._start_with(lineups, now)
+        return is_overdue
+
+    def _start_with(self, lineups: Lineups, now: float) -> None:
+        self._roster.seat(lineups)
+        for table, lineup in lineups.items():
+            self._start(table, lineup, now)
 
     def _waits_for_a_person(self, lineup: list[Standing]) -> bool:
         """Bots are always ready. They would start without the people, or wipe a podium at once."""

@@ -9,6 +9,7 @@ from twinwell_protocol.limits import DEFAULT_ROOM
 from twinwell_protocol.text import name_key
 
 from ... import limits
+from ..people.names import goes_by
 from ..people.person import Person
 from ..stored import StoredRoom
 from .bulletin import Bulletin
@@ -84,6 +85,12 @@ class Room:
         self.settle(now)
         log.info("%s joined room %s", person.name, self.name)
 
+    def keep_place_for(self, person: Person) -> Standing:
+        """They will need no password."""
+        self._make_way()
+        self.roster.absent.append(standing := self.roster.new_standing(person))
+        return standing
+
     def unite(self, player: Person) -> None:
         unite(player, self.roster, self.hosts, self.programme.contest)
 
@@ -91,7 +98,9 @@ class Room:
         """With no pass, unlock. A new password keeps out those who have left."""
         self.door.set_password(room_pass)
         for standing in self.roster.absent:
-            standing.admitted &= not room_pass or standing is self.hosts.owner
+            standing.admitted &= (
+                not room_pass or standing is self.hosts.owner or bool(standing.own_bot)
+            )
         self.hold_news(now)
 
     def hold_news(self, now: float) -> None:
@@ -114,10 +123,9 @@ class Room:
 
     def leave(self, person: Person, why: str, now: float) -> None:
         """`why` finishes a sentence that starts with their name."""
-        followed, contest = self.roster.standings[person.id].round, self.programme.contest
-        entrants = [entry.who for entry in contest.tournament.ledger.entries] if contest else []
-        owner = [self.hosts.owner.number] if self.hosts.owner else []
-        self.roster.depart(person, remember=[*entrants, *owner])
+        followed = self.roster.standings[person.id].round
+        self._make_way()
+        self.roster.depart(person)
         self.bulletin.announce(person, why)
         self.bulletin.start_afresh(person)
         if followed:
@@ -165,6 +173,12 @@ class Room:
         self._publish(now, self.bulletin.view_is_due(now))
         self.bulletin.publish_pings(now)
         self.saver.tick(now)
+
+    def forgive_stall(self, seconds: float, now: float) -> None:
+        self.hosts.put_off(seconds, now)
+        self.programme.put_off(seconds)
+        for each in self.runner.in_play.values():
+            each.forgive_stall(now)
 
     def settle(self, now: float, lasting: bool = True) -> None:
         """Follow up on whatever has just changed. What is not `lasting` needs no saving."""
@@ -220,8 +234,15 @@ class Room:
         """A bot that was restarted has only its name to show for its place in a tournament."""
         if not person.bot or not (contest := self.programme.under_way):
             return None
-        namesakes = (s for s in self.roster.absent if s.person.bot and s.person.name == person.name)
-        return next((each for each in namesakes if contest.entrant_of(each) is not None), None)
+        bots = (each for each in self.roster.absent if each.person.bot and not each.own_bot)
+        namesakes = (each for each in bots if goes_by(each.person.name, person.wanted_name))
+        entered = [each for each in namesakes if contest.entrant_of(each) is not None]
+        return min(entered, key=lambda each: each.person.name != person.name, default=None)
+
+    def _make_way(self) -> None:
+        contest, owner = self.programme.contest, self.hosts.owner
+        entrants = [entry.who for entry in contest.tournament.ledger.entries] if contest else []
+        self.roster.forget_the_longest_gone(but=[*entrants, owner.number] if owner else entrants)
 
     def _arrange(self, now: float) -> None:
         self.programme.arrange(now)

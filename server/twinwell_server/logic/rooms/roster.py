@@ -44,6 +44,14 @@ class Roster:
         return self.seated + [each for each in self if each.role is Role.QUEUED]
 
     @property
+    def is_kept_waiting(self) -> bool:
+        """By a seated straggler. Bots are always ready, so they wait for a person for good."""
+        stragglers = [each for each in self.seated if not each.ready]
+        if any(each.ready and not each.person.bot for each in self):
+            return bool(stragglers)
+        return bool(stragglers) and all(each.person.bot for each in stragglers)
+
+    @property
     def was_made_by_a_person(self) -> bool:
         first = min(self.everyone(), key=lambda each: each.number, default=None)
         return first is not None and not first.person.bot
@@ -70,24 +78,29 @@ class Roster:
         owners = standing.person.owners
         return [standing, *(each for each in self.absent if each.person.owner in owners)]
 
+    def new_standing(self, person: Person) -> Standing:
+        return Standing(1 + max((each.number for each in self.everyone()), default=0), person)
+
     def enter(self, person: Person, standing: Standing | None) -> Standing:
         """With the standing that they left, if they did."""
         if standing:
             self.absent.remove(standing)
             standing.person, standing.admitted = person, True
         else:
-            standing = Standing(1 + max((s.number for s in self.everyone()), default=0), person)
+            standing = self.new_standing(person)
             standing.muted = any(each.muted for each in self.namesakes(standing))
         self.standings[person.id] = standing
         return standing
 
-    def depart(self, person: Person, remember: Collection[int]) -> None:
-        """The longest gone are forgotten in time, but never those of these numbers."""
+    def depart(self, person: Person) -> None:
         standing = self.standings.pop(person.id)
         standing.ready_since = standing.watching = standing.round = None
         self.absent.append(standing)
-        if len(self.absent) > MAX_ABSENT:
-            self.absent.remove(next(each for each in self.absent if each.number not in remember))
+
+    def forget_the_longest_gone(self, but: Collection[int]) -> None:
+        """If there is no room for another."""
+        if len(self.absent) >= MAX_ABSENT:
+            self.absent.remove(next(each for each in self.absent if each.number not in but))
 
     def send_to_back(self, standing: Standing, role: Role) -> None:
         self.standings[standing.person.id] = self.standings.pop(standing.person.id)
@@ -104,7 +117,7 @@ class Roster:
     def new_match(self) -> None:
         self.match_over = False
         for standing in self.everyone():
-            standing.wins = 0
+            standing.wins, standing.played = 0, False
 
     def begin_round(self, lineup: list[Standing]) -> None:
         before, self.pair = self.pair, sorted(standing.number for standing in lineup)
@@ -112,6 +125,8 @@ class Roster:
         new_challenger = self.options.winner_stays and self.options.first_to and before != self.pair
         if self.match_over or new_challenger:
             self.new_match()
+        for standing in lineup:
+            standing.played = True
 
     def adjust_handicaps(self, places: Mapping[int, int]) -> None:
         if self.options.auto_handicap:
@@ -147,21 +162,20 @@ class Roster:
     def note_match(self, wins: Iterable[tuple[str, int]]) -> None:
         self.last_match = sorted(wins, key=lambda each: -each[1])[:_SHOWN_OF_A_MATCH]
 
-    def seat_the_ready(self, starter: Standing) -> Lineups:
-        """For a start without stragglers, who give up their seats as far as others need them."""
+    def lineups_of_the_ready(self, starter: Standing | None = None) -> Lineups:
         host = starter if starter in self.seated else None
         named = self.format.lineups([s.person.id for s in self.hopefuls if s.ready or s is host])
         lineups = {table: [self.standings[who] for who in ids] for table, ids in named.items()}
-        lineups = {table: lineup for table, lineup in lineups.items() if can_play(lineup)}
-        if not lineups:
-            raise RefusalError("too_few", "a round needs two ready players on different sides")
+        return {table: lineup for table, lineup in lineups.items() if can_play(lineup)}
+
+    def seat(self, lineups: Lineups) -> None:
+        """Those left out give up their seats, as far as these need them."""
         players = [standing for lineup in lineups.values() for standing in lineup]
         stragglers = [standing for standing in self.seated if standing not in players]
         for standing in players:
             standing.role = Role.SEATED
         for standing in stragglers[self.format.seats - len(players) :]:
             self.send_to_back(standing, Role.QUEUED)
-        return lineups
 
     def arrange(self) -> None:
         """Restore what must always hold: seats filled, and teams given out."""

@@ -8,7 +8,7 @@ from twinwell_protocol.rounds import Player
 
 from ..people.person import Person
 from ..rounds.round import Round
-from ..stored import StoredStanding
+from ..stored import OwnBot, StoredStanding
 
 
 @dataclass(eq=False, slots=True)
@@ -21,6 +21,8 @@ class Standing:
     handicap: Handicap = field(default_factory=Handicap)
     admitted: bool = True  # they need no password
     muted: bool = False
+    played: bool = False  # since the tally began
+    own_bot: OwnBot | None = None  # if the server runs it
     ready_since: float | None = None
     free_at: float = 0.0  # until then they are reading their last result
     watching: int | None = None  # the match that they chose
@@ -30,7 +32,7 @@ class Standing:
     def restored(cls, was: StoredStanding, person: Person) -> "Standing":
         handicap = Handicap(was.attack_percent, was.garbage_rows)
         figures = was.role, was.team, was.wins, handicap
-        return cls(was.number, person, *figures, was.admitted, was.muted)
+        return cls(was.number, person, *figures, was.admitted, was.muted, was.played, was.own_bot)
 
     @property
     def ready(self) -> bool:
@@ -62,4 +64,13 @@ class Standing:
         person, handicap = self.person, (self.handicap.attack_percent, self.handicap.garbage_rows)
         who = self.number, person.name, person.identity, person.bot
         state = present, self.admitted, self.muted, self.role
-        return StoredStanding(*who, *state, self.team, self.wins, *handicap, person.stands_for)
+        return StoredStanding(
+            *who,
+            *state,
+            self.team,
+            self.wins,
+            *handicap,
+            stands_for=person.stands_for,
+            played=self.played,
+            own_bot=self.own_bot,
+        )

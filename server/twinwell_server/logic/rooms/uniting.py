@@ -1,5 +1,7 @@
 """One player has one standing, though they may come in two windows, or first as a guest."""
 
+from msgspec.structs import replace
+
 from twinwell_engine import Handicap
 
 from ..people.person import Person
@@ -26,7 +28,11 @@ def _fold(kept: Standing, other: Standing, roster: Roster, contest: Contest | No
         if contest.entrant_of(kept) is not None:
             return
         kept.number, other.number = other.number, kept.number
+    for each in roster.everyone():
+        if each.own_bot and each.own_bot.added_by == other.number:
+            each.own_bot = replace(each.own_bot, added_by=kept.number)
     roster.pair = sorted({kept.number if each == other.number else each for each in roster.pair})
     kept.wins += other.wins
+    kept.played |= other.played
     kept.handicap = other.handicap if kept.handicap == Handicap() else kept.handicap
     roster.absent.remove(other)

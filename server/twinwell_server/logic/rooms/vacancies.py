@@ -36,6 +36,9 @@ class Vacancies:
         """For its people, who are on their way back after a restart."""
         self._reserved_until[room.key] = until
 
+    def put_off(self, seconds: float) -> None:
+        self._reserved_until = {key: at + seconds for key, at in self._reserved_until.items()}
+
     def take(self, key: str) -> None:
         self.rooms.pop(key, None)
         self._expires_at.pop(key, None)

@@ -75,7 +75,6 @@ class Round:
         self.forfeit(person, why, now)
 
     def forfeit(self, person: Person, why: str, now: float) -> None:
-        self._forgive_stall(now)
         if self.is_playing(person):
             self._run_held(self._alive[person], self._clock.frame_at(now))
         if self.is_playing(person):
@@ -103,7 +102,6 @@ class Round:
         live = person in self._audience.live
         if batch.round != self._number or not live or not self.is_playing(person):
             return
-        self._forgive_stall(now)
         referee, frame = self._alive[person], self._clock.frame_at(now)
         referee.backlog.batches.append(batch)
         self._run_held(referee, frame)
@@ -117,7 +115,6 @@ class Round:
             self._catch_up(person)
         if self.placings is not None:
             return
-        self._forgive_stall(now)
         frame, seconds, self._ticked_at = self._clock.frame_at(now), now - self._ticked_at, now
         if frame // FPS != self._second:
             self._second = frame // FPS
@@ -125,6 +122,13 @@ class Round:
         # Every relay waits while all rooms tick, so a round that is running well costs little.
         if self._pause or self._unrelayed or self._anyone_needs_attention(frame):
             self._supervise(frame, seconds, now)
+
+    def forgive_stall(self, now: float) -> None:
+        self._ticked_at = now
+        if self._pause:
+            self._pause.notice = None  # its deadline has moved
+        elif self.placings is None:
+            self._restart_clock(now)
 
     def announce(self, message: m.Message) -> None:
         self._announced.append(message)
@@ -237,15 +241,6 @@ class Round:
         for referee in alive:
             if referee.out_of_allowance or (not self._pauses and referee.out_of_grace(frame)):
                 self._forfeit(referee, "was away too long")
-
-    def _forgive_stall(self, now: float) -> None:
-        """If the server itself stood still, nobody is to blame for the time."""
-        if now - self._ticked_at > limits.STALL_SECONDS and self.placings is None:
-            self._ticked_at = now
-            if self._pause:
-                self._pause.notice = None  # its deadline has moved
-            else:
-                self._restart_clock(now)
 
     def _excuse_all(self) -> int:
         highest = max(referee.lease for referee in self._referees)
