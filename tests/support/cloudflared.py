@@ -5,6 +5,12 @@ import os
 import sys
 from pathlib import Path
 
+REGISTERED = "Registered tunnel connection connIndex=0 location=ams01 protocol=http2", "INF"
+UNAUTHORIZED = (
+    'Register tunnel error from server side error="Unauthorized: Tunnel not found"',
+    "ERR",
+)
+
 _SCRIPT = """#!{python}
 import json, os, pathlib, sys, time
 
@@ -15,8 +21,8 @@ with open(folder / "runs", "a") as runs:
 number = len((folder / "runs").read_text().splitlines())
 
 
-def say(text):
-    print("2026-01-01T00:00:00Z INF", text, file=sys.stderr, flush=True)
+def say(text, level="INF"):
+    print("2026-01-01T00:00:00Z", level, text, file=sys.stderr, flush=True)
 
 
 say("Subject to the terms of use (https://www.cloudflare.com/website-terms/)")
@@ -28,18 +34,26 @@ say("|  Your quick Tunnel has been created! Visit it at "
     "(it may take some time to be reachable):  |")
 say("|  " + f"https://stand-in-run-{{number}}.trycloudflare.com".ljust(90) + "|")
 say("+" + "-" * 92 + "+")
-time.sleep(120)
+if {registers}:
+    say(*{REGISTERED!r})
+with open(folder / f"lines-{{number}}", "a+") as lines:
+    lines.seek(0)
+    for _ in range(6000):
+        for line in lines.readlines():
+            say(*json.loads(line))
+        time.sleep(0.02)
 """
 
 
 class Cloudflared:
     """With `environment`, it is the only program to be found. Its first `failures` runs fail."""
 
-    def __init__(self, folder, failures=0):
+    def __init__(self, folder, failures=0, registers=True):
         self._folder = Path(folder)
         self._folder.mkdir()
         program = self._folder / "cloudflared"
-        program.write_text(_SCRIPT.format(python=sys.executable, failures=failures))
+        facts = {"failures": failures, "registers": registers, "REGISTERED": REGISTERED}
+        program.write_text(_SCRIPT.format(python=sys.executable, **facts))
         program.chmod(0o755)
         (self._folder / "runs").touch()
         self.environment = {**os.environ, "PATH": str(folder)}
@@ -47,6 +61,11 @@ class Cloudflared:
     @property
     def runs(self):
         return list(map(json.loads, (self._folder / "runs").read_text().splitlines()))
+
+    def say(self, run, *lines):
+        """Has that run log these, each a text and a level, after what it logs by itself."""
+        with (self._folder / f"lines-{run}").open("a") as file:
+            file.write("".join(json.dumps(line) + "\n" for line in lines))
 
     @staticmethod
     def link(run):

@@ -1,11 +1,14 @@
 """`--tunnel`: a quick tunnel from `cloudflared`, for as long as the server runs."""
 
 import logging
+import math
+import os
 import re
 import shutil
 import subprocess
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from pathlib import Path
 
 import trio
 
@@ -19,6 +22,17 @@ log = logging.getLogger(__name__)
 
 # Its errors name the service's own address, which is no tunnel.
 _LINK = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com(?![\w.-])")
+_REGISTERED = "Registered tunnel connection"
+# From the start of a line, since it also logs the paths that guests ask for.
+_FORGOTTEN = re.compile(r'\S+ ERR [\w ]+ error="Unauthorized')
+_FLAGS = (
+    "--no-autoupdate",
+    *("--protocol", "http2"),  # its default needs UDP, which many networks block
+    *("--config", str(Path(__file__).with_name("cloudflared.yml"))),  # or it reads the user's
+)
+_REGISTER_SECONDS = 60.0  # a new tunnel may be refused at first, and it would try for ever
+# The name resolves a few seconds after that. Whoever asks too soon has the failure cached.
+_PUBLISH_SECONDS = 6.0
 _MOST_LINE_BYTES = 4096
 _MISSING = (
     "There is no tunnel, as cloudflared is not installed. Get it with `brew install cloudflared` "
@@ -54,23 +68,41 @@ class Tunnel:
     async def _run_once(self, program: str) -> str:
         url = f"http://{host_and_port(self.address, self._invitation.port)}"
         process = await trio.lowlevel.open_process(
-            [program, "tunnel", "--no-autoupdate", "--url", url],
+            [program, "tunnel", *_FLAGS, "--url", url],
+            # These are settings too, meant for the user's own tunnels.
+            env={name: os.environ[name] for name in os.environ if not name.startswith("TUNNEL_")},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
         assert process.stdout
-        line, link = "", None
         try:
             async with process.stdout, aclosing(_lines(process.stdout)) as lines:
-                async for line in lines:
-                    if not link and (link := _LINK.search(line)):
-                        self._invitation.update(Way.TUNNEL, address=link[0])
+                last_line = await self._follow(lines)
         finally:
             process.kill()  # asked nicely, it waits half a minute for its connections
             with trio.CancelScope(shield=True):
                 await process.wait()
-        return line[:200] or f"exit status {process.returncode}"
+        return last_line[:200] or f"exit status {process.returncode}"
+
+    async def _follow(self, lines: AsyncGenerator[str, None]) -> str:
+        """Returns the last line once the tunnel is of no use, though its process may run on."""
+        line, link, registered = "", None, False
+        async with trio.open_nursery() as nursery:
+            nursery.cancel_scope.relative_deadline = _REGISTER_SECONDS
+            async for line in lines:
+                link = link or _LINK.search(line)
+                if registered and _FORGOTTEN.match(line):
+                    break
+                if link and not registered and _REGISTERED in line:
+                    registered, nursery.cancel_scope.deadline = True, math.inf
+                    nursery.start_soon(self._publish, link[0])
+            nursery.cancel_scope.cancel()
+        return line
+
+    async def _publish(self, link: str) -> None:
+        await trio.sleep(_PUBLISH_SECONDS)
+        self._invitation.update(Way.TUNNEL, address=link)
 
 
 async def _lines(stream: trio.abc.ReceiveStream) -> AsyncGenerator[str, None]:
