@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.namespaces import HOME, PUBLIC, Network
+from tests.support.namespaces import HOME, PUBLIC, ROUTER, Network
 from tests.support.processes import PATIENCE, Server, command
 from tests.support.web import next_line
 
@@ -51,6 +51,21 @@ def test_a_friend_outside_gets_in_until_the_server_stops(network, hosting, proto
         assert network.router_was_asked
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        f"udp dport 1900 ip daddr {ROUTER} reject",
+        "udp dport 1900 ip daddr 239.255.255.250 drop",
+        "udp dport 5351 reject with icmp type host-prohibited",
+    ],
+    ids=["only multicast", "no multicast", "no route for NAT-PMP"],
+)
+def test_upnp_is_found_whatever_else_the_router_turns_away(network, hosting, rule):
+    network.run("router", "nft", f"add rule inet filter input {rule}")
+    with network.miniupnpd(**ONLY["UPnP"]), hosting("--share") as server:
+        assert network.friend_reaches(next_public_address(server))
+
+
 def test_unless_asked_it_sends_the_router_nothing_and_nobody_outside_gets_in(network, hosting):
     with network.miniupnpd(), hosting():
         assert not network.friend_reaches(f"{PUBLIC}:{PORT}")
@@ -75,9 +90,10 @@ def test_if_the_port_is_anothers_the_invitation_has_the_one_that_was_given(
 ):
     network.ip("home", "address add 192.168.77.3/24 dev eth0")
     neighbour = (
-        "from twinwell_server.reach import natpmp, router, upnp;"
+        "import trio; from twinwell_server.reach import natpmp, router, upnp;"
         f"it = {'upnp.Upnp' if protocol == 'UPnP' else 'natpmp.NatPmp'}"
-        f"(router.find_route('192.168.77.3')); it.outside_address(); it.forward(2000, {PORT}, 600)"
+        f"(router.find_route('192.168.77.3'), {PORT});"
+        "trio.run(it.outside_address); trio.run(it.forward, 600)"
     )
     with network.miniupnpd(**ONLY[protocol]):
         network.run("home", sys.executable, "-c", neighbour)
@@ -93,6 +109,7 @@ def test_a_router_that_refuses_is_reported_and_a_tunnel_suggested(network, hosti
     with network.miniupnpd(nobody, **ONLY[protocol]), hosting("--share") as server:
         note = next_line(server, "note: The router ")
         assert note.startswith(f"refused ({protocol}")
+        assert "allow this machine to open ports" in note
         assert "--tunnel" in note
 
 

@@ -8,11 +8,12 @@ from ipaddress import IPv4Address
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-ANSWER_SECONDS = 2.0
+ALLOW_IT = ": in its settings, allow this machine to open ports"
 
-# As macOS and the BSDs write a default route, and as Windows does.
+_IP = r"\d+(?:\.\d+){3}"
+# macOS and the BSDs list the best first. Windows gives each route in use an interface and a metric.
 _DEFAULT_ROUTE = re.compile(
-    r"^\s*(?:default|0\.0\.0\.0\s+0\.0\.0\.0)\s+(\d+(?:\.\d+){3})\s", re.MULTILINE
+    rf"^ *(?:default +({_IP}) |0\.0\.0\.0 +0\.0\.0\.0 +({_IP}) +{_IP} +(\d+))", re.MULTILINE
 )
 
 
@@ -35,14 +36,15 @@ class Lease(NamedTuple):
 
 
 class Router(Protocol):
-    """Every method blocks, and raises RouterError or OSError."""
+    """One way to have one port forwarded. Every method raises RouterError or OSError."""
 
-    def outside_address(self) -> IPv4Address | None: ...
+    async def outside_address(self) -> IPv4Address | None: ...
 
-    def forward(self, port: int, wish: int, seconds: int) -> Lease:
-        """Also renews. `wish` is the outside port to ask for first."""
+    async def forward(self, seconds: int) -> Lease:
+        """Also renews."""
 
-    def remove(self, port: int, lease: Lease) -> None: ...
+    async def remove(self) -> None:
+        """Undoes any `forward` that was not refused: one with no answer may yet have worked."""
 
 
 def find_route(host: str) -> Route:
@@ -70,5 +72,6 @@ def gateway_in_proc(table: str) -> str | None:
 
 
 def gateway_in_netstat(listing: str) -> str | None:
-    route = _DEFAULT_ROUTE.search(listing)
-    return route[1] if route else None
+    routes = _DEFAULT_ROUTE.finditer(listing)
+    best = min(routes, key=lambda route: int(route[3] or 0), default=None)
+    return best[1] or best[2] if best else None

@@ -1,4 +1,4 @@
-"""UPnP's internet gateway device: found by multicast, and then asked in SOAP.
+"""UPnP's internet gateway device: found by SSDP, and then asked in SOAP.
 
 Only the default gateway is believed, and no request goes to any other address that it names.
 """
@@ -6,15 +6,16 @@ Only the default gateway is believed, and no request goes to any other address t
 import http.client
 import re
 import socket
-import time
 from contextlib import closing, suppress
 from ipaddress import IPv4Address
 from urllib.parse import urljoin, urlsplit
 from xml.etree import ElementTree
 
-from .router import ANSWER_SECONDS, Lease, Route, RouterError, SilenceError
+import trio
 
-_GROUP = ("239.255.255.250", 1900)
+from .router import ALLOW_IT, Lease, Route, RouterError, SilenceError
+
+_GROUP, _SEARCH_PORT = "239.255.255.250", 1900
 _SEARCH = (
     b"M-SEARCH * HTTP/1.1\r\n"
     b"HOST: 239.255.255.250:1900\r\n"
@@ -23,6 +24,8 @@ _SEARCH = (
     b"ST: urn:schemas-upnp-org:device:InternetGatewayDevice:1\r\n\r\n"
 )
 _SEARCHES = 2  # a datagram can be lost
+_SEARCH_SECONDS = 2.0
+_ANSWER_SECONDS = 30.0  # as long as UPnP allows
 _LOCATION = re.compile(rb"^location: *([!-~]+)", re.IGNORECASE | re.MULTILINE)
 _SERVICE = re.compile(r"urn:schemas-upnp-org:service:WAN(IP|PPP)Connection:\d")
 _ENVELOPE = (
@@ -31,51 +34,61 @@ _ENVELOPE = (
     '<u:{action} xmlns:u="{service}">{arguments}</u:{action}></s:Body></s:Envelope>'
 )
 _MOST_BYTES = 256 * 1024
-_PORT_TAKEN, _ONLY_PERMANENT = "718", "725"
+_NOT_ALLOWED, _PORT_TAKEN = "606", "718"
+_ONLY_PERMANENT = ("725", "402")  # the second is "invalid arguments"
 _MOST_TRIES = 10
 
 
 class _FaultError(RouterError):
     def __init__(self, code: str) -> None:
-        super().__init__(f"refused (UPnP error {code if code.isdecimal() else 'unknown':.8})")
+        hint = ALLOW_IT if code == _NOT_ALLOWED else ""
+        super().__init__(f"refused (UPnP error {code if code.isdecimal() else 'unknown':.8}){hint}")
         self.code = code
 
 
 class Upnp:
-    def __init__(self, route: Route) -> None:
-        self._route = route
+    def __init__(self, route: Route, port: int) -> None:
+        self._route, self._port = route, port
+        self._outside = 0  # the port that may lead here
         self._service = self._url = ""
 
-    def outside_address(self) -> IPv4Address | None:
+    async def outside_address(self) -> IPv4Address | None:
         """Finds the service anew, since a router that has restarted serves it somewhere else."""
-        location = self._search()
-        description = self._request(location)
+        location = await self._search()
+        description = await self._request(location)
         base = _text(description, "URLBase") or location
         # A router may list a connection of each kind, of which one is up.
         for service in description.iterfind(".//{*}service"):
             if _SERVICE.fullmatch(kind := _text(service, "serviceType")):
-                with suppress(ValueError, _FaultError):
+                try:
                     self._service, self._url = kind, urljoin(base, _text(service, "controlURL"))
-                    answer = self._call("GetExternalIPAddress")
+                    answer = await self._call("GetExternalIPAddress")
                     if int(address := IPv4Address(_text(answer, "NewExternalIPAddress"))):
                         return address
+                except ValueError:
+                    pass
+                except _FaultError as error:
+                    if error.code == _NOT_ALLOWED:
+                        raise
         return None
 
-    def forward(self, port: int, wish: int, seconds: int) -> Lease:
-        asked = seconds
+    async def forward(self, seconds: int) -> Lease:
+        before, wish, asked = self._outside, self._outside or self._port, seconds
         for _ in range(_MOST_TRIES):
+            self._outside = wish
             try:
-                self._call(
+                await self._call(
                     "AddPortMapping",
                     **_mapping(wish),
-                    NewInternalPort=port,
+                    NewInternalPort=self._port,
                     NewInternalClient=self._route.own,
                     NewEnabled=1,
                     NewPortMappingDescription="Twinwell",
                     NewLeaseDuration=asked,
                 )
             except _FaultError as error:
-                if error.code == _ONLY_PERMANENT and asked:
+                self._outside = before
+                if error.code in _ONLY_PERMANENT and asked:
                     asked = 0
                 elif error.code == _PORT_TAKEN:
                     wish = wish + 1 if wish < 65535 else 1024
@@ -85,43 +98,54 @@ class Upnp:
                 return Lease(wish, seconds)
         raise _FaultError(_PORT_TAKEN)
 
-    def remove(self, port: int, lease: Lease) -> None:
-        self._call("DeletePortMapping", **_mapping(lease.port))
+    async def remove(self) -> None:
+        if self._outside:
+            await self._call("DeletePortMapping", **_mapping(self._outside))
 
-    def _search(self) -> str:
-        with socket.socket(type=socket.SOCK_DGRAM) as sock:
-            sock.bind((self._route.own, 0))
+    async def _search(self) -> str:
+        with trio.socket.socket(type=socket.SOCK_DGRAM) as sock:
+            await sock.bind((self._route.own, 0))
             interface = socket.inet_aton(self._route.own)
             sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, interface)
             for _ in range(_SEARCHES):
-                sock.sendto(_SEARCH, _GROUP)
-                deadline = time.monotonic() + ANSWER_SECONDS
-                with suppress(TimeoutError):
-                    while (left := deadline - time.monotonic()) > 0:
-                        sock.settimeout(left)
-                        answer, (sender, _) = sock.recvfrom(65536)
-                        if sender == self._route.router and (found := _LOCATION.search(answer)):
-                            return found[1].decode()
+                # Some routers hear only the group, and some networks and firewalls drop that.
+                for target in (self._route.router, _GROUP):
+                    with suppress(OSError):
+                        await sock.sendto(_SEARCH, (target, _SEARCH_PORT))
+                with trio.move_on_after(_SEARCH_SECONDS):
+                    return await self._location(sock)
         raise SilenceError("does not answer UPnP")
 
-    def _call(self, action: str, **arguments: object) -> ElementTree.Element:
+    async def _location(self, sock: trio.socket.SocketType) -> str:
+        while True:
+            with suppress(ConnectionResetError):  # how Windows says that one was rejected
+                answer, (sender, _) = await sock.recvfrom(65536)
+                if sender == self._route.router and (found := _LOCATION.search(answer)):
+                    return found[1].decode()
+
+    async def _call(self, action: str, **arguments: object) -> ElementTree.Element:
         fields = "".join(f"<{name}>{value}</{name}>" for name, value in arguments.items())
         body = _ENVELOPE.format(action=action, service=self._service, arguments=fields)
         headers = {"Content-Type": "text/xml", "SOAPAction": f'"{self._service}#{action}"'}
-        return self._request(self._url, body, headers)
+        return await self._request(self._url, body, headers)
 
-    def _request(
+    async def _request(
         self, url: str, body: str | None = None, headers: dict[str, str] | None = None
     ) -> ElementTree.Element:
+        return await trio.to_thread.run_sync(
+            self._exchange, url, body, headers or {}, abandon_on_cancel=True
+        )
+
+    def _exchange(self, url: str, body: str | None, headers: dict[str, str]) -> ElementTree.Element:
         try:
             parts = urlsplit(url)
             if parts.hostname != self._route.router:
                 raise RouterError("named another machine as its UPnP service")
             source = self._route.own, 0  # a router forwards only to whoever asks
-            router = http.client.HTTPConnection(parts.hostname, parts.port, ANSWER_SECONDS, source)
+            router = http.client.HTTPConnection(parts.hostname, parts.port, _ANSWER_SECONDS, source)
             with closing(router):
                 path = f"{parts.path}?{parts.query}".rstrip("?")
-                router.request("POST" if body else "GET", path, body, headers or {})
+                router.request("POST" if body else "GET", path, body, headers)
                 response = router.getresponse()
                 answer = ElementTree.fromstring(response.read(_MOST_BYTES))
         except (
