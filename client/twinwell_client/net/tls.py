@@ -4,6 +4,8 @@ import ssl
 from contextlib import suppress
 from functools import partial
 
+import truststore
+
 from twinwell_protocol.fingerprint import fingerprint
 
 from ..address import Address
@@ -19,12 +21,13 @@ def over_tls(connect: Connect, *, outer: bool = False) -> Connect:
 
 class _TlsLink:
     def __init__(self, connect: Connect, outer: bool, address: Address, receiver: Receiver) -> None:
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.minimum_version = ssl.TLSVersion.TLSv1_2 if outer else ssl.TLSVersion.TLSv1_3
+        context: ssl.SSLContext
         if address.vouched and not outer:
-            context.load_default_certs()
+            context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Python may have no store
         else:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # the pin decides
+        context.minimum_version = ssl.TLSVersion.TLSv1_2 if outer else ssl.TLSVersion.TLSv1_3
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         name = address.host if outer or address.vouched else None
         self._tls = context.wrap_bio(self._incoming, self._outgoing, server_hostname=name)

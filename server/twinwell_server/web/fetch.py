@@ -2,6 +2,7 @@
 
 import http.client
 import shutil
+import ssl
 import subprocess
 import sys
 import tarfile
@@ -14,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import Protocol
 
 import trio
+import truststore
 
 from twinwell_protocol.text import tidy
 from twinwell_system.files import write_whole
@@ -165,7 +167,8 @@ async def _fetch(source: _Source, cdn: str) -> Files:
 
 
 def _download(url: str) -> bytes:
-    with urllib.request.urlopen(url, timeout=_SILENCE_SECONDS) as response:
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Python may have no store
+    with urllib.request.urlopen(url, timeout=_SILENCE_SECONDS, context=context) as response:
         return bytes(response.read(_MOST_BYTES))
 
 
