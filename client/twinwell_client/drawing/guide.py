@@ -40,7 +40,7 @@ def keyboard_mode(held_keys: bool, source: Source, link: str) -> str:
     browser = f"open {link} in a browser" if link else "play in a browser (a host adds --web)"
     return (
         f"One move a key press: no key releases reach us here. For held keys, {browser}, or use "
-        "kitty, Ghostty, foot, Alacritty, iTerm2 or Windows Terminal, outside tmux."
+        "kitty, Ghostty, foot, Alacritty, iTerm2 or Windows Terminal, outside tmux, screen and mosh."
     )
 
 
@@ -48,7 +48,7 @@ def taps_advice(link: str) -> str:
     """Short enough for the one row above a well."""
     if link:
         return f"For held keys, open {link} in a browser. ? says more."
-    return "One move a press here. A browser link or kitty gives held keys: ? says how."
+    return "One move a press here. A browser link gives held keys. ? says more."
 
 
 def mode_rows(held_keys: bool, source: Source, theme: Theme) -> list[Row]:
