@@ -64,6 +64,7 @@ def test_upnp_is_found_whatever_else_the_router_turns_away(network, hosting, rul
     network.run("router", "nft", f"add rule inet filter input {rule}")
     with network.miniupnpd(**ONLY["UPnP"]), hosting("--share") as server:
         assert network.friend_reaches(next_public_address(server))
+        assert "cannot share a port" not in server.log  # so it took no second try
 
 
 def test_unless_asked_it_sends_the_router_nothing_and_nobody_outside_gets_in(network, hosting):
