@@ -52,7 +52,7 @@ class Buildah:
         return attempt(*self.command, *arguments)
 
     def make_base(self, cdn):
-        """Debian with Python and no npm, like the default. It gets packages as this machine does."""
+        """Debian with Python and no npm, like the default, and this machine's trust and proxy."""
         needs("keep images", self("from", "--name=base", "scratch"))
         root, options = output(self("mount", "base")), self.folder / "apt.conf"
         options.write_text(output(attempt("apt-config", "dump", "Acquire")) + "\n")

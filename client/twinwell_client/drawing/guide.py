@@ -40,7 +40,8 @@ def keyboard_mode(held_keys: bool, source: Source, link: str) -> str:
     browser = f"open {link} in a browser" if link else "play in a browser (a host adds --web)"
     return (
         f"One move a key press: no key releases reach us here. For held keys, {browser}, or use "
-        "kitty, Ghostty, foot, Alacritty, iTerm2 or Windows Terminal, outside tmux, screen and mosh."
+        "kitty, Ghostty, foot, Alacritty, iTerm2 or Windows Terminal, "
+        "outside tmux, screen and mosh."
     )
 
 
