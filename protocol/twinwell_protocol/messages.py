@@ -63,7 +63,8 @@ class RoomOptions(Record, frozen=True):
     auto_handicap: bool = False
     unlisted: bool = False
     # A tournament seats MAX_ENTRANTS whatever `seats` says, and takes a `first_to` of 0 as 1.
-    # It cannot have `teams`. While one is under way, only `call_seconds` of these can change.
+    # It cannot have `teams`. While one is under way, only `call_seconds` of these can change,
+    # which outside a tournament is how long those who are ready wait for the rest.
     tournament: Name = ""  # one of TOURNAMENTS, or none; `format` reads it with `winner_stays`
     rounds: Annotated[int, Meta(ge=1, le=MAX_POINTS_ROUNDS)] = 5  # of `points`
     seeding: Name = "rating"  # a `Seeding`
@@ -244,7 +245,7 @@ class HandOver(Message, frozen=True):
 
 
 class AddBot(Message, frozen=True):
-    """Have the server start a bot, which stays for as long as the asker is in the room."""
+    """Have the server run a bot in the room, until it is removed."""
 
     level: Annotated[int, Meta(ge=1, le=10)]
     team: Team = 0
@@ -252,6 +253,7 @@ class AddBot(Message, frozen=True):
 
 class Say(Message, frozen=True):
     text: str
+    id: Count = 0  # if it is sent again with the same, only the sender hears it again
 
 
 class Aim(Message, frozen=True):
@@ -386,6 +388,16 @@ class Welcome(Message, frozen=True):
     features: list[Name] = field(default_factory=list)  # what it offers beyond the first release
     held: Name = ""  # the name that was asked for, if it is another player's
     stands_for: Name = ""  # your own name, if another window of yours was here under it first
+    playing: bool = False  # the resumed seat is in a round
+
+
+class Invitation(Message, frozen=True):
+    """The server's own, without its password: for a client whose address is no use to friends."""
+
+    addresses: Annotated[list[Sentence], Meta(min_length=1)]  # best first
+    fingerprint: Name
+    page: Sentence = ""
+    notes: list[Sentence] = field(default_factory=list)
 
 
 class PlayerKey(Message, frozen=True):
@@ -403,6 +415,12 @@ class Refused(Message, frozen=True):
     request: Name  # the kind of message
     code: Name
     reason: Sentence
+
+
+class Granted(Message, frozen=True):
+    """Your `Configure`, `SetTeam` or `SetHandicap` is in force."""
+
+    request: Name
 
 
 class Pong(Message, frozen=True):
@@ -518,6 +536,7 @@ class Removed(Message, frozen=True):
 class Chat(Message, frozen=True):
     text: Sentence
     name: Name = ""  # empty when the room itself speaks
+    id: Count = 0  # of the `Say`
 
 
 class Pings(Message, frozen=True):
@@ -685,7 +704,7 @@ RoundNews = Update | Live | Incoming | Out | Paused | Resume | Result | Saved
 RoomNews = Lobby | Glimpse | RoomView | Removed | Chat | Pings | RoundStart | Tournament | Bans
 HistoryNews = Ladder | Replays | ReplayChunk | Tournaments | Standings | SavedOptions
 LoginNews = Hello | Challenge | Proof | Welcome | Goodbye
-OwnNews = PlayerKey | ClaimState | Claims | RightPassword
+OwnNews = PlayerKey | ClaimState | Claims | RightPassword | Invitation | Granted
 FromServer = LoginNews | OwnNews | Refused | Pong | RoomNews | RoundNews | HistoryNews
 
 

@@ -1,5 +1,6 @@
 """A tournament's standings as plain text, to paste into a chat or print."""
 
+from .counting import counted
 from .messages import Tournament
 from .text import columns, tidy
 from .tournaments import Entrant, Format
@@ -35,7 +36,7 @@ def _notes(entrant: Entrant) -> list[str]:
     notes = {
         "bot": entrant.bot,
         f"{entrant.attack_percent}% attack": entrant.attack_percent != 100,
-        f"{entrant.garbage_rows} rows of garbage": entrant.garbage_rows > 0,
+        f"{counted(entrant.garbage_rows, 'row')} of garbage": entrant.garbage_rows > 0,
         "withdrawn": entrant.withdrawn,
     }
     return [note for note, holds in notes.items() if holds]

@@ -127,7 +127,7 @@ def test_an_endless_paste_or_sequence_takes_bounded_memory():
         assert decoder.feed(start) == []
         for _ in range(100):
             assert decoder.feed(filler * 4096) == []
-            assert sum(len(v) for v in vars(decoder).values() if v) < 5000
+            assert sum(len(v) for v in vars(decoder).values() if v) < 140_000
         assert decoder.feed(end + "z")[-1] == Key("z", text="z")
 
 

@@ -55,18 +55,13 @@ async def test_guests_are_told_when_the_host_who_started_it_quits(nursery, tmp_p
 def test_a_program_that_starts_it_can_ask_for_one_line_of_json_instead_of_english(tmp_path):
     where = "--host", LOOPBACK, "--port", 0, "--data-dir", tmp_path
     ready = json.loads(run("tetris-server", *where, "--json-ready", "--exit-with-stdin").stdout)
-    address, fingerprint = f"{LOOPBACK}:{ready['port']}", own_context(tmp_path)[1]
-    note = "That address works on this machine only."
+    fingerprint = own_context(tmp_path)[1]
     assert ready == {
         "host": LOOPBACK,
         "port": ready["port"],
         "fingerprint": fingerprint,
-        "addresses": [address],
         "password": server_password.read(tmp_path).text,
         "operators_key": ready["operators_key"],
-        "page_url": "",
-        "page": "off",
-        "notes": [note],
     }
     assert "--json-ready" not in run("tetris-server", "--help").stdout
 

@@ -1,14 +1,14 @@
-import json
 import shlex
-import subprocess
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import ifaddr
 import pytest
 
-from tests.support.processes import command
+from tests.support.processes import Server
+from tests.support.sockets import Guest
 from twinwell_client.invitation import Invitation as Pasted
+from twinwell_protocol import messages as m
 from twinwell_server.cli.command import parse_arguments
 from twinwell_server.logic.ports import ServerLock
 from twinwell_server.reach import addresses, invitation
@@ -121,18 +121,10 @@ def test_a_bad_url_or_proxy_is_bad_usage(flag, capsys):
     assert "is not" in capsys.readouterr().err
 
 
-def test_a_program_that_hosts_is_given_the_password_and_the_public_url(tmp_path):
-    flags = "--host=127.0.0.1", "--port=0", "--json-ready", "--exit-with-stdin", "--password=a b"
-    output = subprocess.check_output(
-        [
-            command("tetris-server"),
-            *flags,
-            "--public-url=https://a.example",
-            "--data-dir",
-            tmp_path,
-        ],
-        stdin=subprocess.DEVNULL,
-    )
-    ready = json.loads(output)
-    assert ready["addresses"] == ["https://a.example", f"127.0.0.1:{ready['port']}"]
-    assert ready["password"] == "a b"
+async def test_a_client_on_this_machine_is_given_the_public_url_but_no_password(tmp_path):
+    with Server(tmp_path, "--public-url=https://a.example", "--password=a b") as server:
+        guest = await Guest(server.port, password="a b").seated()
+        guest.session.quit()
+        assert guest.session.invitation == m.Invitation(
+            ["https://a.example", server.address], server.fingerprint
+        )

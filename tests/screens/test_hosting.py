@@ -14,7 +14,7 @@ from twinwell_system import server_password
 from twinwell_system.server_password import ServerPassword
 
 PASSWORD = "lusab-babad-gutih-tugad"
-LAN, TUNNEL = Address("192.0.2.7"), Address("quick.example", 443, scheme="https")
+LAN, TUNNEL = "192.0.2.7:10420", "https://quick.example"
 
 
 def hosting(start, *keys, **options):
@@ -56,13 +56,14 @@ def test_a_port_in_use_is_given_up_for_a_free_one_with_the_same_reach(start):
 
 def test_the_room_shows_the_best_address_in_both_forms_and_a_key_copies_them(start):
     ada, launch = hosting(start, RIGHT)
-    launch.ready(Hosted(Address("server"), FINGERPRINT, [LAN], None, ["Wait for it."], PASSWORD))
+    launch.ready(Hosted(Address("server"), FINGERPRINT, PASSWORD))
+    ada.world.hub.invite(m.Invitation([LAN], FINGERPRINT, notes=["Wait for it."]))
     ada.wait_for("Friends type: tetris-client 192.0.2.7:10420 --password", "Wait for it.")
-    launch.ready(Hosted(Address("server"), FINGERPRINT, [TUNNEL, LAN], TUNNEL, [], PASSWORD))
+    ada.world.hub.invite(m.Invitation([TUNNEL, LAN], FINGERPRINT, TUNNEL))
     ada.wait_for("In a browser: https://quick.example#password=", "tetris-client https://quick")
     ada.send("i")
     ada.wait_for("Also at 192.0.2.7:10420")
-    meant = Invitation(TUNNEL, PASSWORD, fingerprint=FINGERPRINT)
+    meant = Invitation(Address.parse(TUNNEL), PASSWORD, fingerprint=FINGERPRINT)
     copied = ada.window.clipboard
     for pasted in (copied, copied.replace("\n", " "), *copied.split("\n")):
         assert Invitation.parse(pasted) == meant
@@ -72,7 +73,8 @@ def test_the_room_shows_the_best_address_in_both_forms_and_a_key_copies_them(sta
 @pytest.mark.parametrize("room", ["main", "मेरा कमरा", "ห้อง", "غرفة", "🎮"])
 def test_an_invitation_that_is_selected_off_the_screen_can_be_pasted(start, room, width):
     ada, launch = hosting(start, RIGHT, size=(width, 23))
-    launch.ready(Hosted(Address("server"), FINGERPRINT, [TUNNEL], TUNNEL, [], PASSWORD))
+    launch.ready(Hosted(Address("server"), FINGERPRINT, PASSWORD))
+    ada.world.hub.invite(m.Invitation([TUNNEL], FINGERPRINT, TUNNEL))
     ada.wait_for("I invite")
     ada.session.request(m.Join(room))
     ada.wait(1)

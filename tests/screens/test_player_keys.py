@@ -173,7 +173,7 @@ def test_a_new_device_is_asked_and_one_key_on_the_old_one_approves_it(world, tmp
 
 def test_the_client_that_hosts_is_asked_too_and_can_answer_later(world, tmp_path, key):
     host = WholeClient(world, tmp_path / "host", "--serve", "--name", "host")
-    hosted = Hosted(Address("server"), FINGERPRINT, [Address("lan")], None, [])
+    hosted = Hosted(Address("server"), FINGERPRINT)
     host.launcher.servers[0].ready(hosted._replace(operators_key=world.hub.operators_key))
     host.wait_for("Room main")
     phone = computer(world, tmp_path / "phone", "Ann")

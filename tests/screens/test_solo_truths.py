@@ -137,7 +137,7 @@ def test_the_solo_list_keeps_the_length_chosen(start):
 
 def test_a_long_fumen_is_pasted_whole(start):
     game = start("--solo", "practice", "--no-gravity")
-    game.send(TAB, ENTER, f"\x1b[200~{SLOT}{'vhAAgH' * 200}\x1b[201~", ENTER, ESCAPE)
+    game.send(TAB, ENTER, f"\x1b[200~{SLOT}{'vhAAgH' * 16_000}\x1b[201~", ENTER, ESCAPE)
     assert stack_on(game) == SLOT_ROWS
 
 

@@ -67,7 +67,7 @@ def test_someone_removed_while_their_link_is_down_is_told_and_does_not_come_back
 CHANGES = {
     "bob's handicap is now 50% attack and 2 rows of garbage": m.SetHandicap(BOB, 50, 2),
     "cy changed teams": m.SetTeam(CY, 2),
-    "The host changed the rules: first to 3, pause off": m.Configure(
+    "The host changed the rules: first to 3, no waiting for dropped links": m.Configure(
         m.RoomOptions(teams=True, first_to=3, pause=False)
     ),
 }

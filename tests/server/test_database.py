@@ -5,6 +5,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import msgspec
 import pytest
 
 from tests.support.processes import run
@@ -13,6 +14,8 @@ from twinwell_server.errors import StartupError
 from twinwell_server.history.database import FILE_NAME, open_database
 from twinwell_server.history.migrations import MIGRATIONS
 from twinwell_server.history.store import Store
+from twinwell_server.logic.formats.ledger import Entry, Ledger, Score, Showing
+from twinwell_server.logic.stored import Identity
 
 ADD_COLUMN = "ALTER TABLE players ADD COLUMN motto TEXT DEFAULT 'gg'"
 DUEL = made_up("ann", "bob")
@@ -132,3 +135,15 @@ def test_two_servers_starting_and_saving_at_once_lose_nothing(tmp_path):
     saved = sorted((s.replay, s.head_to_head) for s in first + second)
     assert saved == [(n, (n, 0)) for n in range(1, 31)]
     assert len(list(tmp_path.glob("replays/*.twr"))) == 30
+
+
+def test_a_stored_podium_is_brought_into_line_with_its_standings(tmp_path):
+    won = Score((0, 1), ((Showing(0, 1), Showing(1, 2)),), True, 0)
+    entries = [Entry(1, "bob", withdrawn=True), Entry(2, "ann")]
+    ledger = msgspec.json.encode(Ledger(7, "points", entries, rounds=5, scores={0: won})).decode()
+    with closing(open_database(tmp_path / FILE_NAME, MIGRATIONS[:3])) as database:
+        row = "1, 7, 'den', 'den', NULL, 'points', 1, 2, ?, ?"
+        database.execute(f"INSERT INTO tournaments VALUES ({row})", ["bob\nann", ledger])
+    with closing(Store(tmp_path, 0)) as store:
+        [past] = store.rooms.tournaments(0, Identity()).tournaments
+    assert past.podium == ["ann", "bob"]

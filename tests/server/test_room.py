@@ -176,7 +176,7 @@ def test_a_change_of_rules_clears_every_ready_mark_and_a_password_does_not(world
     assert sum(seen(bob, "ready").values()) == 2
     ann.send(m.Configure(m.RoomOptions({"hold": False})))
     assert sum(seen(bob, "ready").values()) == 0
-    assert heard(bob)[-1] == "The host changed the rules: modern,hold=false"
+    assert heard(bob)[-1] == "The host changed the rules: modern, no hold"
 
 
 @pytest.mark.parametrize("seats", [8, 2])

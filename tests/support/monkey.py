@@ -6,7 +6,7 @@ from random import Random
 from tests.support.machine import FINGERPRINT
 from tests.support.replays import GOLDEN
 from tests.support.stand_ins import stand_ins
-from tests.support.whole_client import WholeClient
+from tests.support.whole_client import WholeClient, WholeTab
 from twinwell_client.address import Address
 from twinwell_client.cells.keys import Gesture, Key, Mouse, Paste, Phase, Report, typed
 from twinwell_client.cells.painter import _SAFE
@@ -48,8 +48,10 @@ _MOST_WAITS = [0.01] * 12 + [0.3] * 6 + [2]
 
 
 class Monkeys:
-    def __init__(self, world, folder, seed, count=2):
+    def __init__(self, world, folder, seed, count=2, tabs=False, check=None):
+        self._tabs, self._check_text = tabs, check
         self._world, self._folder, self._random = world, folder, Random(seed)
+        world.hub.invite(m.Invitation(["server:10420"], FINGERPRINT, "http://server:10420"))
         self.seen = set()  # the names of screens
         self.clients = [self._start(name) for name in self._random.sample(NAMES, count)]
         self._others = stand_ins(world, self._random.randint(1, 3))
@@ -67,18 +69,24 @@ class Monkeys:
         chance, folder = self._random, self._folder / str(NAMES.index(name))
         depth = chance.choice(["none", "16", "256", "truecolor"])
         flags = *chance.choice(_STARTS), "--name", name
-        client = WholeClient(self._world, folder, *flags, size=(80, 23), depth=depth)
-        client.name, client.window.held_keys = name, chance.random() < 0.5
+        if self._tabs:
+            client = WholeTab(self._world, folder, "", name=name)
+        else:
+            client = WholeClient(self._world, folder, *flags, size=(80, 23), depth=depth)
+            client.window.held_keys = chance.random() < 0.5
+        client.name = name
         return client
 
     def _attend(self, client):
         if client.ended:
             return self._start(client.name)
-        while client.launcher.servers:
+        while client.launcher and client.launcher.servers:
             here = Address("server")
-            client.launcher.servers.pop().ready(Hosted(here, FINGERPRINT, [here], here, []))
+            client.launcher.servers.pop().ready(Hosted(here, FINGERPRINT))
         self.seen.add(type(client.shell.stack[-1]).__name__)
         _check(client.window.canvas)
+        if self._check_text:
+            self._check_text(client.text)
         chosen = client.shell.context.settings.colors
         _check_colours(client.window.canvas, client.window.depth if chosen == "auto" else chosen)
         return client

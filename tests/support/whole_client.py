@@ -4,13 +4,18 @@ import sys
 from dataclasses import replace
 from typing import NamedTuple
 
+import msgspec
+
 from tests.support.machine import Machine
+from twinwell_client.address import Address
+from twinwell_client.browser.whereabouts import Whereabouts
 from twinwell_client.cells.keys import Report
 from twinwell_client.cli.app import first_screen
 from twinwell_client.cli.client import parse_arguments
+from twinwell_client.hosting.stay import Plan
 from twinwell_client.play.sound import Speaker
 from twinwell_client.profile import Profile, settings_file
-from twinwell_client.terminal.base import Terminal
+from twinwell_client.terminal.base import Source, Terminal
 from twinwell_client.terminal.decoder import KeyDecoder
 from twinwell_client.ui.context import Surroundings
 from twinwell_client.ui.screen import Push
@@ -68,6 +73,8 @@ class _Launcher:
 class WholeClient(Machine):
     """Takes the command's arguments, and is driven like a `terminal.Terminal`."""
 
+    page = None
+
     def __init__(self, world, folder, *arguments, size=(80, 24), depth="none", launches=True):
         super().__init__(world)
         options = parse_arguments(list(map(str, arguments)))
@@ -79,10 +86,16 @@ class WholeClient(Machine):
         self.ended = []  # with the error, or None
         self._decoder = KeyDecoder()
         around = Surroundings(
-            self.runtime, self.window, self.profile, self.connect, self.launcher, Speaker()
+            self.runtime,
+            self.window,
+            self.profile,
+            self.connect,
+            self.launcher,
+            Speaker(),
+            self.page,
         )
         self.shell = Shell(around, settings, self.ended.append)
-        self.shell.do(Push(first_screen(options, settings)(self.shell.context)))
+        self.shell.do(Push(self._first_screen(options, settings)))
         self.shell.handle(Report.REDRAW)
         world.whole_clients.append(self)
         self.wait(0.01)
@@ -124,9 +137,54 @@ class WholeClient(Machine):
             self.wait(0.05)
         raise AssertionError(f"gave up waiting for {what}; the screen shows:\n{self.text}")
 
+    def _first_screen(self, options, settings):
+        return first_screen(options, settings)(self.shell.context)
+
     def _guarded(self, act, argument):
         _running[:] = self.world.whole_clients
         try:
             act(argument)
         finally:
             _running.clear()
+
+
+class _Page(NamedTuple):
+    server: Address
+
+    def ask_for_file(self, suffix, most_bytes, chosen):
+        pass
+
+    def download(self, name, data):
+        pass
+
+
+class WholeTab(WholeClient):
+    """With a tab's surroundings, as if by a link to this room. `noted` is from before a reload."""
+
+    def __init__(self, world, folder, room, *, host="server", name="ada", noted="", **link):
+        self.page = _Page(Address(host, scheme="http"))
+        self._link, self._noted = Plan(name, self.page.server._replace(room=room), **link), noted
+        super().__init__(world, folder, "--name", name, launches=False)
+        self.window.held_keys, self.window.source = True, Source("the browser")
+
+    def close(self):
+        """With no goodbye."""
+        if stay := self.shell.context.stay:
+            stay.end(on_purpose=False)
+            self.wait(0.01)
+        self.kill()
+
+    def reloaded(self):
+        place = self._whereabouts.look()
+        self.close()
+        noted = msgspec.json.encode(place).decode()
+        return WholeTab(self.world, self.profile.folder, place.room, noted=noted)
+
+    def wait(self, seconds):
+        super().wait(seconds)
+        if not self.killed:
+            self._whereabouts.look()  # as a tab does whenever it wakes
+
+    def _first_screen(self, options, settings):
+        self._whereabouts = Whereabouts(self.shell, self._link, self._noted)
+        return self._whereabouts.home

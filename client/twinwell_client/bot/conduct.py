@@ -6,6 +6,7 @@ import sys
 
 from twinwell_engine import FPS, Rules
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import counted
 from twinwell_protocol.limits import DEFAULT_ROOM
 
 from ..errors import ClientError
@@ -17,7 +18,7 @@ from .player import play_round
 from .thinker import Thinker
 
 _IN_WORDS = (
-    "round {round}: place {place} of {players}; {pieces} pieces, {lines} lines,"
+    "round {round}: place {place} of {players}; {pieces}, {lines},"
     " {attack} attack and {received} garbage in {seconds:.0f} s"
 )
 
@@ -117,7 +118,8 @@ class Conduct:
             "received": mine.received,
             "seconds": round(mine.frames / FPS, 2),
         }
-        words = _IN_WORDS.format_map(figures)
+        counts = {"pieces": counted(mine.pieces, "piece"), "lines": counted(mine.lines, "line")}
+        words = _IN_WORDS.format_map(figures | counts)
         if live.result.void:
             figures["void"], words = True, f"{words}; it counts for nothing"
         line = json.dumps(figures) if self._options.json else words

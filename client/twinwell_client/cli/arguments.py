@@ -13,10 +13,13 @@ from twinwell_protocol.fingerprint import parse_fingerprint
 from twinwell_protocol.formats import Format
 from twinwell_protocol.limits import MAX_FIRST_TO, PROTOCOL_VERSION
 from twinwell_protocol.text import clean, tidy
+from twinwell_system.arguments import add_version
 
 from ..errors import ClientError
 
 T = TypeVar("T")
+
+_ADVICE = {"password": "; give it with --password", "name": "; choose one with --name"}
 
 
 @contextmanager
@@ -25,7 +28,7 @@ def reporting_errors(program: str) -> Iterator[None]:
     try:
         yield
     except ClientError as error:
-        sys.exit(f"{program}: {clean(str(error))}")
+        sys.exit(f"{program}: {clean(str(error))}{_ADVICE.get(error.code, '')}")
 
 
 def checked(parse: Callable[[str], T]) -> Callable[[str], T]:
@@ -58,19 +61,11 @@ def versus_rules(text: str) -> Rules:
     return rules
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
-        from importlib.metadata import version  # slow, so only when asked
-
-        print(f"Twinwell {version('twinwell')}, protocol {PROTOCOL_VERSION}")
-        parser.exit()
-
-
 class Parser(argparse.ArgumentParser):
     """Reports bad usage in one line, with status 2."""
 
     def add_version(self) -> None:
-        self.add_argument("--version", action=_Version, nargs=0, help="print the version")
+        add_version(self, PROTOCOL_VERSION)
 
     def error(self, message: str) -> None:  # type: ignore[override]
         self.exit(2, f"{self.prog}: {tidy(message)} (see --help)\n")

@@ -57,6 +57,7 @@ def parse_options(program: str, *, built_in: bool) -> Options:
     add("--json", action="store_true", help="print each round's result as a line of JSON")
     add_joining_flags(parser)
     add("--exit-with-stdin", action="store_true", help="leave when standard input closes")
+    parser.add_version()
     options = Options(**vars(parser.parse_args()))
     accept_invitation(options)
     return options

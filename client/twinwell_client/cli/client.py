@@ -9,6 +9,7 @@ from pathlib import Path
 
 from twinwell_protocol import player_key
 from twinwell_protocol.text import clean
+from twinwell_system.arguments import as_flag, typed_flags
 from twinwell_system.process import print_any_text
 
 from ..errors import ClientError
@@ -25,6 +26,16 @@ from .arguments import (
 from .solo_options import add_solo_flags, settle_solo_flags
 
 PROGRAM = "tetris-client"
+_FOR_A_ROOM = ("room_password", "ready", "watch", "format", "first_to")
+_FOR_A_SERVER = ("password", "fingerprint", "player_key", *_FOR_A_ROOM)
+_UNHEEDED = {
+    "solo": _FOR_A_SERVER,
+    "replay": (*_FOR_A_SERVER, "rules"),
+    "show_config": (*_FOR_A_SERVER, "rules"),
+    "show_player_key": (*_FOR_A_ROOM, "rules"),
+    "bot": ("fingerprint", "player_key"),
+    "serve": ("fingerprint",),
+}
 
 
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
@@ -81,8 +92,10 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         settle_solo_flags(options)
     except ValueError as error:
         parser.error(str(error))
-    if (options.format or options.first_to is not None) and (options.solo or options.replay):
-        parser.error("--format and --first-to are for a room, not for --solo or --replay")
+    typed = typed_flags(parser, arguments)
+    for task, unheeded in _UNHEEDED.items():
+        if getattr(options, task) and (spare := next((x for x in typed if x in unheeded), None)):
+            parser.error(f"{as_flag(spare)} cannot go with {as_flag(task)}")
     if options.watch and (options.ready or options.bot):
         parser.error("--watch cannot go with --ready or --bot")
     return options

@@ -16,11 +16,17 @@ _SIDE_BY_SIDE_WIDTH = 60
 _SCORE_ROWS = 12
 
 
+def colour_of(seat: int, own_seat: int | None) -> str:
+    """As the letter of a piece. It stays a player's, wherever they are shown."""
+    return "IL"[(seat - (own_seat or 0)) % 2]
+
+
 class Score(NamedTuple):
     title: str
     names: Sequence[str]  # of the two wells, the main one first
     wins: Sequence[int]
     remark: str
+    colours: Sequence[str]  # as the letters of pieces
 
 
 def _note_rows(
@@ -57,7 +63,7 @@ def draw_board(
     top = draw_box(canvas, theme, area._replace(height=_SCORE_ROWS), score.title)
     half = top.width // 2
     for x, name, wins, kind in zip(
-        (top.x, top.x + half), score.names, score.wins, "IL", strict=True
+        (top.x, top.x + half), score.names, score.wins, score.colours, strict=True
     ):
         digits = large(str(wins), kind * len(str(wins)), theme)
         if len(digits[0]) > half:

@@ -6,6 +6,7 @@ from twinwell_engine import WIDTH, Rules
 from twinwell_engine.stack import EMPTY
 from twinwell_protocol.messages import GlimpsedWell
 from twinwell_protocol.replay import Replay
+from twinwell_protocol.words import rules_in_words
 
 from ..cells.canvas import Row, cells, pad
 from .lists import table_heading, table_row
@@ -33,7 +34,7 @@ _RESULT_COLUMNS = (("", -4), ("", 11), ("PPS", -5), ("APM", -6), ("Lines", -5))
 
 
 def result_rows(replay: Replay, theme: Theme, width: int) -> list[Row]:
-    rules = str(Rules.from_data(replay.header.rules)).replace(",", " ")
+    rules = rules_in_words(Rules.from_data(replay.header.rules))
     rows = [
         cells(f"{mode_label(replay)} · {duration(replay)}", theme.bold),
         *paragraph(f"{when(replay.played_at)} · {rules}", theme.muted, width),

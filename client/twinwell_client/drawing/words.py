@@ -10,6 +10,7 @@ from twinwell_protocol.messages import Role, RoomOptions, RoomView
 from twinwell_protocol.replay import Replay
 from twinwell_protocol.rounds import Player
 from twinwell_protocol.tournaments import Format
+from twinwell_protocol.words import rules_in_words
 
 from ..solo.modes import MODES
 
@@ -64,7 +65,7 @@ def listed(names: Sequence[str], total: int | None = None) -> str:
 
 def room_summary(options: RoomOptions) -> str:
     parts = (
-        str(Rules.from_data(options.rules)).replace(",", " "),
+        rules_in_words(Rules.from_data(options.rules)),
         options.tournament or None,
         options.tournament == Format.POINTS and counted(options.rounds, "round"),
         options.first_to and options.tournament != Format.POINTS and f"first to {options.first_to}",

@@ -12,9 +12,6 @@ Failed = Callable[[str], None]  # told why
 class Hosted(NamedTuple):
     address: Address  # for ourselves
     fingerprint: str
-    addresses: list[Address]  # for friends, best first
-    page: Address | None
-    notes: list[str]
     password: str = ""
     operators_key: str = ""
 
@@ -29,5 +26,5 @@ class Launcher(Protocol):
     ) -> Stop:
         """With no flags, a throwaway one that only this machine can reach.
 
-        `ready` is called again whenever the ways to reach it change.
+        `ready` is called again whenever its password changes.
         """

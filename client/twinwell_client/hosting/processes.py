@@ -33,12 +33,8 @@ class Processes:
         def hear(line: bytes) -> None:
             facts = json.loads(line)
             address = Address(_OWN_ADDRESS.get(facts["host"], facts["host"]), facts["port"])
-            others = [Address.parse(each) for each in facts["addresses"]]
-            page = Address.parse(facts["page_url"]) if facts["page_url"] else None
-            notes = ["The link for browsers is on its way."] * (facts["page"] == "preparing")
-            notes += facts["notes"]
             secrets = facts["password"], facts["operators_key"]
-            ready(Hosted(address, facts["fingerprint"], others, page, notes, *secrets))
+            ready(Hosted(address, facts["fingerprint"], *secrets))
 
         async def serve(flags: Sequence[str] | None) -> None:
             with ExitStack() as stack:

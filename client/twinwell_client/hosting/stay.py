@@ -1,11 +1,11 @@
 """One stay on a server: the connection, and our own server if we host."""
 
-import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from twinwell_engine import Rules
+from twinwell_protocol import messages
 from twinwell_protocol.limits import DEFAULT_ROOM
 from twinwell_protocol.messages import AddBot, Join, PlayerKey, RoomOptions
 from twinwell_protocol.tournaments import TOURNAMENTS
@@ -43,6 +43,15 @@ class Plan:
     firm: bool = False  # whether the fingerprint came from its flag, and not from an invitation
     format: str | None = None
     first_to: int | None = None
+    to_lobby: bool = False
+
+    @property
+    def join(self) -> Join | None:
+        room = self.address.room if self.address else ""
+        if self.address and self.bot_level:
+            return Join(room, options=RoomOptions(unlisted=True))
+        join = Join(room or DEFAULT_ROOM, self.room_password, self.watch, options=self.room_options)
+        return None if self.to_lobby else join
 
     @property
     def room_options(self) -> RoomOptions | None:
@@ -53,6 +62,10 @@ class Plan:
             self.rules.to_data() if self.rules else {}, first_to=self.first_to or 0
         )
         return options.with_format(self.format or "")
+
+    def against_bot(self, level: int, room: str) -> "Plan":
+        address = self.address and self.address._replace(room=room)
+        return replace(self, address=address, bot_level=level, watch=False)
 
     def accepting(self, invitation: Invitation) -> "Plan":
         return replace(
@@ -81,17 +94,17 @@ class Stay:
     ) -> None:
         self.plan = plan
         self.address = plan.address
-        self.hosted: Hosted | None = None
-        room = plan.address.room if plan.address else ""
-        join = Join(room or DEFAULT_ROOM, plan.room_password, plan.watch, options=plan.room_options)
-        if plan.address and plan.bot_level:
-            join = Join(f"bot-{secrets.token_hex(4)}", options=RoomOptions(unlisted=True))
-        ready = plan.ready or plan.bot_level is not None
+        address = plan.address
         self.session = Session(
-            plan.name, join=join, ready=ready, password=plan.password, player_key=plan.player_key
+            plan.name,
+            join=plan.join,
+            insists=bool(address and (address.room or address.scheme)),  # a link names its room
+            ready=plan.ready or plan.bot_level is not None,
+            password=plan.password,
+            player_key=plan.player_key,
         )
         self._runtime, self._connect, self._profile = runtime, connect, profile
-        self._launcher, self._wake = launcher, wake
+        self.in_tab, self._wake = launcher is None, wake
         self._driver: Driver | None = None
         self.over = self._arrived = False
         self._stop_server: Stop = lambda: None
@@ -126,16 +139,33 @@ class Stay:
         else:
             self._report(Closed(None))
 
+    def way_back(self, last: Plan) -> Plan:
+        """To the room that we are in, as we are in it; or in none, to the `last`."""
+        session, address = self.session, last.address
+        plan = replace(last, password=session.password, ready=False, player_key="")
+        if not (session.room and session.joining and address):
+            return plan
+        name, joined = session.room.name, session.joining
+        address = address._replace(room="" if name == DEFAULT_ROOM else name)
+        return replace(plan, address=address, room_password=joined.password, watch=joined.watch)
+
+    @property
+    def servers_invitation(self) -> messages.Invitation | None:
+        """If the address that we came by is no use to friends."""
+        is_local = not self.plan.address or self.plan.address.host in _THIS_COMPUTER
+        return self.session.invitation if is_local and not self.plan.bot_level else None
+
     def invitations(self) -> tuple[Invitation | None, Invitation | None]:
         """To our room, for a terminal and for a browser, if friends could use one."""
         address, joined = self.plan.address, self.session.joining
-        if not joined or self.plan.bot_level or (address and address.host in _THIS_COMPUTER):
+        if not joined or not self._driver or self.plan.bot_level:
             return None, None
-        page = address if address and address.scheme else None
-        if self.hosted:
-            address, page = self.hosted.addresses[0], self.hosted.page
+        page, fingerprint = address if address and address.scheme else None, self._pinned
+        if own := self.servers_invitation:
+            address, page = _address(own.addresses[0]), _address(own.page)
+            fingerprint = own.fingerprint
         room = "" if joined.room == DEFAULT_ROOM else joined.room
-        facts = self.session.password, joined.password, self._pinned
+        facts = self.session.password, joined.password, fingerprint
         command, link = (
             each and Invitation(each._replace(room=room), *facts) for each in (address, page)
         )
@@ -152,10 +182,10 @@ class Stay:
 
     @property
     def _pinned(self) -> str | None:
-        return self.trust.fingerprint if self._launcher else None  # a tab sees no certificate
+        return None if self.in_tab else self.trust.fingerprint  # a tab sees no certificate
 
     def _hosting(self, hosted: Hosted) -> None:
-        self.address, self.hosted = hosted.address, hosted
+        self.address = hosted.address
         self.session.password, self.session.operators_key = hosted.password, hosted.operators_key
         if not self._driver and not self.over:
             self._dial(hosted.address, hosted.fingerprint)
@@ -199,3 +229,10 @@ class Stay:
     def _report(self, event: SessionEvent) -> None:
         self.session.events.append(event)
         self._wake()
+
+
+def _address(text: str) -> Address | None:
+    try:
+        return Address.parse(text)
+    except ValueError:
+        return None

@@ -24,7 +24,6 @@ _FIRST_RETRY_SECONDS = 0.1
 _LAST_RETRY_SECONDS = 1.0
 _GOODBYE_SECONDS = 0.5
 _PASSING_CODES = ("shutdown", "timeout", "full", "guesses", "signed_in", "unproven")
-_ADVICE = {"password": "; give it with --password", "name": "; choose one with --name"}
 
 
 class Credentials(Protocol):
@@ -132,7 +131,7 @@ class Driver:
             self._doubt = None if self._doubt else error
             self._hang_up(_Step.WAITING, now)
         elif not session.token or not passing:
-            self.stop(ClientError(f"{error}{_ADVICE.get(error.code, '')}", error.code))
+            self.stop(error)
         elif not session.online and now > self._give_up_at:
             lost = f"lost {self._address.server} ({session.trouble})"
             self.stop(ClientError(f"{lost}; it did not come back"))

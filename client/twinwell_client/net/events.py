@@ -51,6 +51,7 @@ SessionEvent = (
     | Downloaded
     | Trouble
     | Closed
+    | m.Granted
     | m.Refused
     | m.Removed
     | m.PlayerKey

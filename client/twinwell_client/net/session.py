@@ -15,6 +15,7 @@ from twinwell_protocol.text import name_key
 from twinwell_protocol.tournaments import Match, State
 
 from ..errors import ClientError
+from .chat import Chat
 from .events import Called, Downloaded, Entered, JoinRefused, SessionEvent, Trouble
 from .records import Question, Records
 from .round import LiveRound
@@ -25,8 +26,9 @@ DEAD_LINK_SECONDS = 3.0  # with a ping unanswered
 _PING_SECONDS = 2.0
 _PING_SECONDS_IN_PLAY = 1.0
 _FIRST_PINGS = 4  # sent back to back, so that the clock is good before the first round
-_CHAT_LINES = 500
 _EVENTS = 100
+_RESTARTED = "The server restarted, so that round is lost and counts for nothing"
+_FORGOTTEN = "That round is gone: the link was down for too long, or the server restarted"
 
 
 class Session:
@@ -35,16 +37,19 @@ class Session:
         name: str,
         *,
         join: m.Join | None = None,
+        insists: bool = False,
         ready: bool = False,
         password: str = "",
         bot: bool = False,
         player_key: str = "",
     ) -> None:
+        """Unless it `insists`, a `join` of the default room gives way to a seat that was left."""
         self.name = name  # the server may change it
         self.record_name = name  # under which our rounds count
         self.held_name = ""  # the one that we asked for, if it is another player's
         self.password = password  # the server's
         self.operators_key = ""  # if we started the server
+        self.invitation: m.Invitation | None = None  # the server's own
         self.claim: m.ClaimState | None = None  # ours, to the name that is held
         self.claims: list[m.OpenClaim] = []  # others', which we may judge
         self.id = 0
@@ -67,14 +72,13 @@ class Session:
         self.bans: list[m.Ban] | None = None  # the room's, once the host has asked
         self.news = 0  # counts messages, except those that only carry wells or the time
         self.pings: dict[int, int] = {}
-        self.chat: deque[m.Chat] = deque(maxlen=_CHAT_LINES)
+        self.chat = Chat(self.send)
         self.records = Records(self.send)
         self.events: deque[SessionEvent] = deque(maxlen=_EVENTS)  # for the caller to take
         self.outbox: list[m.Message] = []
         self.on_output: Callable[[], None] = lambda: None  # the driver's, to come for the outbox
         self._login = m.Login(name, bot=bot, player_key=player_key, brackets=not bot)
-        self._ready_on_arrival = ready
-        self._ignored: set[str] = set()
+        self._ready_on_arrival, self._insists = ready, insists
         self._given_password = ""  # for a room, in the last request that had one
         self._passwords: dict[str, str] = {}  # that we gave and were right, by their pass
         self._logged_in_at = 0.0
@@ -120,6 +124,9 @@ class Session:
                 self.joining, self.bans = message, None
             case m.SetReady() if self.room:
                 message = replace(message, terms=self.room.terms)  # ready for what was on screen
+            case m.Say():
+                self.chat.say(message.text)
+                return
             case m.Leave():
                 self._forget_room()
             case m.Watch() if self.round and self.round.playing:
@@ -129,14 +136,6 @@ class Session:
             case _ if isinstance(message, Question):
                 self.records.expect(message)
         self.send(message)
-
-    def ignores(self, name: str) -> bool:
-        return name_key(name) in self._ignored
-
-    def ignore(self, name: str, *, ignored: bool) -> None:
-        """What they have said goes too."""
-        (self._ignored.add if ignored else self._ignored.discard)(name_key(name))
-        self.chat = deque((x for x in self.chat if not self.ignores(x.name)), _CHAT_LINES)
 
     def quit(self) -> None:
         self.send(m.Quit())
@@ -222,8 +221,10 @@ class Session:
                     self._ping(now)
             case m.Welcome():
                 self._welcome(message, now)
-            case m.PlayerKey():
+            case m.PlayerKey() | m.Granted():
                 self.events.append(message)
+            case m.Invitation():
+                self.invitation = message
             case m.RightPassword() if not from_pass(self._given_password):
                 self._passwords[message.room_pass] = self._given_password
                 if self.room and self.joining and message.room_pass == self.room.room_pass:
@@ -236,10 +237,12 @@ class Session:
                 raise ClientError(message.reason, message.code)
             case m.Refused(request="join") if self.joining and not self.room:
                 self.events.append(JoinRefused(self.joining, message))
-                self.joining = None
+                self.request(m.Leave())  # or we might still be seated where we were
             case m.Refused(code="no_room") if self._removed:
                 pass  # it crossed our removal, which is the news
             case m.Refused():
+                if message.request == "say":
+                    self.chat.take_refusal()
                 if not self.records.take_refusal(message):
                     self.events.append(message)
             case m.Removed():
@@ -261,8 +264,8 @@ class Session:
             case m.Bans():
                 self.bans = message.bans
                 self.records.answered("ask_bans")
-            case m.Chat() if not self.ignores(message.name):
-                self.chat.append(message)
+            case m.Chat():
+                self.chat.hear(message)
             case m.Pings():
                 self.pings = dict(message.members)
             case _ if isinstance(message, m.HistoryNews):
@@ -274,6 +277,8 @@ class Session:
             raise ProtocolError("a second welcome")
         returning = self.token != b""
         if welcome.resume != self.token:
+            if self.round and not self.round.result:
+                self._tell(_RESTARTED if welcome.room else _FORGOTTEN)
             self.room = self.round = self.match = None  # the server has restarted, or forgotten us
             self._explain_name(welcome)
         self.held_name, self.claim, self.claims = welcome.held, None, []
@@ -285,16 +290,27 @@ class Session:
         self.clock.add(self._logged_in_at, welcome.time / 1000, now)
         self._ping(now)
         self.records.ask_again()
-        wanted = name_key(self.joining.room) if self.joining else ""
-        if wanted == name_key(welcome.room):
-            if not returning and self.joining and self.joining.password:
-                self.send(self.joining)  # to hear whether that is still its password
-        elif welcome.room and not returning and wanted in ("", DEFAULT_ROOM):
-            # A restarted client that names no other room goes back to the seat it had.
-            self.joining = m.Join(welcome.room)
-        else:
-            self.room = self.round = None
-            self.send(self.joining or m.Leave())
+        self._take_our_place(welcome, returning=returning)
+        self.chat.say_again()
+
+    def _take_our_place(self, welcome: m.Welcome, *, returning: bool) -> None:
+        """We go where we asked to, in the role that we asked for, but never out of a round."""
+        join, me = self.joining, self.me
+        wanted = name_key(join.room) if join else ""
+        gives_way = wanted in ("", DEFAULT_ROOM) and (welcome.playing or not self._insists)
+        if wanted != name_key(welcome.room):
+            if welcome.room and gives_way and not returning:
+                self.joining = m.Join(welcome.room)
+            else:
+                self.room = self.round = None
+                self.send(join or m.Leave())
+        elif join and not returning:
+            if join.password:
+                self.send(join)  # to hear whether that is still its password
+            if not welcome.playing:
+                self.send(m.SetWatching(join.watch))
+        elif me and me.ready:
+            self.request(m.SetReady(True))  # the server forgot that with the link
         if self.room and self.tournament:
             self._watch_again()
 
@@ -315,6 +331,9 @@ class Session:
             text = f"Your claim to be {claim.name} was refused"
         else:
             text = f"Code {claim.code}: approve it on {claim.name}'s other device, or ask the host"
+        self._tell(text)
+
+    def _tell(self, text: str) -> None:
         self.chat.append(m.Chat(text))  # where it stays in sight
         self.events.append(Trouble(text))
 

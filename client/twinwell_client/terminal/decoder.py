@@ -31,7 +31,7 @@ _UNFINISHED = re.compile(r"\x1b\x1b?(\[\[|\[[0-?]*[ -/]*|O[0-9;]*)?\Z")
 _CHORDS_THAT_BEGIN_SEQUENCES = ("\x1b\x1b", "\x1b[", "\x1bO")
 _PASTE_END = "\x1b[201~"
 _MAX_SEQUENCE = 256
-_MAX_PASTE = 4096
+_MAX_PASTE = 2**17  # more than any field holds, so that the field can refuse it aloud
 _OTHER_KEYS = 27  # xterm's `CSI 27 ; modifiers ; key ~`
 
 

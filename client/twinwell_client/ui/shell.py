@@ -194,7 +194,7 @@ class Shell:
             case i.Send(message) if context.stay:
                 context.stay.session.request(message)
             case i.Ignore(name, ignored) if context.stay:
-                context.stay.session.ignore(name, ignored=ignored)
+                context.stay.session.chat.ignore(name, ignored=ignored)
             case i.AskForFile(suffix, most_bytes, then) if around.page:
                 around.page.ask_for_file(suffix, most_bytes, partial(self._answer, then, source))
             case i.Download(name, data) if around.page:

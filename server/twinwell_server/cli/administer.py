@@ -1,10 +1,13 @@
 """The operator's commands. They work while a server is running on the same folder."""
 
+import json
 import sqlite3
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
+from ipaddress import ip_network
 from pathlib import Path
 
 from twinwell_protocol.text import columns, name_key, tidy
@@ -33,6 +36,25 @@ def opened(folder: Path, *, to_write: bool = False) -> Iterator[Store]:
             yield store
     except (OSError, sqlite3.Error) as error:
         raise StartupError(f"cannot use the history in {folder}: {error}") from error
+
+
+def administer(folder: Path, command: str, options: Namespace) -> None:
+    word = getattr(options, command)
+    match command:
+        case "approve":
+            give_order(folder, Order("approve", [word]), "Approved.")
+        case "refuse":
+            give_order(folder, Order("refuse", [word]), "Refused.")
+        case "merge":
+            give_order(folder, Order("merge", [word, options.into]), f"Merged into {options.into}.")
+        case "release_room":
+            done = "Released. The next to take a seat owns it."
+            give_order(folder, Order("release-room", [word]), done)
+        case "release" | "ban" | "unban":
+            {"release": release_name, "ban": ban, "unban": unban}[command](folder, word)
+        case _:
+            lists = {"players": list_players, "claims": list_claims, "bans": list_bans}
+            lists[command.removeprefix("list_")](folder, options.json)
 
 
 def give_order(folder: Path, order: Order, done: str) -> None:
@@ -69,24 +91,30 @@ def _have_obeyed(store: Store, order: Order) -> str:
         store.orders.withdraw(number)
 
 
-def list_claims(folder: Path) -> None:
+def list_claims(folder: Path, as_json: bool = False) -> None:
     with opened(folder) as store:
         since = time.time() - CLAIM_SECONDS
         waiting = [claim for claim, at in store.claims() if at > since and not claim.refused]
     lines = [tidy(f"{claim.code}: {claim.guest} asks to be {claim.name}") for claim in waiting]
-    print("\n".join(lines) or "No claim is waiting.")
+    rows = [{"code": each.code, "guest": each.guest, "name": each.name} for each in waiting]
+    print(json.dumps(rows) if as_json else "\n".join(lines) or "No claim is waiting.")
 
 
-def list_players(folder: Path) -> None:
+def list_players(folder: Path, as_json: bool = False) -> None:
     with opened(folder) as store:
         held = store.owners()
         rungs = store.ladder(rungs=sys.maxsize).rungs
+    released = {rung.name for rung in rungs if not held.get(name_key(rung.name))}
+    if as_json:
+        keys = "name", "rating", "rounds", "wins"
+        rows = [{key: getattr(rung, key) for key in keys} for rung in rungs]
+        print(json.dumps([row | {"released": row["name"] in released} for row in rows]))
+        return
     print(f"{'name':16}  rating  rounds    wins")
     for rung in rungs:
-        name = tidy(rung.name)
+        name, note = tidy(rung.name), "  released" if rung.name in released else ""
         figures = f"{rung.rating:8}{rung.rounds:8}{rung.wins:8}"
-        released = "" if held.get(name_key(name)) else "  released"
-        print(name + " " * (16 - columns(name)) + figures + released)
+        print(name + " " * (16 - columns(name)) + figures + note)
 
 
 def release_name(folder: Path, name: str) -> None:
@@ -112,13 +140,18 @@ def unban(folder: Path, who: str) -> None:
     print(f"Lifted the ban on {tidy(who)}.")
 
 
-def list_bans(folder: Path) -> None:
+def list_bans(folder: Path, as_json: bool = False) -> None:
     with opened(folder) as store:
-        print("\n".join(map(tidy, store.bans.labels())) or "Nobody is banned.")
+        labels = store.bans.labels()
+    print(json.dumps(labels) if as_json else "\n".join(map(tidy, labels)) or "Nobody is banned.")
 
 
 def _address(text: str) -> str | None:
     """As the log shows it, where an IPv6 address stands for its /64."""
-    with suppress(ValueError):
-        return origin_of(text.removesuffix("/64"))
-    return None
+    try:
+        network = ip_network(text.strip().partition("%")[0], strict=False)
+    except ValueError:
+        return None
+    if network.prefixlen < (32 if network.version == 4 else 64):
+        raise StartupError("ranges are not taken: give one address, or use a firewall")
+    return origin_of(str(network.network_address))

@@ -7,12 +7,12 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from twinwell_protocol import checks
-from twinwell_protocol.limits import DEFAULT_PORT
+from twinwell_protocol.limits import DEFAULT_PORT, PROTOCOL_VERSION
 from twinwell_protocol.text import clean
+from twinwell_system.arguments import add_version, as_flag, typed_flags
 from twinwell_system.folders import NoHomeError, data_folder
 from twinwell_system.process import print_any_text
 
@@ -21,6 +21,15 @@ from ..errors import StartupError
 
 _CDN = "https://cdn.jsdelivr.net"
 _SWITCH_WORDS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+# Each command, and the flags that it takes besides --data-dir.
+_COMMANDS = {
+    "check": ("host", "port"),
+    "fetch_web_files": ("web_cdn",),
+    "merge": ("into",),
+    **dict.fromkeys(("standings", "list_players", "list_claims", "list_bans"), ("json",)),
+    **dict.fromkeys(("invitation", "new_password", "release", "release_room"), ()),
+    **dict.fromkeys(("approve", "refuse", "ban", "unban"), ()),
+}
 
 
 def _number(low: int, high: int) -> Callable[[str], int]:
@@ -127,7 +136,7 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     flag("max-connections", "N", count, limits.MAX_CONNECTIONS, "connections in all")
     flag("max-per-address", "N", count, limits.MAX_PER_ADDRESS, "connections from one address")
     flag("max-rooms", "N", count, limits.MAX_ROOMS, "rooms")
-    flag("max-bots", "N", _number(0, 1000), limits.MAX_BOTS, "bots started for tabs, with --web")
+    flag("max-bots", "N", _number(0, 1000), limits.MAX_BOTS, "bots that hosts may add")
     flag("replay-megabytes", "N", _number(0, 10**7), limits.REPLAY_MEGABYTES, "disk for replays")
     group = parser.add_argument_group("running as a service")
     flag("metrics-port", "N", port, None, "serve Prometheus metrics on 127.0.0.1, on this port")
@@ -148,14 +157,21 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     flag("into", "NAME", str, None, "the record of those two that stays")
     flag("release-room", "ROOM", str, None, "clear a room's owner, password and bans, and exit")
     flag("standings", "ROOM", str, None, "print a room's standings, and exit")
-    switch("json", "with --standings: print them as JSON")
+    switch("json", "with --standings or a --list: print JSON")
     flag("ban", "WHO", str, None, "keep this player or IP address off the server, and exit")
     flag("unban", "WHO", str, None, "lift such a ban, and exit")
     switch("list-bans", "print those bans, and exit")
     # Scripts may shorten --list-players to these, which --list-bans would make ambiguous.
     shortened = ("--li", "--lis", "--list", "--list-")
     group.add_argument(*shortened, dest="list_players", action="store_true", help=argparse.SUPPRESS)
+    add_version(parser, PROTOCOL_VERSION)
+    arguments = sys.argv[1:] if arguments is None else arguments
     options = parser.parse_args(arguments)
+    typed = typed_flags(parser, arguments)
+    asked = [name for name in _COMMANDS if getattr(options, name) not in (None, False)]
+    options.command = min(asked, key=lambda name: name not in typed, default=None)
+    if unheeded := _unheeded(options, typed):
+        parser.error(unheeded)
     if options.open and options.password:
         parser.error("--open cannot go with --password or TWINWELL_PASSWORD")
     if (options.merge is None) != (options.into is None):
@@ -170,77 +186,49 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     return options
 
 
-def _order(options: argparse.Namespace) -> tuple[Any, list[str], str] | None:
-    """Its verb, its words, and what to say once it is carried out."""
-    for verb, words, done in (
-        ("approve", [options.approve], "Approved."),
-        ("refuse", [options.refuse], "Refused."),
-        ("merge", [options.merge, options.into], f"Merged into {options.into}."),
-        ("release-room", [options.release_room], "Released. The next to take a seat owns it."),
-    ):
-        if None not in words:
-            return verb, words, done
-    return None
+def _unheeded(options: argparse.Namespace, typed: list[str]) -> str:
+    """Why one of these flags would do nothing, if one would. A variable may be for other runs."""
+    if command := options.command:
+        # Beside its folder, a server's address only names the same server again.
+        heeded = {command, *_COMMANDS[command], "data_dir"}
+        heeded |= {"host", "port"} if "data_dir" in typed else set()
+        spare = next((name for name in typed if name not in heeded), None)
+        return f"{as_flag(spare)} cannot go with {as_flag(command)}" if spare else ""
+    if "json" in typed:
+        return "--json goes with --standings, --list-players, --list-claims or --list-bans"
+    spare = next((name for name in typed if name in ("web_files", "web_cdn")), None)
+    return f"{as_flag(spare)} goes with --web" if spare and not options.web else ""
 
 
 def _run(options: argparse.Namespace) -> None:
     # Imported late, so that --help and the health check start quickly.
-    if options.check:
-        from .health import check
-
-        check(options.host, options.port)
-    elif options.new_password:
-        from .announce import new_password
-
-        new_password(options.data_dir)
-    elif options.invitation:
-        from .announce import print_invitation
-
-        print_invitation(options.data_dir)
-    elif options.release is not None:
-        from .administer import release_name
-
-        release_name(options.data_dir, options.release)
-    elif order := _order(options):
-        from ..logic.stored import Order
-        from .administer import give_order
-
-        verb, words, done = order
-        give_order(options.data_dir, Order(verb, words), done)
-    elif options.list_claims:
-        from .administer import list_claims
-
-        list_claims(options.data_dir)
-    elif options.standings is not None:
-        from .standings import print_standings
-
-        print_standings(options.data_dir, options.standings, options.json)
-    elif options.ban is not None:
-        from .administer import ban
-
-        ban(options.data_dir, options.ban)
-    elif options.unban is not None:
-        from .administer import unban
-
-        unban(options.data_dir, options.unban)
-    elif options.list_bans:
-        from .administer import list_bans
-
-        list_bans(options.data_dir)
-    elif options.fetch_web_files:
-        from .page import fetch_web_files
-
-        fetch_web_files(options.fetch_web_files, options.web_cdn)
-    elif options.list_players:
-        from .administer import list_players
-
-        list_players(options.data_dir)
-    else:
+    folder, command = options.data_dir, options.command
+    if command is None:
         from .logs import logging_to_stderr
         from .serve import serve
 
         with logging_to_stderr(options.log_level):
             serve(options)
+    elif command == "check":
+        from .health import check
+
+        check(options.host, options.port)
+    elif command == "fetch_web_files":
+        from .page import fetch_web_files
+
+        fetch_web_files(options.fetch_web_files, options.web_cdn)
+    elif command in ("invitation", "new_password"):
+        from .announce import new_password, print_invitation
+
+        (new_password if options.new_password else print_invitation)(folder)
+    elif command == "standings":
+        from .standings import print_standings
+
+        print_standings(folder, options.standings, options.json)
+    else:
+        from .administer import administer
+
+        administer(folder, command, options)
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from functools import partial
 
 import trio
 
+from twinwell_protocol.counting import counted
 from twinwell_protocol.messages import PAGE, Goodbye
 from twinwell_system.process import STOP_SIGNALS, stop_when_window_closes
 
@@ -22,7 +23,7 @@ from ..reach.invitation import Invitation, Way
 from ..transport.certificate import load_context, own_context
 from ..transport.gateway import Gateway
 from ..transport.listener import Listener, open_sockets
-from .announce import Announcer
+from .announce import Announcer, pass_on_invitation
 from .background import Worker, keep_history, save_the_rest
 from .bots import BotProcesses
 from .folder_lock import owning
@@ -67,10 +68,11 @@ def serve(options: Namespace) -> None:
         gateway = Gateway(hub, options.max_connections, options.max_per_address)
         invitation = Invitation(host, port, fingerprint, lock)
         http, tasks = open_ways_in(options, invitation)
-        tasks += [worker.run, bots.run] if bots else [worker.run]
+        tasks += [worker.run, partial(pass_on_invitation, invitation, hub)]
+        tasks += [bots.run] if bots else []
         if doomed := history.doomed_replays:
             warning = (
-                f"Saving the next round will delete the {doomed} oldest replays, to fit"
+                f"Saving the next round will delete the {counted(doomed, 'oldest replay')}, to fit"
                 f" --replay-megabytes {options.replay_megabytes}. To keep them, raise it first."
             )
             log.warning("%s", warning)

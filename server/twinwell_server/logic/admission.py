@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from hashlib import sha256
 
 from twinwell_protocol import checks
+from twinwell_protocol.counting import counted
 from twinwell_protocol.messages import Join, Login
 from twinwell_protocol.text import name_key, password_key
 
@@ -53,7 +54,9 @@ class Admission:
         if room and lobby.vacancies.gives_way(room, person, join.must_create, now):
             room = None
         if name_key(name) not in lobby.rooms and len(lobby.rooms) >= self._max_rooms:
-            raise RefusalError("full", f"the server has its limit of {self._max_rooms} rooms")
+            raise RefusalError(
+                "full", f"the server has its limit of {counted(self._max_rooms, 'room')}"
+            )
         if room:
             self._to_existing(person, room, join, now)
         else:

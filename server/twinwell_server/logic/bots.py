@@ -5,6 +5,7 @@ from random import Random
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.bot_order import BotOrder
+from twinwell_protocol.counting import counted
 
 from ..errors import RefusalError
 from .people.directory import TOKEN_BYTES, Directory, ticket_of
@@ -46,7 +47,8 @@ class Bots:
         if sum(run.room is room for run in self._runs.values()) >= most:
             raise RefusalError("bots", f"this room has as many bots as the server allows: {most}")
         if len(self._runs) >= starter.most:
-            raise RefusalError("bots", f"the server is running its limit of {starter.most} bots")
+            limit = counted(starter.most, "bot")
+            raise RefusalError("bots", f"the server is running its limit of {limit}")
         taken = {each.person.name for each in room.roster.everyone() if each.own_bot}
         names = (name for name in choices_for(f"Bot {request.level}") if name not in taken)
         name = next(name for name in names if not self._people.is_here(name))

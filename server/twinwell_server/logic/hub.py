@@ -81,6 +81,7 @@ class Hub:
         self.people.features += [m.BOTS] if bots else []
         self._links: dict[Link, _LinkState] = {}
         self._link_numbers = itertools.count(1)
+        self._invitation: m.Invitation | None = None
         self._sweep_due = 0.0
         self._ticked_at = math.inf
         self._now = 0.0  # of the last message or tick
@@ -94,6 +95,11 @@ class Hub:
                 self.lobby.restore(room, age, now)
             except Exception as error:
                 raise StartupError(damaged_room(room.name, error)) from error
+
+    def invite(self, invitation: m.Invitation | None) -> None:
+        self._invitation = invitation
+        for person in self.people.by_token.values():
+            self._show_invitation(person)
 
     def obey(self, order: Order, now: float) -> str:
         """Returns why it could not, if it could not."""
@@ -193,9 +199,7 @@ class Hub:
             elif now > state.deadline:
                 self.turn_away(link, "timeout", "you took too long to log in", now)
         for person in [person for person in self.people.by_token.values() if not person.link]:
-            room = self.lobby.room_of.get(person)
-            playing = room and room.roster.standings[person.id].playing
-            if now > person.away_since + limits.AWAY_SECONDS and not playing:
+            if now > person.away_since + limits.AWAY_SECONDS and not self.lobby.is_playing(person):
                 self._remove(person, "lost their connection", now)
 
     def _attempt(
@@ -325,7 +329,13 @@ class Hub:
         person.origin = origin
         person.operator = hmac.compare_digest(login.operator.encode(), self.operators_key.encode())
         self._identities.greet(person)
+        self._show_invitation(person)
         return person
+
+    def _show_invitation(self, person: Person) -> None:
+        """An outsider has an address that works, and no business with this machine's others."""
+        if self._invitation and person.link and (person.operator or not person.link.outsider):
+            person.send(self._invitation)
 
     def _make_way_for_bot(self, name: str, now: float) -> None:
         """One that was killed and started again would find its name and its place taken."""
@@ -346,7 +356,8 @@ class Hub:
         room = self.lobby.room_of.get(person)
         if person.removal:
             link.send(person.removal)  # first, or the client would answer the welcome by rejoining
-        link.send(self.people.welcome_for(person, now, room.name if room else ""))
+        playing = self.lobby.is_playing(person)
+        link.send(self.people.welcome_for(person, now, room.name if room else "", playing))
         if room:
             with self.lobby.guarding(room):
                 room.regain_link(person, login, now)

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from secrets import token_hex
+
+from twinwell_protocol.limits import DEFAULT_ROOM
 
 from ...address import Address
 from ...cells.canvas import Canvas, cells
@@ -38,9 +41,11 @@ class Home(Menu):
     label_width = 12
     escape_means = "quit"
 
-    def __init__(self, context: Context, plan: Plan) -> None:
+    def __init__(self, context: Context, plan: Plan, first: Plan | None = None) -> None:
+        """It begins by carrying out `first`."""
         super().__init__(context)
-        self._plan = plan
+        self.plan, self._first = plan, first  # in a tab, `plan` leads back to the last room
+        self._typed = ""  # as an address to join, until that has worked
         self._backdrop = Backdrop(context.now)
         self._recent: list[Address] = []
         self._offering = False
@@ -49,9 +54,7 @@ class Home(Menu):
         return [on("t", "tutorial" * self._offering, self._take_tutorial)]
 
     def opened(self) -> Intents:
-        first = self._plan
-        self._plan = replace(first, player_key="") if first.address else first  # it is used once
-        return Push(self._online(first)) if first.address else None
+        return Push(self._online(self._first)) if self._first else None
 
     def bindings(self) -> list[Binding]:
         in_tab = self.context.page_server is not None  # which only its browser can close
@@ -74,7 +77,7 @@ class Home(Menu):
         host = item(
             "Host a game",
             "and get an invitation for friends",
-            lambda: HostForm(context, self._host, self._plan.password),
+            lambda: HostForm(context, self._host, self.plan.password),
         )
         bot = item(
             "Play a bot", "at one of ten levels", lambda: bot_picker(context, self._play_bot)
@@ -82,10 +85,11 @@ class Home(Menu):
         join = item(
             "Join a game",
             "at a friend's address",
-            lambda: server_picker(context, self._recent, self._join),
+            lambda: server_picker(context, self._recent, self._join, self._typed),
         )
-        if context.page_server:
-            join = item("Join a game", "on this server", partial(self._online, self._plan))
+        if address := self.plan.address:
+            where = f"in the room {address.room or DEFAULT_ROOM}"
+            join = item("Join a game", where, partial(self._online, self.plan))
         return [
             *[host] * context.may_launch,
             join,
@@ -107,6 +111,10 @@ class Home(Menu):
         self._backdrop.sleep()
 
     def tick(self) -> Intents:
+        if (stay := self.context.stay) and stay.session.online:
+            self._typed = ""
+            if self.plan.address and not stay.plan.bot_level:
+                self.plan = stay.way_back(self.plan)
         return WakeAt(self._backdrop.tick(self.context.now)) if self._shows_backdrop else None
 
     def draw(self, canvas: Canvas) -> None:
@@ -143,13 +151,14 @@ class Home(Menu):
         self._recent = addresses
 
     def _host(self, choice: Hosting) -> Intents:
-        return Push(self._online(replace(self._plan, server_flags=choice.server_flags)))
+        return Push(self._online(replace(self.plan, server_flags=choice.server_flags)))
 
-    def _join(self, invitation: Invitation) -> Intents:
-        return Push(self._online(self._plan, invitation))
+    def _join(self, invitation: Invitation, typed: str) -> Intents:
+        self._typed = typed
+        return Push(self._online(self.plan, invitation))
 
     def _play_bot(self, level: int) -> Intents:
-        return Push(self._online(replace(self._plan, bot_level=level, watch=False)))
+        return Push(self._online(self.plan.against_bot(level, f"bot-{token_hex(4)}")))
 
     def _online(self, plan: Plan, invitation: Invitation | None = None) -> Screen:
         plan = replace(plan, name=self.context.settings.name)

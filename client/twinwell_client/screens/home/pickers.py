@@ -25,13 +25,16 @@ class Picker(Menu):
 
 
 def server_picker(
-    context: Context, recent: list[Address], join: Callable[[Invitation], Intents]
+    context: Context, recent: list[Address], join: Callable[[Invitation, str], Intents], typed: str
 ) -> Screen:
+    def accept(text: str) -> Intents:
+        return join(Invitation.parse(text), text)
+
     def prompt() -> Screen:
         question = "Paste the host's invitation, or type an address such as 192.168.1.20:10420."
-        return Prompt(context, "Join", question, lambda text: join(Invitation.parse(text)))
+        return Prompt(context, "Join", question, accept, typed)
 
-    known = [Item(str(each), enter=partial(join, Invitation(each))) for each in recent]
+    known = [Item(str(each), enter=partial(join, Invitation(each), "")) for each in recent]
     another = Item("Another address…", enter=lambda: Push(prompt()))
     return Picker(context, "Join a game", [*known, another]) if known else prompt()
 

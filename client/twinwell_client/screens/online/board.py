@@ -4,6 +4,7 @@ from enum import StrEnum
 from functools import partial
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import counted
 from twinwell_protocol.standings import standings_text
 from twinwell_protocol.tournaments import Format, Match, State
 
@@ -103,7 +104,7 @@ class Board(Screen):
         tournament = self.tournament
         length = f"first to {tournament.first_to}"
         if tournament.format == Format.POINTS:
-            length = f"{len(tournament.matches)} rounds"
+            length = counted(len(tournament.matches), "round")
         note = f"{tournament.format} · {len(tournament.entrants)} entrants · {length}"
         return draw_box(canvas, self.theme, outer, title, note, airy=False)
 

@@ -1,7 +1,7 @@
 """Chat, with its line being edited and what has been said."""
 
 from twinwell_protocol.limits import MAX_CHAT_CHARACTERS
-from twinwell_protocol.messages import Say
+from twinwell_protocol.messages import Chat, Say
 from twinwell_protocol.text import tidy
 
 from ...cells.canvas import Canvas, cells
@@ -35,7 +35,10 @@ class ChatBox(Typing):
 
     def draw(self, canvas: Canvas) -> None:
         theme, width = self.theme, min(canvas.width - 4, _MOST_COLUMNS)
-        rows = chat_rows(self._session.chat, theme, width, _ROWS, self._scrolled)
+        chat = self._session.chat
+        waiting = () if self._session.online else chat.unsent
+        lines = [*chat, *(Chat(f"Not sent yet: {line.text}") for line in waiting)]
+        rows = chat_rows(lines, theme, width, _ROWS, self._scrolled)
         entry = cells("> ", theme.accent) + self.entry(width - 2)
         rows = [[]] * (_ROWS - len(rows)) + rows + [entry]
         title = f"Chat, {self._scrolled} newer" if self._scrolled else "Chat"
@@ -46,8 +49,6 @@ class ChatBox(Typing):
             return self.back()
         if len(text) > MAX_CHAT_CHARACTERS:
             return Notify(f"a line is at most {MAX_CHAT_CHARACTERS} characters, not {len(text)}")
-        if not self._session.online:
-            return None
         self._scrolled = 0
         self.line.clear()
         return Send(Say(text))

@@ -9,7 +9,7 @@ from twinwell_protocol.messages import Chat, Out
 from ...cells.canvas import Canvas, Row, cells
 from ...drawing.arena import draw_strip
 from ...drawing.layout import Layout
-from ...drawing.notes import Score, draw_board, draw_notes
+from ...drawing.notes import Score, colour_of, draw_board, draw_notes
 from ...drawing.theme import Theme
 from ...drawing.typed import chat_rows
 from ...net.round import LiveRound
@@ -108,6 +108,7 @@ class Commentary:
             [live.header.players[seat].name for seat in seats],
             [wins_of(session, live, seat) for seat in seats],
             "MATCH POINT" if match_point(session, live) else "",
+            [colour_of(seat, live.seat) for seat in seats],
         )
 
 

@@ -29,7 +29,7 @@ class CorrectionsMenu(AboutMembers):
     label_width = 12
 
     def __init__(self, context: Context, session: Session, plan: Plan, match: Match | None) -> None:
-        super().__init__(context)
+        super().__init__(context, session)
         self._room, self._plan, self._tournament = session.room, plan, plan.tournament
         self._match, self._stands_in = match, not session.is_owner
 

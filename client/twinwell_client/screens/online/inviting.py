@@ -24,9 +24,14 @@ def invitation_rows(stay: Stay, theme: Theme, width: int, most_rows: int) -> lis
         return [cells("Press I for the invitation.", theme.muted)]
     rows = [row for part in parts for row in part]
     advice = paragraph(_PASTE_IT, theme.muted, width)
-    if any("password" in text for _, text in _forms(stay)) and len(rows + advice) <= most_rows:
+    if (
+        not stay.in_tab
+        and any("password" in text for _, text in _forms(stay))
+        and len(rows + advice) <= most_rows
+    ):
         rows = advice + rows
-    for note in stay.hosted.notes if parts and stay.hosted else ():
+    own = stay.servers_invitation
+    for note in own.notes if parts and own else ():
         if len(rows) + len(more := paragraph(note, theme.muted, width)) <= most_rows:
             rows += more
     return rows
@@ -52,10 +57,10 @@ class _Invitation(Message):
         return Copy("\n".join(f"{label}: {text}" for label, text in _forms(self._stay)))
 
     def draw(self, canvas: Canvas) -> None:
-        theme, width, hosted = self.theme, canvas.width - 4, self._stay.hosted
+        theme, width, own = self.theme, canvas.width - 4, self._stay.servers_invitation
         rows = invitation_rows(self._stay, theme, width, canvas.height - 9)
-        if hosted and (others := hosted.addresses[1:]):
-            rows += paragraph(f"Also at {', '.join(map(str, others))}", theme.muted, width)
+        if own and (others := own.addresses[1:]):
+            rows += paragraph(f"Also at {', '.join(others)}", theme.muted, width)
         rows += [[], *paragraph(self.text, theme.text, width)]
         # As wide as the window, so that selecting its lines takes in nothing from behind it.
         rows = [pad(row, width, theme.text) for row in rows]

@@ -24,8 +24,7 @@ class PeopleMenu(AboutMembers):
     about = "Anyone can ignore another's chat. The host can do more, even during a round."
 
     def __init__(self, context: Context, session: Session) -> None:
-        super().__init__(context)
-        self._session = session
+        super().__init__(context, session)
         # In the order of opening, so that Enter cannot land on someone who has just moved up.
         room = session.room
         self._order = [each.id for each in (*room.members, *room.absent)] if room else []
@@ -49,7 +48,7 @@ class PeopleMenu(AboutMembers):
             "bot": member.bot,
             "no link": member.away,
             "muted": member.muted,
-            "ignored": self._session.ignores(member.name),
+            "ignored": self._session.chat.ignores(member.name),
         }
         state = ", ".join(fact for fact, holds in facts.items() if holds)
         return Item(

@@ -4,9 +4,11 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.rounds import winners
 
 from ...cells.canvas import Canvas, Row, cells
+from ...cells.keys import Key
 from ...drawing.effects import Effects
 from ...drawing.lettering import large, medium
 from ...drawing.lists import draw_list, table_heading, table_row
+from ...drawing.notes import colour_of
 from ...drawing.page import Area, draw_split_page, paragraph
 from ...drawing.panel import WellView, draw_miniature, draw_side_panel, rival_size
 from ...drawing.typed import chat_rows
@@ -89,6 +91,9 @@ class ResultScreen(Screen):
             on("escape", "room" if self._live.match is None else "back", self._dismiss),
         ]
 
+    def key(self, key: Key) -> Intents:
+        return None if self._shared.leftovers.include(key) else super().key(key)
+
     def draw(self, canvas: Canvas) -> None:
         theme, room = self.theme, self._session.room
         if room is None:
@@ -124,8 +129,8 @@ class ResultScreen(Screen):
         seats = self._order[: area.width // step]
         for index, seat in enumerate(seats):
             x = area.x + (area.width - len(seats) * step + 1) // 2 + index * step
-            place = ordinal(self._result.placings[seat].place)
-            view = WellView(live.tracks[seat], Effects(), live.header.players[seat].name, place)
+            name = live.header.players[seat].name
+            view = WellView(live.tracks[seat], Effects(), name, self._place(seat))
             if scale == MINIATURE:
                 draw_miniature(canvas, x, area.y, view, self.theme)
             else:
@@ -141,6 +146,9 @@ class ResultScreen(Screen):
         chosen = self._cursor.index if len(rows) > table.height else None
         draw_list(canvas, self.theme, table, rows, chosen, bar=False)
         return table.bottom
+
+    def _place(self, seat: int) -> str:
+        return "" if self._result.void else ordinal(self._result.placings[seat].place)
 
     def _lettering(self, height: int) -> list[Row]:
         """As large as fits."""
@@ -162,7 +170,7 @@ class ResultScreen(Screen):
 
     def _verdict(self) -> Row:
         live, row = self._live, verdict(self._live, self.theme)
-        if live.seat is None or self._sides == 2:
+        if live.seat is None or self._sides == 2 or self._result.void:
             return row
         facts = [f"{ordinal(self._result.placings[live.seat].place)} of {self._sides}"]
         if (out := live.outs.get(live.seat)) and out.by is not None:
@@ -197,7 +205,7 @@ class ResultScreen(Screen):
         player, stats, frames = self._live.header.players[seat], placing.stats, placing.frames
         lasted = -(-frames * _CHART_COLUMNS // self._frames)
         parts = (
-            (ordinal(placing.place), theme.good if placing.place == 1 else theme.muted),
+            (self._place(seat), theme.good if placing.place == 1 else theme.muted),
             (
                 f"{team_letter(player.team)} {player_label(player)}".strip(),
                 theme.accent if seat == self._live.seat else theme.bold,
@@ -210,7 +218,7 @@ class ResultScreen(Screen):
             ("", theme.text),
             (
                 bars(self._charts[seat][:lasted], 0, self._peak),
-                theme.pieces["LI"[self._order.index(seat) % 2]],
+                theme.pieces[colour_of(seat, self._live.seat)],
             ),
             ("●" if ready else "", theme.good),
         )

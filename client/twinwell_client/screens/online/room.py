@@ -4,6 +4,7 @@ from functools import partial
 
 from twinwell_engine import Rules
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import counted
 
 from ...cells.canvas import Canvas, Row
 from ...drawing.guide import how_to_play
@@ -131,7 +132,7 @@ class RoomScreen(Screen):
             state = ("no link", theme.bad) if member.away else (member.role, theme.muted)
         else:
             state = ("● ready", theme.good) if member.ready else ("○ not ready", theme.muted)
-        wins = f"{member.wins} win{'' if member.wins == 1 else 's'}"
+        wins = counted(member.wins, "win")
         parts = (
             ("★" if member.id == room.host else "", -2, theme.warn),
             (member.name, 16, theme.accent if member.id == self._session.id else theme.bold),

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from twinwell_engine import PRESETS, Rules, RulesError
-from twinwell_engine.rules import OPTIONS
+from twinwell_engine.rules import OPTIONS, Value
 from twinwell_protocol import messages as m
 from twinwell_protocol.checks import password, room_name
 from twinwell_protocol.limits import (
@@ -19,15 +19,17 @@ from twinwell_protocol.limits import (
 )
 from twinwell_protocol.text import cut
 from twinwell_protocol.tournaments import TOURNAMENTS, Format, Seeding
+from twinwell_protocol.words import changed_rules
 
 from ...net.session import Session
 from ...profile.settings import SWITCH
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
-from ...ui.dialogs import Prompt
-from ...ui.intents import Intents, Notify, Send
-from ...ui.menu import Item, Menu, shown, stepped
+from ...ui.dialogs import Confirm, Prompt
+from ...ui.intents import Intents, Notify
+from ...ui.menu import Item, shown, stepped
 from ...ui.screen import Push
+from .form import Form
 from .saved_options import SavedOptionsMenu
 
 _PRESETS = {
@@ -91,17 +93,18 @@ def _left_out(format: str) -> tuple[str, ...]:
     return "seats", "teams", *(("first_to", "seeding") if format == Format.POINTS else ("rounds",))
 
 
-class RoomForm(Menu):
+class RoomForm(Form):
     about = "Nothing changes until you press Enter. A change of rules clears every ready mark."
     escape_means = "cancel"
+    _options: m.RoomOptions
 
     def __init__(self, context: Context, session: Session) -> None:
-        super().__init__(context)
-        self._session, self._room = session, session.room
+        super().__init__(context, session)
+        self._room = session.room
         self._read_only = self._room is not None and not session.is_host
         self.title = f"Options of {self._room.name}" if self._room else "New room"
         self._name = cut(f"{session.name}'s room", MAX_ROOM_NAME_COLUMNS)
-        self._options = self._room.options if self._room else m.RoomOptions()
+        self._use(self._room.options if self._room else m.RoomOptions())
         self._password: str | None = None
         self.enter_means = "apply" if self._room else "make the room"
 
@@ -121,14 +124,15 @@ class RoomForm(Menu):
         if not self._read_only:
             return self._items()
         if room := self._session.room:
-            self._room, self._options = room, room.options
+            self._room = room
+            self._use(room.options)
         return [Item(item.label, item.value, item.note) for item in self._items()]
 
     def _items(self) -> list[Item]:
         format = self._options.format
         rules, done = Rules.from_data(self._options.rules), self._submit
         return [
-            Item("Preset", rules.preset, _PRESETS.get(rules.preset, ""), done, self._change_preset),
+            Item("Preset", self._preset, self._preset_note(), done, self._change_preset),
             *([] if self._room else [Item("Name", self._name, "", self._ask_name, verb="edit")]),
             Item("Format", format, _FORMATS.get(format, ""), done, self._change_format),
             *(
@@ -172,29 +176,48 @@ class RoomForm(Menu):
 
     def _change(self, key: str, direction: int) -> None:
         value = stepped(_ROOM_OPTIONS[key][1], self._value(key), direction)
-        self._use(replace(self._options, **{key: value}))
+        self._options = replace(self._options, **{key: value})
 
     def _change_format(self, direction: int) -> None:
         formats = [x for x in _FORMATS if self._session.has_evenings or x not in TOURNAMENTS]
         format = self._options.format if self._options.format in formats else Format.OPEN
-        self._use(self._options.with_format(stepped(formats, format, direction)))
+        options = self._options.with_format(stepped(formats, format, direction))
+        usual = m.RoomOptions()  # for what is no longer on show
+        hidden = {"teams": False} if options.tournament else {"call_seconds": usual.call_seconds}
+        self._options = replace(options, **hidden)
 
     def _use(self, options: m.RoomOptions) -> None:
-        self._options = replace(options, teams=False) if options.tournament else options
+        self._options = options
+        rules = Rules.from_data(options.rules)
+        self._preset = rules.preset
+        self._edits = rules.differences(PRESETS[self._preset])
 
-    def _change_preset(self, direction: int) -> None:
-        now = Rules.from_data(self._options.rules).preset
+    def _preset_note(self) -> str:
+        kept = f" Your own changes stay: {changed_rules(self._edits)}." if self._edits else ""
+        return _PRESETS.get(self._preset, "") + kept
+
+    def _change_preset(self, direction: int) -> Intents:
+        now = self._preset
         offered = [x for x in PRESETS if x != "brawl" or x == now or self._session.has_evenings]
-        preset = stepped(offered, now, direction)
-        self._options = replace(self._options, rules=PRESETS[preset].to_data())
+        return self._set_rules(stepped(offered, now, direction), self._edits)
 
     def _change_rule(self, key: str, direction: int) -> Intents:
-        rules = Rules.from_data(self._options.rules)
+        now = getattr(Rules.from_data(self._options.rules), key)
+        edits = self._edits | {key: stepped(OPTIONS[key][:: _STRIDES.get(key, 1)], now, direction)}
+        if edits[key] == getattr(PRESETS[self._preset], key):
+            del edits[key]
+        return self._set_rules(self._preset, edits)
+
+    def _set_rules(self, preset: str, edits: dict[str, Value]) -> Intents:
         try:
-            values = OPTIONS[key][:: _STRIDES.get(key, 1)]
-            rules = rules.changed({key: stepped(values, getattr(rules, key), direction)})
+            rules = PRESETS[preset].changed(edits)
         except RulesError as error:
-            return Notify(str(error))
+            if preset == self._preset:
+                return Notify(str(error))
+            text = f"It cannot have your changes: {changed_rules(edits)}."
+            drop = partial(self._set_rules, preset, {})
+            return Push(Confirm(self.context, f"Change to {preset}?", text, "drop them", drop))
+        self._preset, self._edits = preset, edits
         self._options = replace(self._options, rules=rules.to_data())
         return None
 
@@ -212,7 +235,6 @@ class RoomForm(Menu):
 
     def _submit(self) -> Intents:
         if self._room:
-            return [Send(m.Configure(self._options, self._password)), self.back()]
-        # The form stays up until we are in, so that a refusal loses nothing.
+            return self.submit(m.Configure(self._options, self._password))
         password = self._password or ""
-        return Send(m.Join(self._name, password, options=self._options, must_create=True))
+        return self.submit(m.Join(self._name, password, options=self._options, must_create=True))

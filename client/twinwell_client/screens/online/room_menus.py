@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from twinwell_engine.rules import STARTING_GARBAGE
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import counted
 from twinwell_protocol.limits import MAX_TEAMS
 
 from ...drawing.words import team_name
@@ -19,17 +20,18 @@ from ...ui.intents import Ignore, Intents, Send
 from ...ui.menu import Item, Menu, stepped
 from ...ui.screen import Push
 from .bot_levels import BOT_LEVELS
+from .form import Form
 from .next_step import under_way
 
 _TEAMS = range(1, MAX_TEAMS + 1)
 _PERCENTS = (*range(10, 200, 10), *range(200, 401, 50))
 
 
-class AboutMembers(Menu):
+class AboutMembers(Form):
     """It closes when the server has restarted, since each id may then be someone else's."""
 
     def hear(self, event: SessionEvent) -> Intents:
-        return self.back() if isinstance(event, Entered) else None
+        return self.back() if isinstance(event, Entered) else super().hear(event)
 
 
 class MemberMenu(AboutMembers):
@@ -37,8 +39,8 @@ class MemberMenu(AboutMembers):
     enter_means, escape_means = "apply", "cancel"
 
     def __init__(self, context: Context, session: Session, member: m.MemberView) -> None:
-        super().__init__(context)
-        self._session, self.title = session, member.name
+        super().__init__(context, session)
+        self.title = member.name
         self._before = self._member = member
         # As they were on opening, or a ban could slide under the cursor when someone leaves.
         self._present = session.room is not None and member in session.room.members
@@ -67,7 +69,7 @@ class MemberMenu(AboutMembers):
         if session.is_host:
             percent, note = f"{member.attack_percent}%", "Of the lines they send."
             yield value("Attack strength", percent, note, "attack_percent", _PERCENTS)
-            rows, note = f"{member.garbage_rows} rows", "In their well from the start."
+            rows, note = counted(member.garbage_rows, "row"), "In their well from the start."
             yield value("Starting garbage", rows, note, "garbage_rows", STARTING_GARBAGE)
 
     def _entry(self) -> Iterator[Item]:
@@ -100,7 +102,7 @@ class MemberMenu(AboutMembers):
             yield self._order("Ban, with their address", m.Kick(member.id, True, True), note)
 
     def _ignoring(self) -> Item:
-        ignore = Ignore(self._member.name, not self._session.ignores(self._member.name))
+        ignore = Ignore(self._member.name, not self._session.chat.ignores(self._member.name))
         label = "Ignore their chat" if ignore.ignored else "Stop ignoring their chat"
         return Item(label, "", "Only for you. They are not told.", lambda: [ignore, self._apply()])
 
@@ -111,15 +113,15 @@ class MemberMenu(AboutMembers):
         value = stepped(values, getattr(self._member, field), direction)
         self._member = replace(self._member, **{field: value})
 
-    def _apply(self, and_then: m.Message | None = None) -> Iterator[Intents]:
-        old, new = self._before, self._member
+    def _apply(self, and_then: m.Message | None = None) -> Intents:
+        old, new, changes = self._before, self._member, list[m.Message]()
         if new.team != old.team:
-            yield Send(m.SetTeam(new.id, new.team))
+            changes.append(m.SetTeam(new.id, new.team))
         if (new.attack_percent, new.garbage_rows) != (old.attack_percent, old.garbage_rows):
-            yield Send(m.SetHandicap(new.id, new.attack_percent, new.garbage_rows))
+            changes.append(m.SetHandicap(new.id, new.attack_percent, new.garbage_rows))
         if and_then:
-            yield Send(and_then)
-        yield self.back()
+            return [*map(Send, [*changes, and_then]), self.back()]
+        return self.submit(*changes)
 
 
 class BotMenu(Menu):

@@ -175,6 +175,7 @@ class RoundScreen(Screen):
         return beside_main(canvas, self.theme, len(self._live.tracks) - 1)
 
     def key(self, key: Key) -> Intents:
+        self._shared.leftovers.note(key)
         if self._live.result:
             return None
         if not self._is_player:

@@ -7,6 +7,7 @@ from ...hosting.stay import Stay
 from ...net.round import LiveRound
 from ...ui.context import Context
 from ...ui.intents import Act
+from ...ui.leftovers import Leftovers
 from ...ui.line_editor import LineEditor
 from .director import Director
 
@@ -20,4 +21,5 @@ class Shared(NamedTuple):
     put_away: Act  # the round, result or podium that is on show
     bring_back: Act  # the podium
     director: Director
+    leftovers: Leftovers
     last_played: deque[LiveRound]  # one at most: its result may give way before it is reviewed

@@ -95,9 +95,15 @@ class TournamentScreen(Board):
         if me and called_match(self.session):
             ready = partial(Send, m.SetReady(not me.ready))
             return [on("enter", "not ready" if me.ready else "ready", ready)]
+        enter = on("enter", "watch", self.open_match)
         if chosen and chosen.id == self.session.watching and not self.session.round:
-            return [on("enter", "stop watching", partial(Send, m.Watch()))]
-        return [on("enter", "watch", self.open_match)]
+            enter = on("enter", "stop watching", partial(Send, m.Watch()))
+        tournament, entrant = self.tournament, self.session.entrant
+        is_on = any(match.state == State.PLAYING for match in tournament.matches)
+        if is_on or not me or entrant is None or tournament.entrants[entrant].done:
+            return [enter]
+        early = partial(Send, m.SetReady(not me.ready))  # which ends a break
+        return [enter, on("r", "not ready" if me.ready else "ready early", early)]
 
     def _next_match(self) -> None:
         if ring := [match.id for match in open_matches(self.tournament)]:

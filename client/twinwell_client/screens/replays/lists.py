@@ -5,8 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from twinwell_engine import Rules, RulesError
 from twinwell_protocol import messages as m
 from twinwell_protocol.replay import MAX_FILE_BYTES, SUFFIX, Replay, decode_replay
+from twinwell_protocol.words import rules_in_words
 
 from ...drawing.previews import ranking_rows, result_rows
 from ...drawing.words import clock, duration, listed, mode_label, when
@@ -120,7 +122,9 @@ class ServerReplays(Menu):
             Item(
                 when(past.played_at),
                 f"{clock(past.frames):>5}  {listed(past.names, past.players)}",
-                past.rules if past.has_replay else "The server no longer keeps this replay.",
+                _in_words(past.rules)
+                if past.has_replay
+                else "The server no longer keeps this replay.",
                 partial(self._download, past.id),
                 preview=partial(ranking_rows, past.names, past.players),
             )
@@ -137,3 +141,10 @@ class ServerReplays(Menu):
     def _turn_to(self, before: int) -> Intents:
         self._request, self.cursor.index = m.AskReplays(before, self._request.tournament), 0
         return Send(self._request)
+
+
+def _in_words(rules: str) -> str:
+    try:
+        return rules_in_words(Rules.parse(rules))
+    except RulesError:
+        return "Its rules need a newer Twinwell."

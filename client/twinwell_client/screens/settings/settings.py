@@ -70,7 +70,7 @@ _ROWS: dict[str, tuple[str, str, Sequence[Any] | None]] = {
     "large_wells": ("Large wells", "Enlarge the wells when the window allows.", None),
     "volume": (
         "Volume",
-        "Of the sound effects. 0 also silences the bell.",
+        "Of the sound effects. 0 is silence.",
         range(0, 101, 10),
     ),
     "keep_megabytes": (
@@ -80,6 +80,7 @@ _ROWS: dict[str, tuple[str, str, Sequence[Any] | None]] = {
     ),
     "preset": ("Key preset", "Choosing one resets every key below.", None),
 }
+_FOR_TERMINALS = ("key_poll", "win32_input")
 
 
 class SettingsScreen(Menu):
@@ -112,9 +113,10 @@ class SettingsScreen(Menu):
 
     def items(self) -> list[Item]:
         settings, shown_keys = self.context.settings, self.context.shown_keys
+        in_tab = self.context.page_server is not None
         return [
             Item("Name", settings.name, "From your next connection.", self._ask_name),
-            *map(self._item, _ROWS),
+            *(self._item(key) for key in _ROWS if not (in_tab and key in _FOR_TERMINALS)),
             *(
                 Item(
                     text,

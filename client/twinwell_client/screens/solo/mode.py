@@ -126,7 +126,8 @@ class SoloScreen(PlayingAlone):
         race = f"Race a friend: tetris-client --solo {self._mode.name} --seed {self._header.seed}"
         race += f" --lines {self._mode.lines}" * (self._mode != MODES[self._mode.name])
         rules, skin = f" --rules {self._base}" if self._base else "", skin_of(self._rules)
-        rows += paragraph(race + rules, theme.muted, 72)
+        if not self.context.page_server:  # a tab takes no seed
+            rows += paragraph(race + rules, theme.muted, 72)
         rows += [[], cells("Play again? (y/n)", theme.warn)] * skin.asks_again
         self.ending = self.how_it_ended, rows
 

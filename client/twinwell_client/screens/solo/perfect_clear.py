@@ -21,10 +21,7 @@ from .thinking import Thinking
 
 class PerfectClearScreen(Coached):
     name = "perfect clear"
-    about = (
-        "A perfect clear leaves the well empty. Every puzzle can be solved, often only with hold. "
-        "The same --seed gives the same puzzles."
-    )
+    about = "A perfect clear empties the well. Every puzzle can be solved, often only with hold."
 
     def __init__(self, context: Context, rules: Rules, seed: int | None) -> None:
         self._rules, self._seed = rules, fresh_seed(seed)

@@ -19,6 +19,7 @@ from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Confirm
 from ...ui.intents import Intents, WakeAt
+from ...ui.leftovers import Leftovers
 from ...ui.screen import RESULT_DEAF_SECONDS, Push, Screen
 from ...ui.steering import Steering
 
@@ -35,6 +36,7 @@ class PlayingAlone(Screen):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
+        self._leftovers = Leftovers(context)
         self._steering = Steering(
             context, lambda: self.game, lambda move: self.game.count_press(move)
         )
@@ -132,7 +134,11 @@ class PlayingAlone(Screen):
         return self._steering.draw_move()
 
     def key(self, key: Key) -> Intents:
-        if self._ended_at <= self.context.now < self._ended_at + RESULT_DEAF_SECONDS:
+        now = self.context.now
+        if not self.ending:
+            self._leftovers.note(key)
+        is_leftover = self.ending and self._leftovers.include(key)
+        if is_leftover or self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
             self._steering.handling.release_all()
             return None
         if self.ending and key.phase is Phase.PRESS and key.name in ("y", "n", "v"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from twinwell_protocol.counting import counted
 from twinwell_protocol.tournaments import Award
 
 from .ledger import Score, Showings, sole_winner
@@ -16,10 +17,10 @@ def awards(tournament: Tournament) -> list[Award]:
     shown = [showing for showings in rounds for showing in showings]
     long_matches = [score for score in scores if len(score.rounds) > 1]
     deficits = [feat for score in long_matches for feat in _deficits(score)]
-    attack = _best("Biggest attack", "{} line{}", [(s.biggest_attack, s.entrant) for s in shown])
-    combo = _best("Longest combo", "{} combo", [(s.longest_combo, s.entrant) for s in shown])
-    comeback = _best("Best comeback", "won from {} round{} down", deficits) or _best(
-        "Best comeback", "won after {} line{} of garbage", _garbage_survived(rounds)
+    attack = _best("Biggest attack", "{lines}", [(s.biggest_attack, s.entrant) for s in shown])
+    combo = _best("Longest combo", "{figure} combo", [(s.longest_combo, s.entrant) for s in shown])
+    comeback = _best("Best comeback", "won from {rounds} down", deficits) or _best(
+        "Best comeback", "won after {lines} of garbage", _garbage_survived(rounds)
     )
     return [award for award in (attack, combo, comeback) if award]
 
@@ -29,7 +30,8 @@ def _best(title: str, words: str, feats: list[_Feat]) -> Award | None:
     if figure <= 0:
         return None
     who = min([who for each, who in feats if each == figure])
-    return Award(title, who, words.format(figure, "s" * (figure != 1)))
+    lines, rounds = counted(figure, "line"), counted(figure, "round")
+    return Award(title, who, words.format(figure=figure, lines=lines, rounds=rounds))
 
 
 def _garbage_survived(rounds: list[Showings]) -> list[_Feat]:

@@ -97,9 +97,12 @@ class Directory:
             link.send(m.Chat(f"{wanted} is already here, so you are {person.name}{counts}"))
         return person
 
-    def welcome_for(self, person: Person, now: float, room: str = "") -> m.Welcome:
-        time, names = m.milliseconds(now), (self.held_name(person), person.stands_for)
-        return m.Welcome(person.id, person.name, person.token, time, room, self.features, *names)
+    def welcome_for(
+        self, person: Person, now: float, room: str = "", playing: bool = False
+    ) -> m.Welcome:
+        who = person.id, person.name, person.token
+        names = self.held_name(person), person.stands_for
+        return m.Welcome(*who, m.milliseconds(now), room, self.features, *names, playing)
 
     def held_name(self, person: Person) -> str:
         """The name that they asked for, if it is another player's."""

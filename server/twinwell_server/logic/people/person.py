@@ -1,5 +1,6 @@
 """Someone who has logged in, and the link that reaches them."""
 
+from collections import deque
 from dataclasses import dataclass, field
 
 from twinwell_protocol.messages import Goodbye, Message, Removed
@@ -9,6 +10,8 @@ from ...bucket import Bucket
 from ...limits import CHAT_RATE, CHUNK_RATE, REQUEST_RATE
 from ..ports import Link
 from ..stored import Identity
+
+_LINES_KNOWN = 20  # more than can be said on a link before it is known to be dead
 
 
 @dataclass(eq=False, slots=True)
@@ -32,6 +35,7 @@ class Person:
     dismissed: bool = False  # their place is not kept when the link closes
     removal: Removed | None = None  # until they ask for a room again
     ping_ms: int = 0
+    lines_said: deque[int] = field(default_factory=lambda: deque(maxlen=_LINES_KNOWN))  # their ids
     chat_rate: Bucket = field(default_factory=lambda: Bucket(*CHAT_RATE))
     chunk_rate: Bucket = field(default_factory=lambda: Bucket(*CHUNK_RATE))
     request_rate: Bucket = field(default_factory=lambda: Bucket(*REQUEST_RATE))

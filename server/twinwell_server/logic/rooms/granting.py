@@ -1,9 +1,13 @@
 """Carrying out a request that has been authorised, unless its content rules it out."""
 
+from functools import partial
+
 from twinwell_engine import Handicap
 from twinwell_protocol import checks
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import counted
 from twinwell_protocol.messages import Role
+from twinwell_protocol.words import changes_in_words
 
 from ...errors import RefusalError, refusing
 from .moderation import moderate
@@ -12,7 +16,6 @@ from .roster import can_play
 from .rulings import rule
 from .standing import Standing
 from .terms import (
-    changes,
     check_settings,
     check_tournament_is_untouched,
     wipes_the_tally,
@@ -26,7 +29,7 @@ def grant(room: Room, standing: Standing, request: m.RoomRequest, now: float) ->
         room.settle(now)
     match request:
         case m.Say():
-            _say(room, standing, request.text, now)
+            _say(room, standing, request, now)
         case m.Aim():
             if standing.round:
                 standing.round.aim(standing.person, request)
@@ -44,6 +47,8 @@ def grant(room: Room, standing: Standing, request: m.RoomRequest, now: float) ->
         case _:
             _change(room, standing, request, now)
             room.settle(now)
+            if isinstance(request, m.Configure | m.SetTeam | m.SetHandicap):
+                room.saver.then(partial(standing.person.send, m.Granted(m.kind_of(request))))
 
 
 def _configure(room: Room, host: Standing, request: m.Configure, now: float) -> None:
@@ -63,7 +68,7 @@ def _configure(room: Room, host: Standing, request: m.Configure, now: float) -> 
     if relocks:
         room.lock(room_pass or "", now)
     room.confirm_password(host.person, room_pass or "")
-    if changed := changes(old, options):
+    if changed := changes_in_words(old, options):
         room.roster.change_options(options)
         _change_terms(room, f"The host changed the rules: {changed}", now)
 
@@ -90,15 +95,19 @@ def _change(room: Room, standing: Standing, request: m.RoomRequest, now: float) 
             rule(room, standing, request, now)
 
 
-def _say(room: Room, standing: Standing, text: str, now: float) -> None:
-    if standing.muted:
-        raise RefusalError("muted", "the host has muted you")
+def _say(room: Room, standing: Standing, request: m.Say, now: float) -> None:
+    person = standing.person
     with refusing("length"):
-        text = checks.chat_line(text)
-    if not standing.person.chat_rate.take(now):
+        line = m.Chat(checks.chat_line(request.text), person.name, request.id)
+    if line.id and line.id in person.lines_said:
+        person.send(line)
+    elif standing.muted:
+        raise RefusalError("muted", "the host has muted you")
+    elif not person.chat_rate.take(now):
         raise RefusalError("rate", "too fast: chat allows five lines, then one a second")
-    if text:
-        room.bulletin.tell(m.Chat(text, standing.person.name))
+    elif line.text:
+        person.lines_said.append(line.id)
+        room.bulletin.tell(line)
 
 
 def _set_ready(room: Room, standing: Standing, request: m.SetReady, now: float) -> None:
@@ -130,7 +139,7 @@ def _set_handicap(room: Room, standing: Standing, request: m.SetHandicap, now: f
         _change_terms(
             room,
             f"{standing.person.name}'s handicap is now {handicap.attack_percent}% attack"
-            f" and {handicap.garbage_rows} rows of garbage",
+            f" and {counted(handicap.garbage_rows, 'row')} of garbage",
             now,
         )
 

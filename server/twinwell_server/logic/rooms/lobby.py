@@ -39,6 +39,10 @@ class Lobby:
         key = name_key(name)
         return self.rooms.get(key) or self.vacancies.rooms.get(key)
 
+    def is_playing(self, person: Person) -> bool:
+        room = self.room_of.get(person)
+        return room is not None and room.roster.standings[person.id].playing
+
     def all_rooms(self) -> list[Room]:
         return [*self.rooms.values(), *self.vacancies]
 

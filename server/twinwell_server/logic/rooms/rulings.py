@@ -1,6 +1,7 @@
 """The owner's corrections to a tournament. The whole room is told of each."""
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import counted
 
 from ...errors import RefusalError, refusing
 from .contest import Contest, entry_for
@@ -66,7 +67,7 @@ def _extend(room: Room, contest: Contest, request: m.ExtendCall, now: float) -> 
     for match in matches:
         contest.extend(match, request.seconds, now)
     whom = "every call" if request.match is None else _title(contest, request.match)
-    room.bulletin.say(f"The host gave {whom} {request.seconds} more seconds")
+    room.bulletin.say(f"The host gave {whom} {counted(request.seconds, 'more second')}")
 
 
 def _correct(

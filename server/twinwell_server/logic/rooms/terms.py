@@ -1,4 +1,4 @@
-"""What a room's people agree to by being ready: checking it, and saying what has changed."""
+"""What a room's people agree to by being ready, and the checks on it."""
 
 from msgspec.structs import replace
 
@@ -56,14 +56,3 @@ def ignored_wishes(join: Join, found: RoomOptions, *, locked: bool) -> list[str]
 
 def wipes_the_tally(old: RoomOptions, new: RoomOptions) -> bool:
     return any(getattr(old, option) != getattr(new, option) for option in _FIXED_BY_A_TALLY)
-
-
-def changes(old: RoomOptions, new: RoomOptions) -> str:
-    """As in "league, first to 3, pause off"."""
-    said = [str(Rules.from_data(new.rules))] if new.rules != old.rules else []
-    for option in new.__struct_fields__:
-        if option != "rules" and (value := getattr(new, option)) != getattr(old, option):
-            shown = ("off", "on")[value] if isinstance(value, bool) else value
-            shown = "off" if value == "" else shown
-            said.append(f"{option.replace('_', ' ')} {shown}")
-    return ", ".join(said)
