@@ -36,7 +36,7 @@ class Surroundings(NamedTuple):
     terminal: Terminal
     profile: Profile
     connect: Connect
-    launcher: Launcher | None  # leave to host, and to start bots
+    launcher: Launcher | None  # to host
     speaker: Speaker
     page: Page | None = None
 
