@@ -28,7 +28,7 @@ MAX_PASSWORD_JOBS = 60  # waiting for their thread; any more would miss LOGIN_SE
 MAX_WAITING_REQUESTS = 100  # of one client, behind such a job
 
 # Rates, as (a second, in a burst).
-MESSAGE_RATE = (100.0, 600)  # a player sends about 12 a second
+MESSAGE_RATE = (100.0, 600)  # a player sends about 12; a frame or record is at least one
 BYTE_RATE = (16.0 * 1024, 256 * 1024)  # and under 1 KB
 REQUEST_RATE = (10.0, 60)  # everything but batches, pings and chunks of replays
 CHUNK_RATE = (10.0, 600)  # the burst covers the largest replay
@@ -38,16 +38,20 @@ GUESS_RATE = (0.2, 5)  # wrong passwords from one address
 PASSWORD_WORK_RATE = (1.0, 120)  # slow hashes and steps of proofs, for one address
 CLAIM_RATE_FROM_ADDRESS = (1 / 300, 10)  # a whole household, on a new link
 CLAIM_RATE_FOR_NAME = (1 / 3600, 3)
+WARNING_RATE = (1 / 600, 1)  # of a line in the log that any stranger can cause
 
-# HTTP. A first visit to the page is about 6 connections, 15 requests and 7 MB.
+# HTTP. A first visit to the page is about 6 connections, 25 requests and 7 MB, and a class of 60
+# makes theirs at once from one address.
 HTTP_HEAD_BYTES = 16 * 1024
+HTTP_HEAD_PARTS = 150  # its lines, and the pieces it comes in; through a tunnel, about 30
 HTTP_REQUEST_SECONDS = 10.0  # to send a whole request, from the end of the last response
 HTTP_PIECE_BYTES = 32 * 1024
 HTTP_PIECE_SECONDS = 30.0
-HTTP_CONNECTIONS = 600
-HTTP_PER_ADDRESS = 150
-HTTP_REQUEST_RATE = (20.0, 1000)  # from one address, as is the next
-HTTP_BYTE_RATE = (1e6, 300 * 10**6)
+HTTP_CONNECTIONS = 1000
+HTTP_PER_ADDRESS = 400
+HTTP_REQUEST_RATE = (20.0, 2000)  # from one address, as is the next
+HTTP_BYTE_RATE = (2e6, 500 * 10**6)
+HTTP_RETRY_SECONDS = 2
 
 # Reaching the server from outside.
 SHARE_LEASE_SECONDS = 3600  # how long a mapping outlives a server that was killed

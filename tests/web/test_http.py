@@ -84,6 +84,9 @@ BAD = {
     "chunked": (GET + b"Transfer-Encoding: chunked\r\n\r\nzz\r\n", 400),
     "endless": (GET + b"X: " + b"x" * 3 * limits.HTTP_HEAD_BYTES, 431),
     "long": (GET + b"X: " + b"x" * limits.HTTP_HEAD_BYTES + b"\r\n\r\n", 431),
+    "many lines": (GET + b"a:\r\n" * limits.HTTP_HEAD_PARTS + b"\r\n", 431),
+    "no Upgrade": (GET + KEY + b"\r\n", 426),
+    "no Connection": (GET + b"Upgrade: websocket\r\n" + KEY + b"\r\n", 426),
     "no key": (UPGRADE + b"\r\n", 400),
     "not ascii": (UPGRADE + KEY + b"Sec-WebSocket-Protocol: \xff\r\n\r\n", 400),
     "too soon": (UPGRADE + KEY + b"\r\n\x82", 400),
@@ -127,6 +130,7 @@ async def test_a_connection_too_many_is_refused_and_terminals_still_join(
     await kept.receive_some()
     refused = await fetch(host)
     assert (refused.status, words in refused.body) == (503, True)
+    assert refused.headers["Retry-After"] == refused.headers["Refresh"] == "2"
     assert await (await Raw.open(host.port, "ada")).is_answered()
     await kept.send_eof()
     await to_the_end(kept)

@@ -10,8 +10,9 @@ import zipfile
 from urllib.parse import quote
 
 import pytest
+import trio
 
-from tests.support.web import get, web_files, web_server
+from tests.support.web import LOOPBACK, WebSocketStream, get, web_files, web_server
 from twinwell_protocol.checks import room_name
 from twinwell_server.web import bundle
 from twinwell_server.web.site import PREFIX, Site
@@ -52,7 +53,8 @@ def test_a_first_visit_is_under_8_mb_and_all_but_the_page_is_kept_for_good(site)
     responses = [site.answer(url) for url in own_urls(site) + [f["url"] for f in files.values()]]
     assert sum(response.body.size(gzipped=True) for response in responses) < 7_800_000
     assert all("immutable" in response.headers["Cache-Control"] for response in responses)
-    assert site.answer("/").headers["Cache-Control"] == "no-cache"
+    assert site.answer("/").headers["Cache-Control"] == "no-cache, no-transform"
+    assert all("no-transform" in response.headers["Cache-Control"] for response in responses)
     assert all(len(read(site.answer(file["url"]))) == file["size"] for file in files.values())
     wasm = site.answer(files["pyodide.asm.wasm"]["url"])
     assert wasm.headers["Content-Type"] == "application/wasm"
@@ -96,3 +98,34 @@ def test_the_command_prints_a_link_that_works(tmp_path, program):
         assert server.link == f"{server.url}#fingerprint={server.fingerprint}"
         page = get(server.port, "/main?name=ann&ready=1").body.decode()
         assert get(server.port, page.split('"')[3]).body == b"body { margin: 0 }"
+
+
+async def test_a_class_of_sixty_makes_its_first_visits_at_once_from_one_address(tmp_path):
+    async def fetch(stream, urls):
+        for url in urls:
+            await stream.send_all(
+                f"GET {url} HTTP/1.1\r\nHost: x\r\nAccept-Encoding: gzip\r\n\r\n".encode()
+            )
+            head, _, body = (await stream.receive_some()).partition(b"\r\n\r\n")
+            assert head.startswith(b"HTTP/1.1 200"), head
+            left = int(re.search(rb"Content-Length: (\d+)", head)[1]) - len(body)
+            while left:
+                left -= len(data := await stream.receive_some(1 << 20))
+                assert data
+
+    real = Site()
+    real.load(web_files(), bundle.page_folder())
+    folder = own_urls(real)[0].rpartition("/")[0]
+    urls = [f"{folder}/{name}" for name in bundle.page_files(bundle.page_folder())]
+    urls = [url.replace(f"{folder}/index.html", "/") for url in urls]
+    urls += [own_urls(real)[-1], *(each["url"] for each in listed(real).values())]
+    with web_server(tmp_path) as server:
+        streams = []
+        for _ in range(60 * 6):
+            streams.append(await trio.open_tcp_stream(LOOPBACK, server.port))
+            await fetch(streams[-1], urls[:1])
+        async with trio.open_nursery() as nursery:
+            for number, stream in enumerate(streams):
+                nursery.start_soon(fetch, stream, urls[number % 6 :: 6])
+        for _ in range(60):
+            await WebSocketStream.open(await trio.open_tcp_stream(LOOPBACK, server.port))

@@ -1,8 +1,7 @@
 """One client's bytes, as messages to and from the hub, within the limits on size and rate."""
 
 import logging
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from twinwell_protocol.codec import ProtocolError, client_decoder, encode
 from twinwell_protocol.messages import Message
@@ -10,6 +9,7 @@ from twinwell_protocol.messages import Message
 from .. import limits
 from ..bucket import Bucket
 from ..logic.hub import Hub
+from .carrier import Carrier
 
 log = logging.getLogger(__name__)
 
@@ -17,16 +17,6 @@ log = logging.getLogger(__name__)
 class Caller(NamedTuple):
     origin: str  # what the limits count by
     outsider: bool  # or might be one
-
-
-class Carrier(Protocol):
-    """What takes bytes to a client, perhaps inside another carrier. It never waits."""
-
-    def unwrap(self, data: bytes) -> Iterable[bytes]:
-        """What the bytes that arrived were carrying. Raises OSError when nothing more can come."""
-
-    def write(self, data: bytes) -> None: ...
-    def close(self) -> None: ...
 
 
 class Encoder:
@@ -76,11 +66,12 @@ class Connection:
         if self._closed:
             return
         try:
-            self._spend(now)  # so that bytes which never make a message count too
             if not self._byte_rate.take(now, len(data)):
                 raise ProtocolError(f"more than {limits.BYTE_RATE[0]:.0f} bytes a second")
             for plain in self._carrier.unwrap(data):
-                self._deliver(plain, now)
+                self._spend(now)  # so that pieces which make no message count too
+                if plain:
+                    self._deliver(plain, now)
                 if self._closed:
                     break
         except OSError:
@@ -103,4 +94,5 @@ class Connection:
 
     def _spend(self, now: float) -> None:
         if not self._rate.take(now):
-            raise ProtocolError(f"more than {limits.MESSAGE_RATE[0]:.0f} messages a second")
+            most = f"{limits.MESSAGE_RATE[0]:.0f} messages a second"
+            raise ProtocolError(f"more than {most}, counting each frame or record as one")

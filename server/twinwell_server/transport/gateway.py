@@ -5,7 +5,8 @@ from collections import Counter
 from ..bucket import Buckets
 from ..limits import REFILL_SECONDS, SPARE_CONNECTIONS
 from ..logic.hub import Hub
-from .connection import Caller, Carrier, Connection, Encoder
+from .carrier import Carrier
+from .connection import Caller, Connection, Encoder
 
 
 class Gateway:

@@ -1,8 +1,9 @@
 """HTTP/1.1, within limits of its own: a GET of what the site has, or a WebSocket on any path."""
 
+import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from http import HTTPStatus
 from typing import NamedTuple
@@ -12,15 +13,24 @@ import trio
 from wsproto.utilities import ProtocolError as BadUpgradeError
 
 from .. import limits
-from ..bucket import Buckets
-from .connection import Caller, Carrier
+from ..bucket import Bucket, Buckets
+from .carrier import Carrier
+from .connection import Caller
 from .origins import Headers, Proxies, origin_of
 from .response import Response, Site, no_site
 from .tcp import Tcp
 from .websocket import WebSocket
 
+log = logging.getLogger(__name__)
+
 _ALWAYS = {"X-Content-Type-Options": "nosniff", "Vary": "Accept-Encoding"}
 _GZIP = re.compile(r"gzip(?!\s*;\s*q=0(\.0*)?$)")
+_BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+_NO_UPGRADE = (
+    "A request for a WebSocket came without its Upgrade and Connection headers. "
+    "The proxy in front of the server must pass both on."
+)
+_OTHER_PAGE = "Another site's page may not connect. Behind a proxy, set --public-url."
 
 
 class Upgrade(NamedTuple):
@@ -31,7 +41,8 @@ class Upgrade(NamedTuple):
 class _RefusalError(Exception):
     def __init__(self, status: int, why: str, **headers: str) -> None:
         headers |= {"Connection": "close"}
-        self.response = Response.refusal(HTTPStatus(status), why, headers)
+        refusal = Response.not_yet if status in _BUSY else Response.refusal
+        self.response = refusal(HTTPStatus(status), why, headers)
 
 
 def _headers(request: h11.Request) -> Headers:
@@ -67,25 +78,36 @@ class _Places:
 class _Conversation:
     """One socket's requests and responses. Raises OSError or TooSlowError when it is over."""
 
-    def __init__(self, tcp: Tcp, carrier: Carrier, start: bytes) -> None:
+    def __init__(self, tcp: Tcp, carrier: Carrier) -> None:
         self.gzip = self._head_only = False
         self.headers: Headers = {}  # of the last request
         self._tcp, self._carrier = tcp, carrier
         self._h11 = h11.Connection(h11.SERVER, limits.HTTP_HEAD_BYTES)
-        if start:
-            self._h11.receive_data(start)
+        self._parts = 0  # heard since the last request was whole
 
     @property
     def has_more(self) -> bool:
         return bool(self._h11.trailing_data[0])
+
+    @property
+    def wants_websocket(self) -> bool:
+        return "sec-websocket-key" in self.headers or "websocket" in self.headers.get("upgrade", ())
+
+    def hear(self, pieces: Iterable[bytes]) -> None:
+        for piece in pieces:
+            self._parts += 1 + piece.count(b"\n")
+            if self._parts > limits.HTTP_HEAD_PARTS:
+                raise self._too_long()
+            if piece:  # to h11, an empty one is the end
+                self._h11.receive_data(piece)
 
     async def request(self) -> h11.Request:
         self.gzip = self._head_only = False
         try:
             with trio.fail_after(limits.HTTP_REQUEST_SECONDS):
                 while not isinstance(request := self._h11.next_event(), h11.Request):
-                    for data in self._carrier.unwrap(await self._tcp.read()):
-                        self._h11.receive_data(data)
+                    self.hear(self._carrier.unwrap(await self._tcp.read()))
+            self._parts = 0
             self.headers = _headers(request)
             self.gzip = any(map(_GZIP.match, self.headers.get("accept-encoding", ())))
             self._head_only = request.method == b"HEAD"
@@ -104,7 +126,8 @@ class _Conversation:
         return request
 
     def _too_long(self) -> _RefusalError:
-        return _RefusalError(431, f"A request is at most {limits.HTTP_HEAD_BYTES} bytes.")
+        most = f"{limits.HTTP_HEAD_BYTES} bytes, and {limits.HTTP_HEAD_PARTS} lines and packets"
+        return _RefusalError(431, f"A request is at most {most}.")
 
     def cost(self, response: Response) -> int:
         return 0 if self._head_only else response.body.size(self.gzip)
@@ -148,21 +171,25 @@ class Http:
         self._by_origin = _Places(limits.HTTP_PER_ADDRESS, "from one address")
         self._requests = Buckets(*limits.HTTP_REQUEST_RATE)
         self._bytes = Buckets(*limits.HTTP_BYTE_RATE)
+        self._warnings = {why: Bucket(*limits.WARNING_RATE) for why in (_NO_UPGRADE, _OTHER_PAGE)}
 
-    async def converse(self, tcp: Tcp, carrier: Carrier, peer: str, start: bytes) -> Upgrade | None:
+    async def converse(
+        self, tcp: Tcp, carrier: Carrier, peer: str, start: Iterable[bytes]
+    ) -> Upgrade | None:
         """`start` has been read already. Raises OSError or TooSlowError if the client is gone."""
-        talk = _Conversation(tcp, carrier, start)
+        talk = _Conversation(tcp, carrier)
         proxied = self.proxies.trusts(peer)
         try:
             # A proxy's connection serves many guests, and each holds it for one response.
             whole_time = nullcontext() if proxied else self._by_origin.hold(origin_of(peer))
             with self._in_all.hold(), whole_time:
+                talk.hear(start)
                 while True:
                     request = await talk.request()
                     caller = self.proxies.guest(peer, talk.headers)
                     guest = caller.origin
                     self._ration(self._requests, guest, 1)
-                    if "websocket" in talk.headers.get("upgrade", ()):
+                    if talk.wants_websocket:
                         return Upgrade(self._upgrade(talk, carrier, request), caller)
                     response = self._site(request.target.decode("ascii").partition("?")[0])
                     with self._by_origin.hold(guest) if proxied else nullcontext():
@@ -178,18 +205,26 @@ class Http:
     def _ration(self, buckets: Buckets, origin: str, amount: int) -> None:
         now = trio.current_time()
         if not buckets.of(origin, now).take(now, amount):
-            raise _RefusalError(429, "Your address has asked for too much. Wait a minute.")
+            raise _RefusalError(429, "Your address has asked for too much at once.")
 
     def _upgrade(self, talk: _Conversation, carrier: Carrier, request: h11.Request) -> WebSocket:
+        upgrade, connection = (talk.headers.get(name, ()) for name in ("upgrade", "connection"))
+        if "websocket" not in upgrade or "upgrade" not in connection:
+            raise self._logged(426, _NO_UPGRADE, Upgrade="websocket")
         hosts = talk.headers.get("host", ())
         ours = {f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts}
         # Only browsers name a page, and they always do.
         if not set(talk.headers.get("origin", ())) <= ours.union(self._own_urls()):
-            why = "Another site's page may not connect. Behind a proxy, set --public-url."
-            raise _RefusalError(403, why)
+            raise self._logged(403, _OTHER_PAGE)
         if talk.has_more or request.method != b"GET":
             raise _RefusalError(400, "Ask for a WebSocket with GET, and wait for the answer.")
         try:
             return WebSocket(carrier, request)
         except (BadUpgradeError, h11.ProtocolError, UnicodeError) as error:
             raise _RefusalError(400, "That is not a request for WebSocket version 13.") from error
+
+    def _logged(self, status: int, why: str, **headers: str) -> _RefusalError:
+        """For what only the host can mend. A browser shows nobody why it got no WebSocket."""
+        if self._warnings[why].take(trio.current_time()):
+            log.warning("refused a WebSocket: %s", why)
+        return _RefusalError(status, why, **headers)

@@ -5,15 +5,17 @@ import logging
 import socket
 import ssl
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 import trio
 
 from .. import limits
 from ..errors import StartupError
-from .connection import Caller, Carrier
+from .carrier import Carrier
+from .connection import Caller
 from .gateway import Gateway
 from .http import Http
 from .optional import OptionalLayer
@@ -65,24 +67,28 @@ def _why_not(error: OSError, host: str | None, port: int) -> str:
 
 
 class _Fork:
-    """Passes messages on, but keeps the bytes of a socket that turns out to speak HTTP."""
+    """Passes messages on, but keeps the pieces of a socket that turns out to speak HTTP."""
 
     def __init__(self, outer: OptionalLayer) -> None:
-        self.request = b""
+        self.request: Iterable[bytes] = ()
         self.playing = trio.CancelScope()
         self._outer = outer
         self._is_game = False
 
     def unwrap(self, data: bytes) -> Iterator[bytes]:
-        for plain in self._outer.unwrap(data):
-            # A request starts with a capital, and a message with the top byte of a small length.
-            if not (self._is_game or self.request):
+        pieces = self._outer.unwrap(data)
+        if self.request:  # a read may come before the cancellation is seen
+            self.request = chain(self.request, pieces)
+            return
+        for plain in pieces:
+            if plain and not self._is_game:
+                # A request starts with a capital, and a message with the top byte of a length.
                 self._is_game = self._outer.secure and not plain[:1].isupper()
-            if self._is_game:
-                yield plain
-            else:
-                self.request += plain
-                self.playing.cancel()
+                if not self._is_game:
+                    self.request = chain([plain], pieces)
+                    self.playing.cancel()
+                    return
+            yield plain
 
     def write(self, data: bytes) -> None:
         if not self.request:

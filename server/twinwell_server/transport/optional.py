@@ -1,8 +1,8 @@
 """A carrier that the client chooses by its first byte."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from .connection import Carrier
+from .carrier import Carrier, within
 
 Offers = Mapping[bytes, Callable[[Carrier], Carrier]]
 
@@ -20,11 +20,7 @@ class OptionalLayer:
         return self._inner is not None
 
     def unwrap(self, data: bytes) -> Iterator[bytes]:
-        for chunk in self._outer.unwrap(data):
-            if not self._heard and (chosen := self._offers.get(chunk[:1])):
-                self._inner = chosen(_Unwrapped(self._outer))
-            self._heard = True
-            yield from self._inner.unwrap(chunk) if self._inner else (chunk,)
+        return within(self._outer.unwrap(data), self._open)
 
     def write(self, data: bytes) -> None:
         if self._heard:
@@ -32,6 +28,12 @@ class OptionalLayer:
 
     def close(self) -> None:
         (self._inner or self._outer).close()
+
+    def _open(self, piece: bytes) -> Iterable[bytes]:
+        if not self._heard and (chosen := self._offers.get(piece[:1])):
+            self._inner = chosen(_Unwrapped(self._outer))
+        self._heard = True
+        return self._inner.unwrap(piece) if self._inner else (piece,)
 
 
 class _Unwrapped:

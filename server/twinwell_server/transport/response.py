@@ -1,10 +1,24 @@
 """What a site answers a request with."""
 
 import gzip
+import html
 import io
+from base64 import b64encode
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from http import HTTPStatus
+
+from ..limits import HTTP_RETRY_SECONDS
+
+# A browser heeds `Refresh` only for a link with no `#`, and an invitation has one.
+_RELOAD = f"setTimeout(() => location.reload(), {HTTP_RETRY_SECONDS}e3 * (0.5 + Math.random()))"
+_RELOAD_HASH = b64encode(sha256(_RELOAD.encode()).digest()).decode()
+_WAITING = {
+    "Content-Type": "text/html; charset=utf-8",
+    "Content-Security-Policy": f"default-src 'none'; script-src 'sha256-{_RELOAD_HASH}'",
+    **dict.fromkeys(("Retry-After", "Refresh"), str(HTTP_RETRY_SECONDS)),
+}
 
 
 class Body:
@@ -32,6 +46,12 @@ class Response:
     def refusal(status: HTTPStatus, why: str, headers: Mapping[str, str] = {}) -> "Response":
         plain = {"Content-Type": "text/plain; charset=utf-8", "Cache-Control": "no-store"}
         return Response(status, Body(f"{why}\n".encode()), {**plain, **headers})
+
+    @staticmethod
+    def not_yet(status: HTTPStatus, why: str, headers: Mapping[str, str] = {}) -> "Response":
+        """A refusal that a browser tries again."""
+        page = f"<p>{html.escape(why)} This page will reload by itself.<script>{_RELOAD}</script>"
+        return Response.refusal(status, page, {**_WAITING, **headers})
 
 
 Site = Callable[[str], Response]  # from a path, still percent-encoded and with no query

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from nacl.exceptions import CryptoError
 from nacl.public import Box, PrivateKey, PublicKey
 
-from .connection import Carrier
+from .carrier import Carrier, take_records, within
 
 OPENING = b"\x01"  # which starts neither TLS nor a message
 _OPENING_BYTES = len(OPENING) + PublicKey.SIZE
@@ -25,16 +25,7 @@ class Sealed:
         self._received = self._sent = 0
 
     def unwrap(self, data: bytes) -> Iterator[bytes]:
-        for sealed in self._outer.unwrap(data):
-            self._unread += sealed
-            try:
-                if not self._box and len(self._unread) >= _OPENING_BYTES:
-                    self._box = self._agree()
-                plain = b"".join(self._open_boxes(self._box)) if self._box else b""
-            except CryptoError as error:
-                raise ConnectionAbortedError from error
-            if plain:
-                yield plain
+        return within(self._outer.unwrap(data), self._open)
 
     def write(self, data: bytes) -> None:
         if self._box:
@@ -44,21 +35,25 @@ class Sealed:
     def close(self) -> None:
         self._outer.close()
 
+    def _open(self, sealed: bytes) -> Iterator[bytes]:
+        self._unread += sealed
+        try:
+            if not self._box:
+                if len(self._unread) < _OPENING_BYTES:
+                    return
+                self._box = self._agree()
+            for record in take_records(self._unread, _LENGTH_BYTES):
+                nonce = _nonce(_FROM_CLIENT, self._received)
+                self._received += 1
+                yield self._box.decrypt(record[_LENGTH_BYTES:], nonce)
+        except CryptoError as error:
+            raise ConnectionAbortedError from error
+
     def _agree(self) -> Box:
-        ours, theirs = PrivateKey.generate(), self._take(len(OPENING), _OPENING_BYTES)
+        ours, theirs = PrivateKey.generate(), bytes(self._unread[len(OPENING) : _OPENING_BYTES])
+        del self._unread[:_OPENING_BYTES]
         self._outer.write(bytes(ours.public_key))
         return Box(ours, PublicKey(theirs))
-
-    def _open_boxes(self, box: Box) -> Iterator[bytes]:
-        unread = self._unread
-        while len(unread) >= (end := _LENGTH_BYTES + int.from_bytes(unread[:_LENGTH_BYTES])):
-            yield box.decrypt(self._take(_LENGTH_BYTES, end), _nonce(_FROM_CLIENT, self._received))
-            self._received += 1
-
-    def _take(self, start: int, end: int) -> bytes:
-        taken = bytes(self._unread[start:end])
-        del self._unread[:end]
-        return taken
 
 
 def _nonce(sender: bytes, count: int) -> bytes:

@@ -4,9 +4,10 @@ import ssl
 from collections.abc import Iterator
 from contextlib import suppress
 
-from .connection import Carrier
+from .carrier import Carrier, take_records, within
 
 HANDSHAKE = b"\x16"  # TLS's first byte, which starts neither a message nor a request
+_HEAD_BYTES = 5
 _RECORD_BYTES = 16 * 1024
 
 
@@ -15,20 +16,11 @@ class Tls:
         self._outer = outer
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=True)
+        self._unread = bytearray()
         self._secure = False
 
     def unwrap(self, data: bytes) -> Iterator[bytes]:
-        for encrypted in self._outer.unwrap(data):
-            self._incoming.write(encrypted)
-            try:
-                if not self._secure:
-                    self._shake_hands()
-                while self._incoming.pending or self._tls.pending():
-                    if not (plain := self._tls.read(_RECORD_BYTES)):
-                        raise ConnectionAbortedError
-                    yield plain
-            except ssl.SSLWantReadError:
-                pass
+        return within(self._outer.unwrap(data), self._open)
 
     def write(self, data: bytes) -> None:
         if self._secure:
@@ -46,6 +38,19 @@ class Tls:
                 self._tls.unwrap()
             self._outer.write(self._outgoing.read())
         self._outer.close()
+
+    def _open(self, encrypted: bytes) -> Iterator[bytes]:
+        """A record at a time, or OpenSSL would work through any number that carry nothing."""
+        self._unread += encrypted
+        for record in take_records(self._unread, _HEAD_BYTES):
+            self._incoming.write(record)
+            plain = b""
+            with suppress(ssl.SSLWantReadError):
+                if not self._secure:
+                    self._shake_hands()
+                elif not (plain := self._tls.read(_RECORD_BYTES)):
+                    raise ConnectionAbortedError
+            yield plain
 
     def _shake_hands(self) -> None:
         try:

@@ -7,7 +7,9 @@ from wsproto import ConnectionType, WSConnection, events
 from wsproto.connection import ConnectionState
 from wsproto.frame_protocol import CloseReason
 
-from .connection import Carrier
+from .carrier import Carrier, within
+
+_TEXT = events.CloseConnection(CloseReason.UNSUPPORTED_DATA, "send binary frames")
 
 
 class WebSocket:
@@ -20,28 +22,7 @@ class WebSocket:
         outer.write(self._socket.send(events.AcceptConnection()))
 
     def unwrap(self, data: bytes) -> Iterator[bytes]:
-        for framed in self._outer.unwrap(data):
-            self._socket.receive_data(framed)
-            # Joined, and with one pong for all, so that tiny frames buy a client nothing.
-            carried, ping, end = bytearray(), None, None
-            for event in self._socket.events():
-                if isinstance(event, events.BytesMessage):
-                    carried += event.data
-                elif isinstance(event, events.Ping):
-                    ping = event
-                elif isinstance(event, events.TextMessage):
-                    end = events.CloseConnection(CloseReason.UNSUPPORTED_DATA, "send binary frames")
-                    break
-                elif isinstance(event, events.CloseConnection):
-                    end = event.response()
-                    break
-            if ping:
-                self._send(ping.response())
-            if carried:
-                yield bytes(carried)
-            if end:
-                self._end(end)
-                raise ConnectionAbortedError
+        return within(self._outer.unwrap(data), self._open)
 
     def write(self, data: bytes) -> None:
         if data:
@@ -50,6 +31,16 @@ class WebSocket:
     def close(self) -> None:
         self._end(events.CloseConnection(CloseReason.NORMAL_CLOSURE))
         self._outer.close()
+
+    def _open(self, framed: bytes) -> Iterator[bytes]:
+        self._socket.receive_data(framed)
+        for event in self._socket.events():
+            if isinstance(event, events.Ping):
+                self._send(event.response())
+            elif isinstance(event, events.TextMessage | events.CloseConnection):
+                self._end(event.response() if isinstance(event, events.CloseConnection) else _TEXT)
+                raise ConnectionAbortedError
+            yield bytes(event.data) if isinstance(event, events.BytesMessage) else b""
 
     def _send(self, event: events.Event) -> None:
         if self._socket.state is ConnectionState.OPEN:

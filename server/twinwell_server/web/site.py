@@ -50,15 +50,16 @@ _NOT_FOUND = Response.refusal(HTTPStatus.NOT_FOUND, "No room or file can have th
 
 def _response(name: str, data: bytes, caching: str) -> Response:
     kind = _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
-    headers = {**_HEADERS, "Content-Type": kind, "Cache-Control": caching}
+    # Some proxies add scripts or minify ours, unless told not to.
+    headers = {**_HEADERS, "Content-Type": kind, "Cache-Control": f"{caching}, no-transform"}
     return Response(HTTPStatus.OK, Body(data), headers)
 
 
 class Site:
     def __init__(self) -> None:
         self._files: dict[str, Response] = {}
-        why = "The server is getting the game ready for browsers. This page will reload by itself."
-        self._page = Response.refusal(HTTPStatus.SERVICE_UNAVAILABLE, why, {"Refresh": "2"})
+        why = "The server is getting the game ready for browsers."
+        self._page = Response.not_yet(HTTPStatus.SERVICE_UNAVAILABLE, why)
 
     def answer(self, path: str) -> Response:
         if file := self._files.get(path):
