@@ -4,12 +4,17 @@ from ..address import Address
 from ..net.link import BrokenLinkError, LinkError, Receiver
 from .host import Buffer, Host
 
+_BY_STATUS = {
+    200: "answers, but no WebSocket gets through to it. A proxy on the way must pass on the "
+    "Upgrade header; the host's log may say more",
+    429: "is busy; try again in a moment",
+    503: "is busy; try again in a moment",
+}
+
 
 class WebSocketLink:
     def __init__(self, host: Host, address: Address, receiver: Receiver) -> None:
-        self._receiver = receiver
-        # A page is never told why a socket failed.
-        self._error = LinkError(f"the server at {address.server} is gone, or cannot be reached")
+        self._receiver, self._server = receiver, address.server
         self._socket = host.dial(self)
 
     def send(self, data: bytes) -> None:
@@ -19,11 +24,14 @@ class WebSocketLink:
         self._socket.close()
 
     def opened(self) -> None:
-        self._error = BrokenLinkError("the connection closed")
         self._receiver.opened("")
 
     def received(self, data: Buffer) -> None:
         self._receiver.received(data.to_bytes())
 
     def closed(self) -> None:
-        self._receiver.closed(self._error)
+        self._receiver.closed(BrokenLinkError("the connection closed"))
+
+    def refused(self, status: int) -> None:
+        why = _BY_STATUS.get(status, "is gone, or cannot be reached")
+        self._receiver.closed(LinkError(f"the server at {self._server} {why}"))

@@ -9,6 +9,7 @@ from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 from ..address import Address
 from .link import BrokenLinkError, Connect, LinkError, Receiver, not_our_server
 
+_TOO_MANY_REQUESTS = 429
 _GATEWAY_STATUSES = range(502, 600)
 
 
@@ -68,9 +69,9 @@ class _WebSocketLink:
 
 
 def _explain(address: Address, status: int) -> LinkError:
-    advice = (
-        "the host should check that tetris-server is running behind their tunnel or proxy"
-        if status in _GATEWAY_STATUSES
-        else "check the link, and that the host's proxy passes WebSockets on"
-    )
+    advice = "check the link, and that the host's proxy passes WebSockets on"
+    if status in _GATEWAY_STATUSES:
+        advice = "the host should check that tetris-server is running behind their tunnel or proxy"
+    elif status == _TOO_MANY_REQUESTS:
+        advice = "it is busy, so try again in a moment"
     return LinkError(f"{address.web_host} answers with HTTP status {status}; {advice}")

@@ -118,14 +118,16 @@ class Shell:
         # For a player who has bound Ctrl, Ctrl-C in play is two moves that overlap.
         is_slip = key.modifiers and self._ctrl_is_bound and top.is_playing
         if key.phase is Phase.PRESS and not is_slip:
-            if key.name == "ctrl+c":
-                return self._ask_to_quit(top)
-            if key.name == "ctrl+z":
-                self._terminal.suspend()
-                return None
-            if key.name == "ctrl+l":
-                self._terminal.painter.forget()
-                return None
+            # A tab can neither quit nor be suspended.
+            match "" if self._around.page else key.name:
+                case "ctrl+c":
+                    return self._ask_to_quit(top)
+                case "ctrl+z":
+                    self._terminal.suspend()
+                    return None
+                case "ctrl+l":
+                    self._terminal.painter.forget()
+                    return None
             if key.text in _QUESTION_MARKS and not top.takes_text and not top.overlay:
                 return Push(Help(self.context, top))
         return top.key(key)

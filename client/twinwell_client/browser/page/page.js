@@ -1,7 +1,8 @@
 // From the link to the game: ask for a name while Python loads, then hand the window over to it.
 
+import { download as fetchFile, importModule, lostServer } from "./files.js";
 import { ask_for_file, copy, download, speaker, timers } from "./host.js";
-import { download as fetchFile, loadPython, lostServer } from "./python.js";
+import { loadPython } from "./python.js";
 import { dial } from "./socket.js";
 import { note, Profile, recall } from "./storage.js";
 import { attach, openTerminal } from "./terminal.js";
@@ -10,10 +11,19 @@ const NO_KEYBOARD =
   "This device seems to have no keyboard, and the game cannot be played by touch. " +
   "Plug one in, or open the link on a computer.";
 const DOWNLOAD_SHARE = 0.8; // of the progress bar
+// A room's name is read from the path as the server reads it.
+const STRAY_PERCENT = /%(?![\da-f]{2})/gi;
+const ENDS = /^[/ ]+|[/ ]+$/g;
 
 const element = (id) => document.getElementById(id);
 const painted = () =>
   document.hidden || new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+// To trouble.js, which heeds only the errors of our files.
+function report(error) {
+  console.error(error);
+  dispatchEvent(new ErrorEvent("error", { error, filename: import.meta.url }));
+}
 
 let app;
 window.twinwell = { screen: () => app?.screen() ?? "" };
@@ -24,7 +34,10 @@ function readLink() {
   const fragment = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const earlier = recall("sessionStorage", "visit") ?? {};
   const isOn = (flag) => (query.get(flag) ?? "0") !== "0";
-  const room = decodeURIComponent(location.pathname).replace(/^\/+|\/+$/g, "");
+  const room = decodeURIComponent(location.pathname.replace(STRAY_PERCENT, "%25")).replace(
+    ENDS,
+    "",
+  );
   const visit = {
     name: query.get("name") ?? fragment.get("name") ?? earlier.name ?? "",
     password: fragment.get("password") ?? earlier.password ?? "",
@@ -35,7 +48,7 @@ function readLink() {
       fragment.get("room-password") ?? (earlier.room === room ? earlier.room_password : ""),
   };
   note("sessionStorage", "visit", visit);
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.origin + location.pathname);
   return { ...visit, ready: isOn("ready") };
 }
 
@@ -51,6 +64,7 @@ function offerName(name) {
 
 function askName() {
   element("form").hidden = false;
+  element("name").focus();
   element("name").select();
   return new Promise((resolve) => {
     element("form").onsubmit = (event) => {
@@ -62,19 +76,18 @@ function askName() {
 }
 
 async function load(profile) {
+  element("status").textContent = "Downloading the game…";
   const manifest = await fetchFile(element("manifest").href);
   const { files } = await manifest.json().catch(lostServer);
-  const importFile = (name) =>
-    import(files[name].url).catch((error) => {
-      throw error instanceof TypeError ? lostServer() : error;
-    });
+  const importFile = (name) => importModule(files[name].url);
   const [python, terminal] = await Promise.all([
     loadPython(files, importFile, profile, (share) => {
       element("progress").value = share * DOWNLOAD_SHARE;
-      if (share === 1) element("status").textContent = "Starting the game…";
+      element("status").textContent = `${share === 1 ? "Starting" : "Downloading"} the game…`;
     }),
     openTerminal(element("terminal"), importFile),
     importFile("nacl-fast.min.js"), // which sets `window.nacl`
+    fetchFile(new URL("clock.js", import.meta.url)).then((each) => each.blob()), // for a worker
   ]);
   element("progress").value = (1 + DOWNLOAD_SHARE) / 2;
   await painted();
@@ -90,7 +103,7 @@ async function main() {
   const link = readLink();
   const profile = new Profile();
   const loading = load(profile);
-  loading.catch(reportError);
+  loading.catch(report);
   const room = Object.assign(document.createElement("bdi"), { textContent: link.room || "main" });
   element("invitation").replaceChildren("Versus Tetris, in the room “", room, "”.");
   element("name").value ||= link.name || (recall("localStorage", "name") ?? "");
@@ -98,7 +111,6 @@ async function main() {
   if (touchOnly) element("trouble").textContent = NO_KEYBOARD;
 
   const asking = !link.name || touchOnly;
-  element("form").hidden = !asking;
   let name = asking ? await askName() : link.name;
   const { App, terminal } = await loading;
   while (App.fault_in_name(name)) {
@@ -123,7 +135,7 @@ async function main() {
       terminal.textarea.readOnly = !typing;
     },
     set_background(colour) {
-      document.body.style.background = colour;
+      element("terminal").style.background = colour;
     },
   });
   app.start.callKwargs({ ...link, origin: location.origin, name });
@@ -141,4 +153,4 @@ async function main() {
   navigator.locks?.request("playing", { mode: "shared" }, () => new Promise(() => {}));
 }
 
-main().catch(reportError);
+if (!element("trouble").textContent) main().catch(report);

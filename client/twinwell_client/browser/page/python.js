@@ -1,20 +1,12 @@
 // Downloading Pyodide and starting it, with every module as a plain file that keeps its bytecode.
 
+import { download, lostServer } from "./files.js";
 import { Folder, putFile } from "./storage.js";
 
 const LIBRARY = "/library";
 const ZIP_ENTRY = 0x04034b50;
 const COUNTED = ["pyodide.asm.wasm", "python.zip"]; // nearly all of the bytes
 const BYTECODE_DELAY_MS = 1000;
-
-export function lostServer() {
-  throw new DOMException("a download failed", "NetworkError");
-}
-
-export async function download(url) {
-  const response = await fetch(url).catch(lostServer);
-  return response.ok ? response : lostServer();
-}
 
 // `progress` is told the share that has been downloaded.
 export async function loadPython(files, importFile, profile, progress) {
@@ -30,8 +22,9 @@ export async function loadPython(files, importFile, profile, progress) {
   );
   const bytecode = new Folder("/bytecode");
   const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map(importFile);
-  const starting = Promise.all(modules).then(([{ loadPyodide }]) =>
-    startPyodide(loadPyodide, files, wasm, async (FS) => {
+  const lock = download(files["pyodide-lock.json"].url).then((each) => each.text());
+  const starting = Promise.all([...modules, lock]).then((parts) =>
+    startPyodide(parts, files, wasm, async (FS) => {
       await Promise.all([bytecode.mount(FS), profile.mount(FS)]);
       unpack(FS, await library);
     }),
@@ -51,12 +44,12 @@ async function readCounting(response, count) {
 }
 
 // Pyodide cannot be handed a download, and waits for ever if its WebAssembly does not compile.
-function startPyodide(loadPyodide, files, wasm, fsInit) {
+function startPyodide([{ loadPyodide }, core, lockFileContents], files, wasm, fsInit) {
   const { fetch } = window;
   const { instantiateStreaming } = WebAssembly;
   const ready = { [files["pyodide.asm.wasm"].url]: wasm, "/none": Promise.resolve(new Response()) };
   return new Promise((resolve, reject) => {
-    window.fetch = (url) => ready[url.pathname] ?? fetch(url).catch(lostServer);
+    window.fetch = (url) => ready[url.pathname] ?? fetch(url);
     WebAssembly.instantiateStreaming = (...all) => {
       const instance = instantiateStreaming(...all);
       instance.catch((error) => error.name === "CompileError" && reject(error));
@@ -64,6 +57,8 @@ function startPyodide(loadPyodide, files, wasm, fsInit) {
     };
     loadPyodide({
       indexURL: new URL(".", new URL(files["pyodide.mjs"].url, location)).href,
+      createPyodideModule: core.default,
+      lockFileContents,
       stdLibURL: "/none",
       env: {
         PYTHONPATH: `${LIBRARY}:${LIBRARY}/twinwell_client/browser/startup`,

@@ -1,12 +1,14 @@
 // xterm.js, filling the window. Keys go round it, since it would report no releases.
 
 import { note, recall } from "./storage.js";
+import { followTyping } from "./typing.js";
 
 const FONT = "'Cascadia Mono', 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 const FONT_PIXELS = 16;
 const SMALLEST_FONT_PIXELS = 6;
 const FEWEST = { columns: 80, rows: 24 };
 const INPUT_METHOD = 229; // the `keyCode` of a key that one has taken
+const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/;
 const OPTION_TYPES = /Mac|iP/.test(navigator.platform);
 
 // What each key types. Few browsers will say, and none over plain http, so presses teach us too.
@@ -77,32 +79,29 @@ function modifiersOf(event) {
 
 // Only the browser knows what such a key will come to, after a dead key or in an input method.
 function makesText(event) {
-  const { key, keyCode, isComposing } = event;
+  const { key, keyCode } = event;
   const plain = [...key].length === 1 && ["", "shift"].includes(modifiersOf(event));
-  return plain || isComposing || keyCode === INPUT_METHOD || key === "Dead";
+  return plain || keyCode === INPUT_METHOD || key === "Dead";
 }
 
 export function attach(terminal, element, app) {
   const { textarea } = terminal;
+  const finishTyping = followTyping(textarea, (text) => app.feed(text));
   terminal.attachCustomKeyEventHandler((event) => {
     const { type, code, key, repeat } = event;
     if (type === "keyup") {
       app.key_up(code);
     } else if (type === "keydown") {
       if (!textarea.readOnly && makesText(event)) return false;
+      if (!MODIFIER.test(key)) finishTyping();
       terminal.input("", true); // so that this key's frame is parsed at once, not on a timer
       if (app.key_down(code, key, modifiersOf(event), repeat)) event.preventDefault();
     }
     return false;
   });
-  textarea.addEventListener("beforeinput", (event) => {
-    if (event.inputType !== "insertText") return; // xterm.js sees to compositions and pastes
-    event.preventDefault();
-    app.feed(event.data);
-  });
   // With Ctrl, the wheel is the browser's zoom.
   element.addEventListener("wheel", (event) => event.ctrlKey && event.stopPropagation(), true);
-  terminal.onData((text) => text && app.feed(text));
+  terminal.onData((text) => text.startsWith("\x1b") && app.feed(text)); // the mouse, or a paste
   for (const [code, key] of Object.entries(layout)) app.learn_key(code, key);
 
   const loseKeys = () => app.lose_keys();

@@ -3,17 +3,40 @@
   var TOO_OLD =
     "This browser is too old for the game, or has WebAssembly turned off. " +
     "Use a recent Chrome, Edge, Firefox or Safari.";
+  var OURS = new URL("..", document.currentScript.src).href;
+  var RELOAD_MS = 2000;
+  var MOST_RELOADS = 20;
   var stopped = false;
 
   function stop(why) {
     if (stopped) return;
     stopped = true;
+    if (document.readyState !== "loading") return show(why);
+    document.addEventListener("readystatechange", show.bind(null, why), { once: true });
+  }
+
+  function show(why) {
     ["form", "progress", "status", "keys"].forEach(function (id) {
       document.getElementById(id).hidden = true;
     });
     document.getElementById("trouble").textContent = why;
     document.getElementById("door").hidden = false;
     document.getElementById("terminal").inert = true;
+  }
+
+  // The page cannot run without any of its files. Those that came are kept for the next try.
+  function reloadSoon() {
+    var reloads = history.state || 0;
+    if (reloads >= MOST_RELOADS) return explain({ name: "NetworkError" });
+    if (stopped) return;
+    stop("The server is busy, or cannot be reached. Trying again…");
+    history.replaceState(reloads + 1, "");
+    setTimeout(location.reload.bind(location), RELOAD_MS * (0.5 + Math.random()));
+  }
+
+  // Extensions and proxies add scripts of their own.
+  function isOurs(url) {
+    return String(url).indexOf(OURS) === 0;
   }
 
   function explain(error) {
@@ -33,8 +56,10 @@
   addEventListener(
     "error",
     function (event) {
-      if (event.target.tagName === "SCRIPT") explain({ name: "NetworkError" });
-      else if (event.error) explain(event.error);
+      var file = event.target;
+      var needed = file.type === "module" || file.rel === "stylesheet";
+      if (needed && isOurs(file.src || file.href)) reloadSoon();
+      else if (event.error && isOurs(event.filename)) explain(event.error);
     },
     true
   );
