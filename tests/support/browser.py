@@ -34,16 +34,18 @@ _FLAGS = (
     f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND,"
     " EXCLUDE 127.0.0.1, EXCLUDE localhost",
 )
+_OVER_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
 _CODES = {" ": "Space", "?": "Slash"}
 _MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 
 
 class Browser:
-    def __init__(self, folder, *flags, headless=True):
+    def __init__(self, folder, *flags, headless=True, inside=()):
+        """`inside` starts the command line, as for a network namespace."""
         flags = [*_FLAGS, f"--user-data-dir={folder}", *flags, *["--headless"] * headless]
         flags += ["--no-sandbox"] * (os.geteuid() == 0)
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", CHROMIUM, *flags],
+            [*inside, "sh", "-c", _OVER_PIPES, "sh", CHROMIUM, *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -94,7 +96,25 @@ class Browser:
                     self.events.append(message)
 
 
-class Tab:
+class Watched:
+    """Waiting on whatever has `text` and `errors`."""
+
+    def wait_for(self, *texts, gone=False, seconds=START_SECONDS):
+        def holds():
+            shown = self.text
+            return all((text in shown) != gone for text in texts)
+
+        self.wait_until(holds, f"{texts}{' to go' * gone}", seconds)
+
+    def wait_until(self, condition, what="the condition", seconds=PATIENCE):
+        try:
+            # Each look costs the tab some work, so they are spaced out.
+            return wait_until(lambda: condition() or time.sleep(0.04), what, seconds)
+        except AssertionError as error:
+            raise AssertionError(f"{error}; {self.errors}; it shows:\n{self.text}") from None
+
+
+class Tab(Watched):
     """Driven like a `terminal.Terminal`, but with keys as `KeyboardEvent.key` names them."""
 
     def __init__(self, browser, link, *, user=None, size=(1100, 700), script="", window=True):
@@ -119,6 +139,9 @@ class Tab:
 
     def close(self):
         self.browser.ask("Target.closeTarget", targetId=self.target).result(PATIENCE)
+
+    def ask(self, method, **params):
+        return self.browser.ask(method, self._session, **params)
 
     def call(self, method, **params):
         return self.browser.call(method, self._session, **params)
@@ -152,20 +175,6 @@ class Tab:
         script = "window.twinwell?.screen() || document.body?.innerText"
         answer = self.browser.ask("Runtime.evaluate", self._session, expression=script)
         return answer.result(START_SECONDS).get("result", {}).get("result", {}).get("value", "")
-
-    def wait_for(self, *texts, gone=False, seconds=START_SECONDS):
-        def holds():
-            shown = self.text
-            return all((text in shown) != gone for text in texts)
-
-        self.wait_until(holds, f"{texts}{' to go' * gone}", seconds)
-
-    def wait_until(self, condition, what="the condition", seconds=PATIENCE):
-        try:
-            # Each look costs the tab some work, so they are spaced out.
-            return wait_until(lambda: condition() or time.sleep(0.04), what, seconds)
-        except AssertionError as error:
-            raise AssertionError(f"{error}; {self.errors}; it shows:\n{self.text}") from None
 
     def down(self, key, code=None):
         self._modifiers |= _MODIFIERS.get(key, 0)

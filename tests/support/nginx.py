@@ -2,11 +2,13 @@
 
 import datetime
 import ipaddress
+import re
 import shutil
 import socket
 import ssl
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from cryptography import x509
@@ -14,10 +16,11 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.support.processes import wait_until
+from twinwell_protocol.limits import DEFAULT_PORT
 
 LOOPBACK = "127.0.0.1"
 
-# The location is the one that docs/hosting.md gives.
+_HOSTING = Path(__file__).parents[2] / "docs" / "hosting.md"
 _CONFIG = """
 daemon off;
 master_process off;
@@ -31,15 +34,7 @@ http {{
         listen 127.0.0.1:{port} ssl;
         ssl_certificate certificate.pem;
         ssl_certificate_key key.pem;
-        location / {{
-            proxy_pass http://127.0.0.1:{upstream};
-            proxy_http_version 1.1;
-            proxy_set_header Host $http_host;
-            proxy_set_header Upgrade $http_upgrade;
-            proxy_set_header Connection $http_connection;
-            proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
-            proxy_buffering off;
-        }}
+        {location}
     }}
 }}
 """
@@ -63,9 +58,14 @@ class Nginx:
         return ssl.create_default_context(cafile=self.certificate)
 
     @contextmanager
-    def in_front_of(self, upstream_port):
+    def in_front_of(self, upstream_port, without=None):
+        """As docs/hosting.md says, but for the line that sets the header `without`."""
+        [location] = re.findall(r"```nginx\n(.*?)```", _HOSTING.read_text(), re.DOTALL)
+        location = location.replace(f":{DEFAULT_PORT};", f":{upstream_port};")
+        location = re.sub(f"proxy_set_header {without} .*", "", location)
+        assert f"proxy_pass http://{LOOPBACK}:{upstream_port};" in location
         config = self._folder / "nginx.conf"
-        config.write_text(_CONFIG.format(port=self.port, upstream=upstream_port))
+        config.write_text(_CONFIG.format(port=self.port, location=location))
         program = ["nginx", "-p", self._folder, "-c", config, "-e", "stderr"]
         with subprocess.Popen(program) as process:
             try:
