@@ -71,7 +71,7 @@ STORIES = {
 
 
 @pytest.fixture(scope="module")
-def chat(browser, server):
+def chatting(browser, server):
     with Tab(browser, f"{server.page}/talk?name=kim#password=open%20sesame") as tab:
         tab.wait_for("★ kim")
         tab.send("Tab")
@@ -79,6 +79,13 @@ def chat(browser, server):
         tab.run(EVENTS)
         yield tab
         assert tab.errors == []
+
+
+@pytest.fixture
+def chat(chatting):
+    chatting.send(*["Backspace"] * 12)
+    wait_for_field(chatting, "")
+    return chatting
 
 
 def wait_for_field(tab, text):
@@ -96,8 +103,6 @@ def test_text_is_whole_before_the_next_key_whichever_events_bring_it(chat, story
     assert re.search(f"> {line} *(│|$)", shown, re.MULTILINE), shown
     chat.send(".")  # after any timer that would send it again
     wait_for_field(chat, rf"{line}\.")
-    chat.send(*["Backspace"] * (len(line) + 1))
-    wait_for_field(chat, "")
 
 
 @pytest.mark.parametrize(("line", "taken"), [("안녕", True), ("감사", False)])
@@ -113,7 +118,6 @@ def test_the_enter_that_ends_a_syllable_sends_the_whole_line(chat, line, taken):
     chat.wait_for(f"kim: {line}")
     wait_for_field(chat, "k")
     assert not chat.run("document.querySelector('.composition-view.active')")
-    chat.send("Backspace")
 
 
 def test_a_real_paste_arrives_once_between_the_keys_round_it(chat):
@@ -122,7 +126,6 @@ def test_a_real_paste_arrives_once_between_the_keys_round_it(chat):
         chat.call("Input.dispatchKeyEvent", type="rawKeyDown", commands=[command])
         chat.send(typed)
     wait_for_field(chat, "a-pasted-b")
-    chat.send(*["Backspace"] * 10)
 
 
 def test_with_ctrl_bound_ctrl_c_is_a_move_in_play_and_nothing_elsewhere(browser, server):
