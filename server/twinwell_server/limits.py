@@ -61,7 +61,6 @@ TUNNEL_RESTART_SECONDS = (1.0, 60.0)  # doubling from the one to the other
 
 # Rooms.
 MAX_ROOM_MEMBERS = 200
-BOTS_PER_ROOM = 4  # of those that the server starts
 MAX_LISTED_ROOMS = 200  # so that the list fits one message, whatever the names
 SMALL_ROOM = 8  # larger rooms hear of changes together, not one by one
 VIEWS_PER_SECOND = 400  # to all the people of a larger room

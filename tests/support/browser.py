@@ -190,6 +190,9 @@ class Tab(Watched):
             self.down(key, code)
             self.up(key, code)
 
+    def crash(self):
+        self.browser.ask("Page.crash", self._session)
+
     def reload(self):
         """Returns whether the page asked first."""
         asked, loads = "Page.javascriptDialogOpening", "Page.frameNavigated"

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypedDict, Unpack
+from typing import TypedDict, Unpack
+
+import msgspec
 
 from twinwell_protocol import checks
-from twinwell_protocol.limits import DEFAULT_ROOM
 
 from ..address import Address
 from ..cells.keys import Event, Report
@@ -16,7 +17,6 @@ from ..errors import ClientError
 from ..hosting.stay import Plan
 from ..profile import Profile, settings_file
 from ..profile.settings import Settings
-from ..screens.home.home import Home
 from ..terminal.decoder import KeyDecoder
 from ..ui.context import Surroundings
 from ..ui.intents import Intents, Notify
@@ -28,6 +28,7 @@ from .link import WebSocketLink
 from .runtime import TabRuntime
 from .speaker import TabSpeaker
 from .terminal import TabTerminal
+from .whereabouts import Place, Whereabouts
 
 _PROFILE = Profile(Path("/profile"), Path("/profile/config.toml"))  # the page keeps this folder
 _NO_STORAGE = "this browser is not storing anything, so your name and settings will not last"
@@ -44,15 +45,7 @@ class Visit(TypedDict):
     player_key: str
     ready: bool
     watch: bool
-
-
-class _Place(NamedTuple):
-    """What a reload comes back to."""
-
-    room: str
-    password: str
-    room_password: str
-    watch: bool
+    place: str  # as it was remembered, if the page has been reloaded
 
 
 class _Page:
@@ -71,7 +64,7 @@ class App:
         self._host, self._runtime = host, TabRuntime(host)
         self._terminal, self._keyboard, self._decoder = TabTerminal(host), Keyboard(), KeyDecoder()
         self._terminal.key_caps = self._keyboard.caps
-        self._remembered: tuple[str, _Place] | None = None
+        self._remembered: tuple[str, str, Place] | None = None
 
     @staticmethod
     def fault_in_name(name: str) -> str:
@@ -91,7 +84,6 @@ class App:
         )
         self._shell = Shell(around, settings, self._ended)
         room = visit["room"] and checks.room_name(visit["room"])
-        self._place = _Place(room, visit["password"], visit["room_password"], visit["watch"])
         plan = Plan(
             settings.name,
             server._replace(room=room),
@@ -101,7 +93,8 @@ class App:
             watch=visit["watch"],
             player_key=visit["player_key"],
         )
-        intents: list[Intents] = [Push(Home(self._shell.context, plan))]
+        self._whereabouts = Whereabouts(self._shell, plan, visit["place"])
+        intents: list[Intents] = [Push(self._whereabouts.home)]
         intents += [Notify(f"warning: {each}") for each in warnings[:1]]
         self._shell.do(intents)
         gc.freeze()  # or each full collection would walk every module
@@ -156,17 +149,13 @@ class App:
         return event is not None
 
     def _remember(self) -> None:
-        context, before = self._shell.context, self._remembered
-        session = context.stay.session if context.stay else None
-        if session and session.room and session.joining:
-            room = "" if session.room.name == DEFAULT_ROOM else session.room.name
-            joined = session.joining
-            self._place = _Place(room, session.password, joined.password, joined.watch)
-        self._remembered = context.settings.name, self._place
+        name, place = self._shell.context.settings.name, self._whereabouts.look()
+        password = self._whereabouts.home.plan.password
+        before, self._remembered = self._remembered, (name, password, place)
         if self._remembered != before:
-            self._host.remember(context.settings.name, *self._place)
-        if before and before[0] != context.settings.name:
-            self._host.offer_name(context.settings.name)
+            self._host.remember(name, password, place.room, msgspec.json.encode(place).decode())
+        if before and before[0] != name:
+            self._host.offer_name(name)
 
     def _ended(self, error: ClientError | None) -> None:
         raise error or AssertionError("a tab's home screen has no way out")

@@ -23,6 +23,9 @@ class SocketListener(Protocol):
 
     def closed(self) -> None: ...
 
+    def refused(self, status: int) -> None:
+        """It never opened. The server answers a plain request so, or with 0 not at all."""
+
 
 class Host(Protocol):
     def wake_in(self, seconds: float) -> None:
@@ -56,9 +59,7 @@ class Host(Protocol):
 
     def download(self, name: str, data: bytes) -> None: ...
 
-    def remember(
-        self, name: str, room: str, password: str, room_password: str, watch: bool
-    ) -> None:
+    def remember(self, name: str, password: str, room: str, place: str) -> None:
         """For a reload to come back to."""
 
     def offer_name(self, name: str) -> None:

@@ -2,9 +2,10 @@
 
 import { download as fetchFile, importModule, lostServer } from "./files.js";
 import { ask_for_file, copy, download, speaker, timers } from "./host.js";
+import { note, recall } from "./notes.js";
 import { loadPython } from "./python.js";
 import { dial } from "./socket.js";
-import { note, Profile, recall } from "./storage.js";
+import { Profile } from "./storage.js";
 import { attach, openTerminal } from "./terminal.js";
 
 const NO_KEYBOARD =
@@ -28,33 +29,34 @@ function report(error) {
 let app;
 window.twinwell = { screen: () => app?.screen() ?? "" };
 
-// The address bar keeps only the room, so that it is safe to show. This tab remembers the rest.
+// The address bar keeps only the room, so that it is safe to show. Its entry in the history keeps
+// the rest of the link, for a reload or Back; the tab keeps who we are, for its next link too.
 function readLink() {
   const query = new URLSearchParams(location.search);
   const fragment = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
-  const earlier = recall("sessionStorage", "visit") ?? {};
   const isOn = (flag) => (query.get(flag) ?? "0") !== "0";
-  const room = decodeURIComponent(location.pathname.replace(STRAY_PERCENT, "%25")).replace(
-    ENDS,
-    "",
-  );
+  const path = decodeURIComponent(location.pathname.replace(STRAY_PERCENT, "%25"));
+  const link = history.state?.link ?? {
+    room: path.replace(ENDS, ""),
+    room_password: fragment.get("room-password") ?? "",
+    player_key: fragment.get("player-key") ?? "",
+    watch: isOn("watch"),
+    place: "",
+  };
+  const earlier = recall("sessionStorage", "visit") ?? {};
   const visit = {
     name: query.get("name") ?? fragment.get("name") ?? earlier.name ?? "",
     password: fragment.get("password") ?? earlier.password ?? "",
-    player_key: fragment.get("player-key") ?? earlier.player_key ?? "",
-    room,
-    watch: query.has("watch") ? isOn("watch") : Boolean(earlier.room === room && earlier.watch),
-    room_password:
-      fragment.get("room-password") ?? (earlier.room === room ? earlier.room_password : ""),
   };
   note("sessionStorage", "visit", visit);
-  history.replaceState(null, "", location.origin + location.pathname);
-  return { ...visit, ready: isOn("ready") };
+  history.replaceState({ link }, "", location.origin + location.pathname);
+  return { ...link, ...visit, ready: isOn("ready") };
 }
 
-function remember(name, room, password, room_password, watch) {
-  note("sessionStorage", "visit", { name, password, room, room_password, watch });
-  history.replaceState(null, "", `${location.origin}/${encodeURIComponent(room)}`);
+function remember(name, password, room, place) {
+  note("sessionStorage", "visit", { name, password });
+  const link = { room, room_password: "", player_key: "", watch: false, place };
+  history.replaceState({ link }, "", `${location.origin}/${encodeURIComponent(room)}`);
   document.title = room ? `${room} · Twinwell` : "Twinwell";
 }
 
@@ -148,7 +150,7 @@ async function main() {
   addEventListener("beforeunload", (event) => app.is_playing() && event.preventDefault());
   // A page that comes back from the history, or is given a new password, starts afresh.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
-  addEventListener("hashchange", () => location.reload());
+  addEventListener("popstate", () => location.reload());
   // Browsers do not put a tab to sleep while it holds a lock.
   navigator.locks?.request("playing", { mode: "shared" }, () => new Promise(() => {}));
 }

@@ -1,24 +1,11 @@
 // What outlasts the page. Where the browser refuses storage, the game runs without it.
 
+import { Seats } from "./seats.js";
+
 const STORE = "files";
 const AS_STORED = 0; // the date of a file that has not changed since
 const SECRET = "/profile/identities/secret";
 const SEAT = /\/seat-[^/]*$/;
-
-// Small values that the page needs before Python is up. `area` names a storage of the window.
-export function recall(area, key) {
-  try {
-    return JSON.parse(window[area].getItem(key));
-  } catch {
-    return null;
-  }
-}
-
-export function note(area, key, value) {
-  try {
-    window[area].setItem(key, JSON.stringify(value));
-  } catch {}
-}
 
 export function putFile(FS, path, data, date = AS_STORED) {
   FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
@@ -112,19 +99,16 @@ export class Folder {
   }
 }
 
-// Tabs hear of each other's changes, but a seat is one tab's own until that tab goes.
+// Tabs hear of each other's changes, but for their seats.
 export class Profile extends Folder {
   constructor() {
     super("/profile");
-    this.seats = this.takeSeats();
+    this.seats = new Seats();
     this.others = new BroadcastChannel(this.root);
     const mounted = new Promise((resolve) => {
       this.onMounted = resolve;
     });
     this.others.onmessage = ({ data }) => mounted.then(() => this.apply(data));
-    addEventListener("pagehide", () => {
-      note("localStorage", "seats", { ...recall("localStorage", "seats"), ...this.seats });
-    });
   }
 
   // The store keeps whichever came first, so tabs that start together are still one player.
@@ -137,25 +121,17 @@ export class Profile extends Folder {
     });
   }
 
-  takeSeats() {
-    const seats = recall("localStorage", "seats") ?? {};
-    note("localStorage", "seats", {});
-    return seats;
-  }
-
   async mount(FS) {
     await super.mount(FS);
-    const seats = Object.entries(this.seats);
-    this.apply(seats.map(([path, token]) => ({ path, data: Uint8Array.from(token) })));
+    this.apply(this.seats.takeOver());
     this.onMounted();
   }
 
   save() {
     const shared = [];
     for (const change of this.takeChanges()) {
-      if (!SEAT.test(change.path)) shared.push(change);
-      else if (change.data) this.seats[change.path] = [...change.data];
-      else delete this.seats[change.path];
+      if (SEAT.test(change.path)) this.seats.change(change);
+      else shared.push(change);
     }
     super.save(shared);
     if (shared.length) this.others.postMessage(shared);

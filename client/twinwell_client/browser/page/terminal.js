@@ -1,6 +1,6 @@
 // xterm.js, filling the window. Keys go round it, since it would report no releases.
 
-import { note, recall } from "./storage.js";
+import { note, recall } from "./notes.js";
 import { followTyping } from "./typing.js";
 
 const FONT = "'Cascadia Mono', 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";

@@ -26,11 +26,12 @@
 
   // The page cannot run without any of its files. Those that came are kept for the next try.
   function reloadSoon() {
-    var reloads = history.state || 0;
+    var state = history.state || {};
+    var reloads = state.reloads || 0;
     if (reloads >= MOST_RELOADS) return explain({ name: "NetworkError" });
     if (stopped) return;
     stop("The server is busy, or cannot be reached. Trying again…");
-    history.replaceState(reloads + 1, "");
+    history.replaceState({ link: state.link, reloads: reloads + 1 }, "");
     setTimeout(location.reload.bind(location), RELOAD_MS * (0.5 + Math.random()));
   }
 
