@@ -11,7 +11,7 @@ from tests.support.monkey import Monkeys
 from tests.support.rooms import seen
 from tests.support.stand_ins import choose
 from tests.support.terminal import ENTER, ESCAPE, TAB
-from tests.support.typist import wait_for_play
+from tests.support.typist import top_out, wait_for_play
 from tests.support.whole_client import WholeTab
 from twinwell_client.invitation import Invitation
 from twinwell_client.net.driver import PATIENCE_SECONDS
@@ -71,6 +71,22 @@ def in_a_round(tab):
     wait_for_play(tab, 1)
 
 
+def at_a_result(tab):
+    in_a_round(tab)
+    top_out(tab, "YOU LOSE")
+
+
+def in_a_tournament(tab):
+    in_room(tab)
+    tab.session.request(m.Configure(m.RoomOptions(tournament="knockout", first_to=2)))
+    ready(tab.world.client("bob", "club"))
+    tab.send(ENTER)
+    wait_for_play(tab, 1)
+    top_out(tab, "YOU LOSE")
+    tab.wait_for("play again")
+    tab.send(ESCAPE)
+
+
 def against_a_bot(tab):
     at_home(tab)
     choose(tab, "Play a bot")
@@ -85,6 +101,8 @@ SCREENS = {
     in_another_room: "Room attic",
     at_home: "in the room club",
     in_a_round: "bob",
+    at_a_result: "Room attic",
+    in_a_tournament: "Your match with bob is up",
     against_a_bot: "Bot 1",
 }
 

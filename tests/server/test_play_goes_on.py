@@ -24,6 +24,7 @@ from twinwell_engine import Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.standings import ranked
 from twinwell_protocol.tournaments import Format
+from twinwell_server.logic.formats import tournament_of
 
 CALL_SECONDS = 10
 STEP_SECONDS = 0.25
@@ -137,6 +138,18 @@ class Evening(RuleBasedStateMachine):
         with self.resources:
             if self.people and self.room.programme.under_way:
                 self.check_that_it_ends()
+            if self.people and self.format == Format.ROUND_ROBIN:
+                self.check_that_meeting_a_leaver_first_decided_nothing()
+
+    def check_that_meeting_a_leaver_first_decided_nothing(self):
+        tournament = self.room.programme.contest.tournament
+        ledger = tournament.ledger.copy()
+        ledger.scores = {
+            match: score
+            for match, score in reversed(ledger.scores.items())
+            if not any(ledger.entries[who].withdrawn for who in score.players)
+        }
+        assert tournament_of(ledger).ranking() == tournament.ranking()
 
     def check_that_it_ends(self):
         """One entrant who stays and readies is enough."""
