@@ -37,7 +37,9 @@ class Invitation(NamedTuple):
 
     @property
     def command(self) -> str:
-        return as_command(str(self.address), self._facts)
+        where = str(self.address)
+        # A shell takes the quotes off, and the room's full stop would then end the sentence.
+        return as_command(f"{where}/" if where.endswith(tuple(_FULL_STOPS)) else where, self._facts)
 
     @property
     def _facts(self) -> dict[str, str]:

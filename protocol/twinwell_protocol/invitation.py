@@ -17,11 +17,11 @@ def as_link(url: str, facts: Mapping[str, str]) -> str:
 
 
 def as_command(address: str, facts: Mapping[str, str]) -> str:
-    words = [PROGRAM, address]
+    words = [PROGRAM, _quoted(address)]
     for flag, value in facts.items():
         if value:
-            words += [f"--{flag}={value}"] if value.startswith("-") else [f"--{flag}", value]
-    return " ".join(map(_quoted, words))
+            words.append(f"--{flag}{'=' if value.startswith('-') else ' '}{_quoted(value)}")
+    return " ".join(words)
 
 
 def _quoted(word: str) -> str:

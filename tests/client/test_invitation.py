@@ -3,7 +3,7 @@
 import shlex
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from twinwell_client.address import Address
@@ -48,6 +48,7 @@ def test_an_invitation_is_read_as_people_paste_it(pasted, meant):
 texts = st.text("ab .,'\"$\\!#?&%+=-/é界", max_size=8)
 
 
+@example("r.", "--", "-", "")
 @given(texts.map(lambda text: room_name(f"r{text}")), texts, texts, st.sampled_from(["", "https"]))
 def test_both_forms_say_the_same_pasted_or_typed_into_a_shell(room, password, other, scheme):
     sent = Invitation(Address("host", 5000, room, scheme), password, other, MARK)

@@ -8,6 +8,7 @@ import pytest
 import trio
 
 from tests.support.probes import HELLO
+from tests.support.processes import run
 from tests.support.sockets import (
     LOOPBACK,
     Guest,
@@ -126,7 +127,8 @@ def test_a_partial_fingerprint_is_refused(text):
 
 async def test_a_missing_or_wrong_password_says_what_to_do(nursery, tmp_path):
     host = Host(nursery, tmp_path, lock=ServerLock("sesame"))
-    assert "needs a password; give it with --password" in await Guest(host.port).failure()
+    bot = await trio.to_thread.run_sync(run, "tetris-bot", f"127.0.0.1:{host.port}")
+    assert "needs a password; give it with --password" in bot.stderr
     assert "not the password" in await Guest(host.port, password="no").failure()
     await Guest(host.port, password="sesame").seated()
 

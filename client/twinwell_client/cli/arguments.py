@@ -73,6 +73,9 @@ class Parser(argparse.ArgumentParser):
 
 def accept_invitation(options: argparse.Namespace) -> None:
     """Leaves `address` an address, and takes from the invitation what no flag has said."""
+    for name in ("name", "password", "room_password"):
+        if getattr(options, name) == []:  # what argparse before 3.13 makes of `--password=--`
+            setattr(options, name, "--")
     options.firm = options.fingerprint is not None
     if invitation := options.address:
         options.address = invitation.address
