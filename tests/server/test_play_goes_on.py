@@ -30,7 +30,7 @@ CALL_SECONDS = 10
 STEP_SECONDS = 0.25
 LEEWAY_SECONDS = 4 * STEP_SECONDS
 
-anyone = st.integers(0, 59)
+anyone, few = st.integers(0, 59), st.integers(0, 2)
 
 
 class Evening(RuleBasedStateMachine):
@@ -58,8 +58,8 @@ class Evening(RuleBasedStateMachine):
         among = among or self.people
         return among[number % len(among)]
 
-    @initialize(people=st.integers(2, 4), bots=st.integers(0, 2), first_to=st.integers(0, 2))
-    def begin(self, people, bots, first_to):
+    @initialize(people=st.integers(2, 4), bots=few, first_to=few, idle=few)
+    def begin(self, people, bots, first_to, idle):
         options = m.RoomOptions(first_to=first_to, rounds=3, call_seconds=CALL_SECONDS)
         self.owner = self.world.client("host", "den", options=options.with_format(self.format))
         self.owner.send(m.SetWatching(True))
@@ -71,6 +71,8 @@ class Evening(RuleBasedStateMachine):
         self.keen = set(self.people)
         self.pass_time(1)
         assert self.room.runner.in_play
+        self.keen = set(self.people[idle:])
+        self.finish_a_round(0, draw=False)
 
     @rule(who=anyone)
     def lose_or_find_interest(self, who):
@@ -136,6 +138,10 @@ class Evening(RuleBasedStateMachine):
 
     def teardown(self):
         with self.resources:
+            if self.people:
+                self.finish_a_round(0, draw=False)
+                self.stand_still(CALL_SECONDS + 1, restart=False)
+                self.pass_time(CALL_SECONDS + 2)
             if self.people and self.room.programme.under_way:
                 self.check_that_it_ends()
             if self.people and self.format == Format.ROUND_ROBIN:
