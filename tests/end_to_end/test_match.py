@@ -141,6 +141,7 @@ def test_a_server_that_is_restarted_in_a_tournament_brings_back_the_bots_that_it
             ada.wait_for(f"{name} joined")
         ada.send(ENTER)
         ada.wait_until(lambda: len(playing(first)) == 2)
+        ada.wait_until(lambda: "matches 0-0" in first.operate("--standings=cup").stdout, "a save")
         bots = psutil.Process(first.process.pid).children()
         first.process.kill()
         assert not psutil.wait_procs(bots, PATIENCE)[1]
