@@ -17,9 +17,9 @@ def add_version(parser: ArgumentParser, protocol: int) -> None:
     )
 
 
-def typed_flags(parser: ArgumentParser, arguments: Sequence[str]) -> list[str]:
+def typed_flags(parser: ArgumentParser, arguments: Sequence[str], parsed: Namespace) -> list[str]:
     """Those among the arguments, by their attributes' names; not those from the environment."""
-    names = vars(parser.parse_known_args([])[0])
+    names = vars(parsed)
     unset = dict.fromkeys(names, Ellipsis)  # argparse gives a default only to what is missing
     typed = vars(parser.parse_known_args(arguments, Namespace(**unset))[0])
     return [name for name in names if typed[name] is not Ellipsis]

@@ -92,7 +92,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         settle_solo_flags(options)
     except ValueError as error:
         parser.error(str(error))
-    typed = typed_flags(parser, arguments)
+    typed = typed_flags(parser, arguments, options)
     for task, unheeded in _UNHEEDED.items():
         if getattr(options, task) and (spare := next((x for x in typed if x in unheeded), None)):
             parser.error(f"{as_flag(spare)} cannot go with {as_flag(task)}")

@@ -294,7 +294,7 @@ class Session:
         self.chat.say_again()
 
     def _take_our_place(self, welcome: m.Welcome, *, returning: bool) -> None:
-        """We go where we asked to, in the role that we asked for, but never out of a round."""
+        """We go where we asked to, in the role that we asked for, unless that gives way."""
         join, me = self.joining, self.me
         wanted = name_key(join.room) if join else ""
         gives_way = wanted in ("", DEFAULT_ROOM) and (welcome.playing or not self._insists)

@@ -1,4 +1,4 @@
-"""The invitation: as it changes: on standard output, in the data folder, and to clients."""
+"""The invitation: on standard output as it changes, and in the data folder for `--invitation`."""
 
 import json
 import logging
@@ -12,21 +12,18 @@ from pathlib import Path
 import msgspec
 import trio
 
-from twinwell_protocol import messages as m
 from twinwell_protocol.invitation import PLACEHOLDER
 from twinwell_system.files import write_whole
 
 from ..errors import StartupError
-from ..logic.hub import Hub
 from ..reach.addresses import host_and_port, in_container
-from ..reach.invitation import Card, Invitation, Page
+from ..reach.invitation import Card, Invitation
 from .password import replace_password, stored_password, uses_stored_password
 
 log = logging.getLogger(__name__)
 
 _FILE_NAME = "invitation.json"
 _RETRY_SECONDS = 5.0
-_PAGE_IS_COMING = "The link for browsers is on its way."
 
 
 class _Kept(msgspec.Struct):
@@ -100,15 +97,6 @@ class Announcer:
             )
             lines.append(f"note: The password is left out here. For all of it, run: {command}")
         return lines + self._extra_lines
-
-
-async def pass_on_invitation(invitation: Invitation, hub: Hub) -> None:
-    while True:
-        card = invitation.card
-        notes = [_PAGE_IS_COMING, *card.notes] if invitation.page is Page.PREPARING else card.notes
-        message = m.Invitation(card.addresses, card.fingerprint, card.page, notes)
-        hub.invite(message if not card.addresses[0].startswith("HOST:") else None)
-        await invitation.changed.wait()
 
 
 def print_invitation(folder: Path) -> None:

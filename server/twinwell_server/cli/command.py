@@ -167,7 +167,7 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     add_version(parser, PROTOCOL_VERSION)
     arguments = sys.argv[1:] if arguments is None else arguments
     options = parser.parse_args(arguments)
-    typed = typed_flags(parser, arguments)
+    typed = typed_flags(parser, arguments, options)
     asked = [name for name in _COMMANDS if getattr(options, name) not in (None, False)]
     options.command = min(asked, key=lambda name: name not in typed, default=None)
     if unheeded := _unheeded(options, typed):

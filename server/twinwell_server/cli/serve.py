@@ -23,7 +23,7 @@ from ..reach.invitation import Invitation, Way
 from ..transport.certificate import load_context, own_context
 from ..transport.gateway import Gateway
 from ..transport.listener import Listener, open_sockets
-from .announce import Announcer, pass_on_invitation
+from .announce import Announcer
 from .background import Worker, keep_history, save_the_rest
 from .bots import BotProcesses
 from .folder_lock import owning
@@ -68,7 +68,7 @@ def serve(options: Namespace) -> None:
         gateway = Gateway(hub, options.max_connections, options.max_per_address)
         invitation = Invitation(host, port, fingerprint, lock)
         http, tasks = open_ways_in(options, invitation)
-        tasks += [worker.run, partial(pass_on_invitation, invitation, hub)]
+        tasks += [worker.run, partial(_pass_on, invitation, hub)]
         tasks += [bots.run] if bots else []
         if doomed := history.doomed_replays:
             warning = (
@@ -156,6 +156,12 @@ def _read_to_end() -> None:
     with suppress(OSError):
         while os.read(0, 1024):
             pass
+
+
+async def _pass_on(invitation: Invitation, hub: Hub) -> None:
+    while True:
+        hub.invite(invitation.for_clients)
+        await invitation.changed.wait()
 
 
 async def _tick(hub: Hub) -> None:

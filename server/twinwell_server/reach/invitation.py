@@ -6,6 +6,7 @@ from enum import Enum, StrEnum, auto
 import msgspec
 import trio
 
+from twinwell_protocol import messages as m
 from twinwell_protocol.invitation import PLACEHOLDER, as_command, as_link
 
 from ..logic.ports import ServerLock
@@ -17,6 +18,7 @@ _IN_CONTAINER = (
     "Use the port that it publishes, if that is another.",
 )
 _INSIDERS = "Friends on your network or VPN can leave out the server's password."
+_PAGE_IS_COMING = "The link for browsers is on its way."
 _NO_HTTPS = "Browsers outside your network need https: use --tunnel or --public-url."
 
 
@@ -119,6 +121,15 @@ class Invitation:
     def card(self) -> Card:
         page = self.urls[0] if self.urls and self.page is Page.READY else ""
         return Card(self.addresses, self.fingerprint, page, self.notes)
+
+    @property
+    def for_clients(self) -> m.Invitation | None:
+        """None while no address is known that a friend could use."""
+        if not self._outside and self._hosts == [_UNKNOWN_HOST]:
+            return None
+        card = self.card
+        notes = [_PAGE_IS_COMING, *card.notes] if self.page is Page.PREPARING else card.notes
+        return m.Invitation(card.addresses, card.fingerprint, card.page, notes)
 
     @property
     def notes(self) -> list[str]:

@@ -14,7 +14,7 @@ from ...drawing.lettering import large
 from ...drawing.page import Area, draw_box, draw_page
 from ...drawing.targets import KeyTarget, aimed
 from ...errors import ClientError
-from ...hosting.stay import Plan
+from ...hosting.stay import Plan, Stay
 from ...invitation import Invitation
 from ...profile import recent
 from ...profile.first_start import claim_offer
@@ -46,6 +46,7 @@ class Home(Menu):
         super().__init__(context)
         self.plan, self._first = plan, first  # in a tab, `plan` leads back to the last room
         self._typed = ""  # as an address to join, until that has worked
+        self._followed: tuple[Stay, int] | None = None
         self._backdrop = Backdrop(context.now)
         self._recent: list[Address] = []
         self._offering = False
@@ -111,8 +112,9 @@ class Home(Menu):
         self._backdrop.sleep()
 
     def tick(self) -> Intents:
-        if (stay := self.context.stay) and stay.session.online:
-            self._typed = ""
+        stay = self.context.stay  # under a round we tick at every frame, and seldom with news
+        if stay and stay.session.online and self._followed != (stay, stay.session.news):
+            self._followed, self._typed = (stay, stay.session.news), ""
             if self.plan.address and not stay.plan.bot_level:
                 self.plan = stay.way_back(self.plan)
         return WakeAt(self._backdrop.tick(self.context.now)) if self._shows_backdrop else None

@@ -98,9 +98,8 @@ class Room:
         """With no pass, unlock. A new password keeps out those who have left."""
         self.door.set_password(room_pass)
         for standing in self.roster.absent:
-            standing.admitted &= (
-                not room_pass or standing is self.hosts.owner or bool(standing.own_bot)
-            )
+            is_spared = standing is self.hosts.owner or standing.own_bot is not None
+            standing.admitted &= is_spared or not room_pass
         self.hold_news(now)
 
     def hold_news(self, now: float) -> None:
