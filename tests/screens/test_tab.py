@@ -186,6 +186,11 @@ def test_on_the_servers_own_machine_it_has_the_servers_invitation(world, visit):
     assert link.link == f"http://10.0.0.2:10420/club#password=sesame&fingerprint={FINGERPRINT}"
 
 
+def test_a_loopback_address_is_no_invitation_when_the_server_knows_no_other(visit):
+    in_room(tab := visit("club", host="127.0.0.1"))
+    assert not re.search(r"127\.0\.0\.1|I invite", tab.text)
+
+
 def test_an_outsider_is_not_told_the_servers_other_addresses(world):
     world.hub.invite(m.Invitation(["10.0.0.2:10420"], FINGERPRINT))
     assert world.client("bob", address="198.51.100.7").session.invitation is None

@@ -100,7 +100,7 @@ async def test_it_counts_among_the_connections_of_its_address(nursery, tmp_path)
     host = Host(nursery, tmp_path, per_address=1)
     native = await Raw.open(host.port, "bob")
     refused = await log_in(await websocket(host.port))
-    assert "1 connections from one address" in (await refused.expect(m.Goodbye)).reason
+    assert "1 connection from one address" in (await refused.expect(m.Goodbye)).reason
     assert await native.is_answered()
 
 

@@ -151,9 +151,7 @@ class Stay:
 
     @property
     def servers_invitation(self) -> messages.Invitation | None:
-        """If the address that we came by is no use to friends."""
-        is_local = not self.plan.address or self.plan.address.host in _THIS_COMPUTER
-        return self.session.invitation if is_local and not self.plan.bot_level else None
+        return self.session.invitation if self._is_local and not self.plan.bot_level else None
 
     def invitations(self) -> tuple[Invitation | None, Invitation | None]:
         """To our room, for a terminal and for a browser, if friends could use one."""
@@ -164,6 +162,8 @@ class Stay:
         if own := self.servers_invitation:
             address, page = _address(own.addresses[0]), _address(own.page)
             fingerprint = own.fingerprint
+        elif self._is_local:
+            return None, None
         room = "" if joined.room == DEFAULT_ROOM else joined.room
         facts = self.session.password, joined.password, fingerprint
         command, link = (
@@ -179,6 +179,11 @@ class Stay:
             return ""
         address, name = best.address._replace(room=""), self.session.record_name
         return best._replace(address=address, room_password="", name=name, player_key=key).link
+
+    @property
+    def _is_local(self) -> bool:
+        """Whether the address that we came by is no use to friends."""
+        return not self.plan.address or self.plan.address.host in _THIS_COMPUTER
 
     @property
     def _pinned(self) -> str | None:

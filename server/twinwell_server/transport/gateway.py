@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from twinwell_protocol.counting import counted
+
 from ..bucket import Buckets
 from ..limits import REFILL_SECONDS, SPARE_CONNECTIONS
 from ..logic.hub import Hub
@@ -33,9 +35,10 @@ class Gateway:
             return None
         refusal = ""
         if self.connections >= self._most:
-            refusal = f"the server is full, at {self._most} connections"
+            refusal = f"the server is full, at {counted(self._most, 'connection')}"
         elif self._by_origin[origin] >= self._most_per_origin:
-            refusal = f"the server allows {self._most_per_origin} connections from one address"
+            most = counted(self._most_per_origin, "connection")
+            refusal = f"the server allows {most} from one address"
         if refusal and self._being_refused >= SPARE_CONNECTIONS:
             return None
         connection = Connection(carrier, caller, self._hub, self._encoder, refusal)
