@@ -239,3 +239,12 @@ def test_no_screen_speaks_of_terminals_flags_or_files(world, tmp_path, seed):
     monkeys = Monkeys(world, tmp_path, seed, tabs=True, check=check)
     monkeys.run(300)
     assert len(monkeys.seen) > 5
+
+
+def test_an_outage_leaves_up_what_was_opened_over_a_result(visit):
+    at_a_result(tab := visit("club"))
+    tab.wait(2)
+    tab.send(TAB, "gg")
+    tab.cut(5)
+    tab.wait(10)
+    assert (tab.session.online, "> gg" in tab.text) == (True, True)

@@ -154,7 +154,8 @@ class LiveRound:
                 self._clock = RoundClock(message.frame, message.starts_at / 1000)
             case m.Result():
                 self._check_length(message.placings, message.wins)
-                self.result, self.paused, self.ended_at = message, None, now
+                self.result, self.paused = message, None
+                self.ended_at = min(self.ended_at, now)  # it comes again on a new link
             case m.Saved():
                 self._check_seats(*(seat for seat, _, _ in message.ratings))
                 self.saved = message
