@@ -29,7 +29,7 @@ from tests.support.sockets import Guest
 from tests.support.web import get, web_server
 from twinwell_client.address import Address
 from twinwell_protocol import messages as m
-from twinwell_protocol.tournaments import TOURNAMENTS
+from twinwell_protocol.formats import TOURNAMENTS
 
 SAMPLES = 20
 MOST_GROWTH = 0.05  # of memory, over the second half

@@ -10,6 +10,7 @@ from typing import Annotated
 from msgspec import Meta, field
 from msgspec.structs import replace
 
+from .formats import traits_of
 from .limits import (
     MAX_BATCH_BYTES,
     MAX_CALL_SECONDS,
@@ -21,7 +22,7 @@ from .limits import (
     MIN_SEATS,
 )
 from .rounds import Count, Frame, Header, Name, Placing, Record, RulesData, Seat, Team
-from .tournaments import TOURNAMENTS, Award, Entrant, EntrantIndex, Format, Match, PastTournament
+from .tournaments import Award, Entrant, EntrantIndex, Match, PastTournament
 
 Milliseconds = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 Token = Annotated[bytes, Meta(max_length=64)]
@@ -72,11 +73,12 @@ class RoomOptions(Record, frozen=True):
 
     @property
     def format(self) -> str:
-        return self.tournament or (Format.WINNER_STAYS if self.winner_stays else Format.OPEN).value
+        return self.tournament or ("winner-stays" if self.winner_stays else "open")
 
     def with_format(self, format: str) -> "RoomOptions":
-        tournament = str(format) if format in TOURNAMENTS else ""
-        return replace(self, tournament=tournament, winner_stays=format == Format.WINNER_STAYS)
+        traits = traits_of(format)
+        tournament = str(format) if traits.tournament else ""
+        return replace(self, tournament=tournament, winner_stays=traits.winner_stays)
 
 
 # From a client.

@@ -1,9 +1,10 @@
 """A tournament's standings as plain text, to paste into a chat or print."""
 
 from .counting import counted
+from .formats import traits_of
 from .messages import Tournament
 from .text import columns, tidy
-from .tournaments import Entrant, Format
+from .tournaments import Entrant
 
 
 def ranked(tournament: Tournament) -> list[Entrant]:
@@ -26,7 +27,7 @@ def standings_text(tournament: Tournament) -> str:
 
 
 def _record(entrant: Entrant, format: str) -> str:
-    if format == Format.POINTS:
+    if traits_of(format).for_points:
         return f"points {entrant.points}, wins {entrant.wins}"
     rounds = f"rounds {entrant.rounds_won}-{entrant.rounds_lost}"
     return f"matches {entrant.wins}-{entrant.losses}, {rounds}"

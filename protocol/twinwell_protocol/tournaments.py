@@ -9,14 +9,12 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
+from .formats import TOURNAMENTS as TOURNAMENTS
 from .formats import Format as Format
 from .limits import MAX_ENTRANTS
 from .rounds import Count, Name, Record
 
 EntrantIndex = Annotated[int, Meta(ge=0, lt=MAX_ENTRANTS)]
-
-
-TOURNAMENTS = (Format.POINTS, Format.ROUND_ROBIN, Format.KNOCKOUT, Format.DOUBLE_KNOCKOUT)
 
 
 class Seeding(StrEnum):

@@ -11,8 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from tests.support.rooms import world_in
 from twinwell_engine import Action
 from twinwell_protocol import messages as m
+from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.replay import decode_replay, verify
-from twinwell_protocol.tournaments import TOURNAMENTS
 from twinwell_server.logic.stored import Order
 
 MOST_CLIENTS = 6

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from twinwell_protocol.codec import encode, server_decoder
+from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.limits import MAX_ENTRANTS, MAX_POINTS_ROUNDS
 from twinwell_protocol.standings import standings_text
-from twinwell_protocol.tournaments import TOURNAMENTS
 from twinwell_server.logic.formats import tournament_of
 from twinwell_server.logic.formats.ledger import Entry, Ledger, Score, Showing
 from twinwell_server.logic.formats.tournament import RulingError

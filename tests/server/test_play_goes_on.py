@@ -22,8 +22,8 @@ from tests.support.bots import Bot, Starter
 from tests.support.rooms import world_in
 from twinwell_engine import Action
 from twinwell_protocol import messages as m
+from twinwell_protocol.formats import FORMATS
 from twinwell_protocol.standings import ranked
-from twinwell_protocol.tournaments import Format
 from twinwell_server.logic.formats import tournament_of
 
 CALL_SECONDS = 10
@@ -144,7 +144,7 @@ class Evening(RuleBasedStateMachine):
                 self.pass_time(CALL_SECONDS + 2)
             if self.people and self.room.programme.under_way:
                 self.check_that_it_ends()
-            if self.people and self.format == Format.ROUND_ROBIN:
+            if self.people and self.format == "round-robin":
                 self.check_that_meeting_a_leaver_first_decided_nothing()
 
     def check_that_meeting_a_leaver_first_decided_nothing(self):
@@ -213,7 +213,7 @@ class Evening(RuleBasedStateMachine):
         return len(ready) >= 2 and has_a_person and not room.roster.options.tournament
 
 
-@pytest.mark.parametrize("format", [str(each) for each in Format])
+@pytest.mark.parametrize("format", FORMATS)
 def test_play_goes_on_within_the_time_of_a_call_and_a_tournament_ends(format):
     examples = max(15, settings.default.max_examples // 4)
     chosen = settings(settings.default, max_examples=examples, stateful_step_count=20)

@@ -8,8 +8,8 @@ from tests.support.simulation import World, start_round
 from twinwell_client.net.tournament import open_matches
 from twinwell_engine import Ending
 from twinwell_protocol import messages as m
+from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.replay import decode_replay, verify
-from twinwell_protocol.tournaments import TOURNAMENTS
 from twinwell_server.cli.administer import opened
 from twinwell_server.logic.formats import tournament_of
 from twinwell_server.logic.formats.view import view_of

@@ -13,7 +13,7 @@ from twinwell_client.cells.painter import _SAFE
 from twinwell_client.hosting.launcher import Hosted
 from twinwell_client.solo.modes import MODES
 from twinwell_protocol import messages as m
-from twinwell_protocol.formats import Format
+from twinwell_protocol.formats import FORMATS
 from twinwell_protocol.text import columns
 
 NAMES = ["सीतासीतासीतासीतासीतासीतासीता", "น้ำใจสวัสดีครับ", "👩‍👩‍👧🇮🇳界界界界界界", "محمد", "ada"]
@@ -136,7 +136,7 @@ class Monkeys:
                 session.request(m.Join("main"))
             elif session.is_host and (luck := chance.random()) < 0.3:
                 options = m.RoomOptions(first_to=chance.randint(0, 2))
-                options = options.with_format(chance.choice(list(Format)).value)
+                options = options.with_format(chance.choice(list(FORMATS)))
                 victim = chance.choice(session.room.members).id
                 session.request(m.Kick(victim) if luck < 0.05 else m.Configure(options))
         for session in sessions * (chance.random() < 0.6):

@@ -1,28 +1,31 @@
 """Who plays whom next. A format is told ids and results, and knows no clock, link or room.
 
 The `casual` formats never end. A `tournament` does: all that has happened in one is its `ledger`,
-from which `knockout`, `round_robin` or `points` works out the matches and the places.
+from which the file named for its format works out the matches and the places.
 """
 
-from twinwell_protocol import tournaments
+from importlib import import_module
+
+from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.limits import MAX_ENTRANTS
 from twinwell_protocol.messages import RoomOptions
 
 from .casual import Open, WinnerStays
 from .format import Format
-from .knockout import DoubleKnockout, Knockout
 from .ledger import Ledger
-from .points import Points
-from .round_robin import RoundRobin
 from .tournament import Tournament
 
 _PODIUM = 3
-_TOURNAMENTS: dict[str, type[Tournament]] = {
-    tournaments.Format.POINTS: Points,
-    tournaments.Format.ROUND_ROBIN: RoundRobin,
-    tournaments.Format.KNOCKOUT: Knockout,
-    tournaments.Format.DOUBLE_KNOCKOUT: DoubleKnockout,
-}
+
+
+def _class_of(format: str) -> type[Tournament]:
+    """As "round-robin" is played by `RoundRobin`, in `round_robin.py`."""
+    module = import_module(f".{format.replace('-', '_')}", __name__)
+    found: type[Tournament] = getattr(module, format.title().replace("-", ""))
+    return found
+
+
+_TOURNAMENTS = {format: _class_of(format) for format in TOURNAMENTS}
 
 
 def format_for(options: RoomOptions) -> Format:

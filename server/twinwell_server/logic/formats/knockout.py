@@ -30,8 +30,6 @@ class _Slot(NamedTuple):
 
 
 class Knockout(Tournament):
-    _double = False
-
     def __init__(self, ledger: Ledger) -> None:
         ledger.lines = ledger.lines or _draw(len(ledger.entries))
         super().__init__(ledger)
@@ -58,7 +56,7 @@ class Knockout(Tournament):
         """Also drops each result whose players are no longer those of its match."""
         ledger = self.ledger
         fixtures: dict[int, Fixture] = {}
-        plan = _plan(len(ledger.lines), self._double)
+        plan = _plan(len(ledger.lines), self.traits.lives > 1)
         # None is nobody. A source that is missing is not decided yet.
         known: dict[_Source, int | None] = {
             (_Role.LINE, line): who for line, who in enumerate(ledger.lines)
@@ -102,10 +100,6 @@ class Knockout(Tournament):
             (*reached, -tally.losses, *margin)
             for reached, tally, margin in zip(out_at, tallies, self._margins(), strict=True)
         ]
-
-
-class DoubleKnockout(Knockout):
-    _double = True
 
 
 def _draw(entrants: int) -> list[int | None]:

@@ -9,8 +9,6 @@ from .tournament import Fixture, Tally, Tournament
 
 
 class Points(Tournament):
-    duels = False
-
     def score_of(self, fixture: Fixture) -> list[int]:
         score = self.ledger.scores.get(fixture.id)
         points = _points(score.rounds[0]) if score else {}

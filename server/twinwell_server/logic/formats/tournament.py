@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import MAX_ENTRANTS
 from twinwell_protocol.tournaments import Bracket, Verdict
 
@@ -52,10 +53,10 @@ class Tournament(ABC):
     The methods here suit matches of two; `Points` replaces those that do not suit it.
     """
 
-    duels = True
-
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
+        self.traits = traits_of(ledger.format)
+        self.duels = not self.traits.for_points
         self.fixtures: dict[int, Fixture] = {}  # by id, in the order in which to play them
         self.called: dict[int, tuple[int, ...]] = {}  # the players of each match that is up
         self.remaining: set[int] = set()  # the entrants with something left to play

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from twinwell_engine import Rules
+from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.messages import Join, RoomOptions
-from twinwell_protocol.tournaments import TOURNAMENTS, Seeding
+from twinwell_protocol.tournaments import Seeding
 
 from ...errors import RefusalError, refusing
 
