@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 
+from twinwell_system.loopback import own_address
 from twinwell_system.process import DETACHED
 
 from ..address import Address
@@ -14,7 +15,6 @@ from .child import running
 from .launcher import Failed, Hosted, Stop
 
 _EXIT_SECONDS = 3.0
-_OWN_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class Processes:
@@ -32,7 +32,7 @@ class Processes:
     ) -> Stop:
         def hear(line: bytes) -> None:
             facts = json.loads(line)
-            address = Address(_OWN_ADDRESS.get(facts["host"], facts["host"]), facts["port"])
+            address = Address(own_address(facts["host"]), facts["port"])
             secrets = facts["password"], facts["operators_key"]
             ready(Hosted(address, facts["fingerprint"], *secrets))
 

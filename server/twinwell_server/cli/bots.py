@@ -11,13 +11,13 @@ import trio
 
 from twinwell_protocol.bot_order import BotOrder
 from twinwell_protocol.text import tidy
+from twinwell_system.loopback import own_address
 from twinwell_system.process import DETACHED
 
 from ..logic.ports import ServerLock
 
 log = logging.getLogger(__name__)
 
-_OWN_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _EXIT_SECONDS = 3.0
 _KEPT_BYTES = 2000
 _LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 5
@@ -76,7 +76,7 @@ class _Child:
 class BotProcesses:
     def __init__(self, most: int, host: str, port: int, fingerprint: str, lock: ServerLock) -> None:
         self.most = most
-        self._server = {"host": _OWN_ADDRESS.get(host, host), "port": port}
+        self._server = {"host": own_address(host), "port": port}
         self._fingerprint, self._lock = fingerprint, lock
         self._orders, self._waiting = trio.open_memory_channel[_Child](most)
 

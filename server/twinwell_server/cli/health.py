@@ -6,6 +6,7 @@ import ssl
 from twinwell_protocol.codec import ProtocolError, encode, server_decoder
 from twinwell_protocol.limits import PROTOCOL_VERSION
 from twinwell_protocol.messages import APP, Goodbye, Hello
+from twinwell_system.loopback import own_address
 
 from ..errors import StartupError
 
@@ -13,7 +14,7 @@ _SECONDS = 5
 
 
 def check(host: str | None, port: int) -> None:
-    host = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host) or host
+    host = own_address(host or "127.0.0.1")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # nothing secret is sent
     try:

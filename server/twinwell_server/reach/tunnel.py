@@ -13,6 +13,7 @@ from pathlib import Path
 import trio
 
 from twinwell_protocol.text import tidy
+from twinwell_system.loopback import own_address
 
 from .. import limits
 from .addresses import host_and_port
@@ -45,7 +46,7 @@ class Tunnel:
     def __init__(self, invitation: Invitation) -> None:
         self._invitation, self._program = invitation, shutil.which("cloudflared")
         # Where cloudflared connects to, and so from.
-        self.address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(invitation.host, invitation.host)
+        self.address = own_address(invitation.host)
         invitation.update(Way.TUNNEL, note="Opening a tunnel." if self._program else _MISSING)
 
     async def run(self) -> None:
