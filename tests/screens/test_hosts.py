@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.stand_ins import choose
-from tests.support.terminal import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB
+from tests.support.terminal import DOWN, ENTER, ESCAPE, RIGHT, TAB
 from tests.support.typist import wait_for_play
 from twinwell_client.invitation import Invitation
 from twinwell_protocol import messages as m
@@ -136,20 +136,12 @@ def test_escape_asks_before_it_costs_a_seat_but_not_a_spectator(friends):
     cyd.wait_for("Lobby")
 
 
-def test_what_a_server_does_not_offer_is_hidden(friends):
+def test_bots_are_offered_only_by_a_server_that_runs_them(friends):
     ada = friends[0]
-    ada.session.features = []
-    ada.send("o", LEFT, DOWN, RIGHT * 2)
-    ada.wait_for("classic", "◄ open ►")
-    assert "saved options" not in ada.text
-    ada.send(ESCAPE)
-    ada.send("m")
-    assert "tournaments" not in ada.text
-    choose(ada, "People")
-    assert "Bans" not in ada.text
-    choose(ada, "bob")
-    ada.wait_for("Remove from the room", "Ignore")
-    assert not any(word in ada.text for word in ("Ban", "Mute", "spectators"))
+    for features in ([m.BOTS], []):
+        ada.session.features = features
+        ada.shell.refresh()
+        assert ("add bot" in ada.text) == bool(features)
 
 
 def test_the_rooms_hints_take_two_lines(friends):

@@ -31,9 +31,7 @@ def _cost(session: Session) -> str:
     if me.role == m.Role.WATCHING or len(room.members) == 1:
         return ""
     place = "seat" if me.role == m.Role.SEATED else "place in the queue"
-    if session.has_evenings:
-        return f"You would give up your {place}. Your wins and handicap are kept for your return."
-    return f"You would give up your {place}, and this server would forget your wins."
+    return f"You would give up your {place}. Your wins and handicap are kept for your return."
 
 
 class ForfeitQuestion(Confirm):

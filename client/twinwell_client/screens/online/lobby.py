@@ -19,7 +19,7 @@ from ..replays.lists import ServerReplays
 from ..settings.settings import SettingsScreen
 from .ladder import LadderScreen, draw_ladder
 from .past_tournaments import PastTournaments
-from .player_key import key_bindings
+from .player_key import PlayerKeyMenu
 from .room_form import RoomForm
 from .shared import Shared
 
@@ -46,7 +46,6 @@ class LobbyScreen(Screen):
         def by_name() -> Intents:
             return Push(Prompt(context, "Join", question, lambda t: Send(m.Join(room_name(t)))))
 
-        past = on("p", "past tournaments", lambda: Push(PastTournaments(context, session)))
         return [
             self._cursor.binding(len(self._names)),
             on("enter", "join", lambda: self._join(watch=False) or self._new_room()),
@@ -55,9 +54,9 @@ class LobbyScreen(Screen):
             on("j", "join by name", by_name),
             on("l", "ladder", lambda: Push(LadderScreen(context, session))),
             on("r", "replays", lambda: Push(ServerReplays(context, session))),
-            *[past] * session.has_evenings,
+            on("p", "past tournaments", lambda: Push(PastTournaments(context, session))),
             on("s", "settings", lambda: Push(SettingsScreen(context))),
-            *key_bindings(self._shared),
+            on("k", "player key", lambda: Push(PlayerKeyMenu(self._shared))),
             on("escape", "disconnect", self._shared.leave_server),
         ]
 
@@ -70,7 +69,7 @@ class LobbyScreen(Screen):
             self._ladder_due = self.context.now + _LADDER_SECONDS
             yield Send(m.AskLadder())
         yield WakeAt(self._ladder_due)
-        if self._names and not self.covered and m.GLIMPSES in self._session.features:
+        if self._names and not self.covered:
             yield self._ask_for_wells()
 
     def _ask_for_wells(self) -> Iterator[Intents]:

@@ -17,7 +17,7 @@ from .ladder import LadderScreen
 from .next_step import under_way
 from .past_tournaments import PastTournaments
 from .people import PeopleMenu
-from .player_key import key_bindings
+from .player_key import PlayerKeyMenu
 from .result import look_back
 from .room_form import RoomForm
 from .shared import Shared
@@ -51,15 +51,13 @@ def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
             yield _Entry("Withdraw from the tournament…", partial(Push, question))
     elif session.tournament and not visit_room and session.tournament.finished:
         yield _Entry("The last podium", shared.bring_back)
-    if session.has_evenings:
-        yield _Entry("Past tournaments", lambda: Push(PastTournaments(context, session)))
+    yield _Entry("Past tournaments", lambda: Push(PastTournaments(context, session)))
     for live in shared.last_played:
         yield _Entry("Review your last round", partial(look_back, context, live, review=True))
     yield _Entry("Replays", lambda: Push(ServerReplays(context, session)))
     yield _Entry("Ladder", lambda: Push(LadderScreen(context, session)), "l")
     yield _Entry("Settings", lambda: Push(SettingsScreen(context)), "s")
-    for binding in key_bindings(shared):
-        yield _Entry(binding.meaning.capitalize(), binding.acts["k"], "k")
+    yield _Entry("Player key", lambda: Push(PlayerKeyMenu(shared)), "k")
 
 
 class _MoreMenu(Menu):

@@ -36,7 +36,7 @@ class PeopleMenu(AboutMembers):
         known = {each.id: each for each in (*room.absent, *room.members)}
         self._order += [id for id in known if id not in self._order]
         items = [self._item(room, known[id]) if id in known else Item("") for id in self._order]
-        if session.is_owner and session.has_evenings:
+        if session.is_owner:
             items.append(Item("Bans…", enter=lambda: Push(BansMenu(self.context, session))))
         return items
 

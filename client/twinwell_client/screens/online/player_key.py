@@ -10,18 +10,12 @@ from ...drawing.overlays import draw_dialog
 from ...drawing.page import paragraph
 from ...invitation import Invitation
 from ...net.events import SessionEvent
-from ...ui.bindings import Binding, on
 from ...ui.dialogs import Confirm, Message, Prompt
 from ...ui.intents import Act, Copy, Intents, Notify, Send, Work
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push
 from .claims import ClaimQuestion
 from .shared import Shared
-
-
-def key_bindings(shared: Shared) -> list[Binding]:
-    offered = m.PLAYER_KEYS in shared.stay.session.features
-    return [on("k", "player key", lambda: Push(PlayerKeyMenu(shared)))] * offered
 
 
 def ask_for_key(shared: Shared, then: Act = lambda: None) -> Intents:

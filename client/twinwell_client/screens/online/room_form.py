@@ -116,7 +116,7 @@ class RoomForm(Form):
     def more_bindings(self) -> list[Binding]:
         saved = SavedOptionsMenu(self.context, self._session, self._options, self._use)
         return [
-            *[on("s", "saved options", partial(Push, saved))] * self._session.has_evenings,
+            on("s", "saved options", partial(Push, saved)),
             on("r", "reset", partial(self._use, m.RoomOptions())),
         ]
 
@@ -156,7 +156,6 @@ class RoomForm(Form):
                     partial(self._change_rule, key),
                 )
                 for key, note in _RULES_OPTIONS.items()
-                if key != "brawl_seconds" or self._session.has_evenings
             ),
         ]
 
@@ -179,7 +178,7 @@ class RoomForm(Form):
         self._options = replace(self._options, **{key: value})
 
     def _change_format(self, direction: int) -> None:
-        formats = [x for x in _FORMATS if self._session.has_evenings or x not in TOURNAMENTS]
+        formats = list(_FORMATS)
         format = self._options.format if self._options.format in formats else Format.OPEN
         options = self._options.with_format(stepped(formats, format, direction))
         usual = m.RoomOptions()  # for what is no longer on show
@@ -197,9 +196,7 @@ class RoomForm(Form):
         return _PRESETS.get(self._preset, "") + kept
 
     def _change_preset(self, direction: int) -> Intents:
-        now = self._preset
-        offered = [x for x in PRESETS if x != "brawl" or x == now or self._session.has_evenings]
-        return self._set_rules(stepped(offered, now, direction), self._edits)
+        return self._set_rules(stepped(list(PRESETS), self._preset, direction), self._edits)
 
     def _change_rule(self, key: str, direction: int) -> Intents:
         now = getattr(Rules.from_data(self._options.rules), key)

@@ -79,8 +79,7 @@ class MemberMenu(AboutMembers):
                 yield self._order("Enter in the tournament", m.AddEntrant(self._member.id))
 
     def _hosts_powers(self) -> Iterator[Item]:
-        session, member = self._session, self._member
-        present, newer = self._present, session.has_evenings
+        session, member, present = self._session, self._member, self._present
         if present and not member.bot and member.role != m.Role.WATCHING:
             text = "The room becomes theirs, and only they can give it back."
             text = text if session.is_owner else "They stand in for the owner in your place."
@@ -89,13 +88,13 @@ class MemberMenu(AboutMembers):
             yield Item("Make host…", enter=partial(Push, question))
         if present:
             yield self._order("Remove from the room", m.Kick(member.id), "They may come back.")
-        if present and newer and member.role != m.Role.WATCHING:
+        if present and member.role != m.Role.WATCHING:
             note = "Any round of theirs is not counted, and they are withdrawn from any tournament."
             yield self._order("Move to the spectators", m.Bench(member.id), note)
-        if present and newer and not member.bot:
+        if present and not member.bot:
             mute = m.Mute(member.id, not member.muted)
             yield self._order("Mute" if mute.muted else "Unmute", mute, "For the whole room.")
-        if newer and session.is_owner:
+        if session.is_owner:
             note = "Under any name. You can lift it under People, then Bans."
             yield self._order("Ban", m.Kick(member.id, ban=True), note)
             note = "Also keeps out newcomers from the same address, such as their household."
