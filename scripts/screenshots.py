@@ -57,8 +57,8 @@ def whole_client(world, folder, *arguments, size):
 
 def screen_of(client):
     client.shell.refresh()
-    canvas = client.window.canvas
-    return (canvas.width, canvas.height), Painter().paint(canvas)
+    window = client.window
+    return (window.width, window.height), Painter().paint(window.picture.rows)
 
 
 def round_of(folder, levels, size):

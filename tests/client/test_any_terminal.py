@@ -55,7 +55,7 @@ def test_with_few_colours_everything_shows_without_the_bright_ones(name):
     [("ascii", "|o???"), ("iso8859-1", "|ö???"), ("koi8-r", "|oя??"), ("euc_jp", "|ö?日")],
 )
 def test_without_unicode_a_terminal_still_gets_the_letters_that_it_has(encoding, painted):
-    canvas, painter = Canvas(5, 1, Style()), Painter()
+    canvas, painter = Canvas(5, 1), Painter()
     canvas.text(0, 0, "│öя日", Style())
     painter.unicode, painter.encoding = False, encoding
-    assert re.sub(r"\x1b\[[\d;]*.", "", painter.paint(canvas)) == painted
+    assert re.sub(r"\x1b\[[\d;]*.", "", painter.paint(canvas.rows(Style()))) == painted

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.support.arenas import PLAIN, arena, view_of
+from tests.support.arenas import PLAIN, arena, from_nothing, view_of
 from tests.support.replays import golden
 from tests.support.wells import press, well_of
-from twinwell_client.cells.canvas import Canvas
+from twinwell_client.cells.canvas import Window
 from twinwell_client.drawing.call_outs import call_out_rows
 from twinwell_client.drawing.effects import CallOut, Effects
 from twinwell_client.drawing.layout import lay_out
@@ -112,8 +112,8 @@ def test_a_large_meter_is_two_columns_wide_and_split_by_attack(size, lines):
     view = view_of(well_of())
     view.track.well.advance(0, Garbage(1, 1, 3, 0))
     view.track.well.advance(0, Garbage(2, 1, 1, 0))
-    canvas, x = arena(view, theme=NIGHT, size=size), view.placed.columns.start
-    columns = ["".join(row[x + dx][0] for row in canvas.rows) for dx in (0, 1)]
+    picture, x = arena(view, theme=NIGHT, size=size), lay_out(*size, 0, NIGHT.large).well_x - 1
+    columns = ["".join(row[x + dx][0] for row in picture.rows) for dx in (0, 1)]
     bars = ["".join(mark for mark in column if mark in "▄█") for column in columns]
     assert bars == [lines] * 2
 
@@ -141,18 +141,15 @@ def test_call_outs_grow_with_their_worth_and_keep_to_their_room(theme):
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("theme", LOOKS)
 def test_a_flash_or_a_shot_never_hides_a_block(theme, size):
-    views = [view_of(well_of("IIII.OOLLL " * 9 + SLOT, "TT")) for _ in range(3)]
+    views = [view_of(well_of("IIII.OOLLL " * 9 + SLOT, "TT"), seat=n) for n in range(3)]
     before, shots, seen = arena(views[0], views[1:], theme, size), Shots(), set()
     for sender, victim in itertools.permutations(range(3), 2):
         shots.launch(Shot(sender, victim, 6, at=0))
     for moment in range(0, 40, 4):
-        canvas = arena(views[0], views[1:], theme, size)
         shots.age(moment / 100)
-        shots.draw(canvas, theme, lambda seat: views[seat].placed)
-        for old, new in zip(before.rows, canvas.rows, strict=True):
+        picture = arena(views[0], views[1:], theme, size, shots)
+        for old, new in zip(before.rows, picture.rows, strict=True):
             seen |= {a for a, b in zip(old, new, strict=True) if a != b}
-        shots.erase(canvas)
-        assert canvas.rows == before.rows
     assert seen
     assert not seen & {cell for kind in "IOLGT" for cell in theme.block(kind, 1)}
     assert not seen & {cell for kind in "IOLGT" for cell in theme.block(kind, 2)}
@@ -184,20 +181,19 @@ def test_a_replay_flashes_only_at_its_own_speed_or_less(fast):
     bright = {NIGHT.block(code, 1)[0] for code in LIT.values()}
     for frame in range(0, 300, 2):
         playback.play_to(frame, fast=fast)
-        playback.draw(canvas := Canvas(80, 24, NIGHT.text), NIGHT, [])
-        lit |= any(bright.intersection(row) for row in canvas.rows)
+        picture = from_nothing(playback.scene(Window(80, 24), NIGHT, []), NIGHT)
+        lit |= any(bright.intersection(row) for row in picture.rows)
     assert lit != fast
 
 
 @pytest.mark.parametrize("size", SIZES)
 def test_with_effects_off_nothing_shows_of_them(size):
     theme = Theme("night", "truecolor", effects=False)
-    views = [view_of(well_of(SLOT, "TT")) for _ in range(2)]
+    views = [view_of(well_of(SLOT, "TT"), seat=n) for n in range(2)]
     events = [press(view.track.well, SPIN) for view in views]
     still, shots = arena(views[0], views[1:], theme, size), Shots()
     for view, its_events in zip(views, events, strict=True):
         view.effects.add(its_events, now=0)
     shots.launch(Shot(0, 1, 4, at=0))
-    canvas = arena(views[0], views[1:], theme, size)
-    shots.draw(canvas, theme, lambda seat: views[seat].placed)
-    assert canvas.rows == still.rows != arena(views[0], views[1:], NIGHT, size).rows
+    picture = arena(views[0], views[1:], theme, size, shots)
+    assert picture.rows == still.rows != arena(views[0], views[1:], NIGHT, size).rows

@@ -4,7 +4,7 @@ import pytest
 
 from twinwell_client.browser.keyboard import Keyboard
 from twinwell_client.cells.keys import Key, Phase
-from twinwell_client.play.handling import Handling
+from twinwell_client.controls.keyboard import KeyTable
 from twinwell_client.profile.settings import Settings
 from twinwell_client.ui.context import Context
 
@@ -33,7 +33,8 @@ def test_a_control_goes_by_where_a_key_is_and_a_menu_by_what_it_types(
     code, value, control, in_a_menu
 ):
     key = press(code, value)
-    assert (Handling(Settings(), lambda: None).control_of(key), key.name) == (control, in_a_menu)
+    in_play = KeyTable(Settings().keys).control_of(key, held_keys=True).name
+    assert (in_play or None, key.name) == (control, in_a_menu)
     assert key.text == (value if len(value) == 1 else "")
 
 

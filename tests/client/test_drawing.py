@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.arenas import arena, view_of
+from tests.support.arenas import arena, arena_scene, view_of
 from tests.support.replays import golden
 from tests.support.wells import press, well_of
-from twinwell_client.cells.canvas import Canvas, Style, cells, wrap
+from twinwell_client.cells.canvas import Canvas, Style, Window, cells, wrap
 from twinwell_client.cells.colors import DEPTHS
 from twinwell_client.cells.painter import Painter
+from twinwell_client.cells.scene import Compositor
 from twinwell_client.drawing.layout import lay_out
 from twinwell_client.drawing.panel import ASIDE_WIDTH, versus_figures
 from twinwell_client.drawing.playback import Playback
@@ -30,24 +31,26 @@ def shown(*frames, size=(80, 24)):
 def test_painting_only_the_changes_gives_the_same_screen_as_painting_it_all(depth):
     theme, painter, frames = Theme("night", depth), Painter(), []
     playback = Playback(Timeline(golden("modern")), 0)
+    compositor = Compositor(Window(80, 24), theme.text)
     for frame in range(0, 900, 11):
         playback.play_to(frame)
-        canvas = Canvas(80, 24, theme.text)
-        playback.draw(canvas, theme, [cells("日本語é"[frame % 4 :], theme.text)])
-        frames.append(painter.paint(canvas))
-    assert shown(*frames) == shown(Painter().paint(canvas))
-    assert painter.paint(canvas) == ""
+        aside = [cells("日本語é"[frame % 4 :], theme.text)]
+        picture = compositor.compose(playback.scene(compositor.window, theme, aside))
+        frames.append(painter.paint(picture.rows))
+    assert shown(*frames) == shown(Painter().paint(picture.rows))
+    assert painter.paint([row[:] for row in picture.rows]) == ""
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 35), (120, 50)])
 def test_redrawing_just_the_piece_gives_the_same_screen_in_few_bytes(size):
     theme, painter = Theme("night", "256"), Painter()
     view = view_of(well_of("GGG...GGGG", "T"))
-    frames = [painter.paint(canvas := arena(view, theme=theme, size=size))]
-    for key in Random(1).choices("LRTZD", k=30):
+    compositor = Compositor(Window(*size), theme.text)
+    frames = []
+    for key in ["", *Random(1).choices("LRTZD", k=30)]:
         press(view.track.well, key)
-        frames.append(painter.paint(canvas, view.drawn.update()))
-    whole = Painter().paint(arena(view, theme=theme, size=size))
+        frames.append(painter.paint(compositor.compose(arena_scene(view, (), theme, size)).rows))
+    whole = Painter().paint(arena(view, theme=theme, size=size).rows)
     assert shown(*frames, size=size) == shown(whole, size=size)
     assert len("".join(frames[1:]).encode()) / 30 < 200 * size[1] / 24 * 2
 
@@ -59,13 +62,13 @@ texts = st.text(
 
 @given(st.lists(st.tuples(st.integers(-8, 14), texts), max_size=6))
 def test_any_text_anywhere_leaves_whole_characters_and_nothing_that_steers(puts):
-    canvas = Canvas(12, 1, Style())
+    canvas = Canvas(12, 1)
     for x, text in puts:
         canvas.text(x, 0, text, Style())
-    [row] = canvas.rows
+    [row] = canvas.rows(Style())
     redrawn = [text for text, _ in cells("".join(text for text, _ in row), Style())]
     assert len(redrawn) == len(row) == 12
-    assert not set(str(canvas)) & set("\x1b\x9b\n\u202e\u200d")
+    assert not set("".join(text for text, _ in row)) & set("\x1b\x9b\n\u202e\u200d")
 
 
 @given(texts, st.integers(2, 8))

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.wells import press, well_of
 from twinwell_client.cells.keys import Key, Phase
+from twinwell_client.controls.keyboard import KeyTable
 from twinwell_client.play.handling import Handling
 from twinwell_client.profile.controls import PRESETS
 from twinwell_client.profile.settings import Settings
@@ -20,8 +21,11 @@ class Player:
         self.ms, self.releases = 0, releases
 
     def key(self, name, phase=Phase.PRESS, modifiers=""):
-        key = Key(name, modifiers, phase=phase)
-        return self.handling.key(key, self.ms / 1000, releases=self.releases)
+        return self.handling.take(self.control(name, phase, modifiers), self.ms / 1000)
+
+    def control(self, name, phase=Phase.PRESS, modifiers=""):
+        key, table = Key(name, modifiers, phase=phase), KeyTable(self.handling.settings.keys)
+        return table.control_of(key, held_keys=self.releases)
 
     def release(self, name):
         self.key(name, Phase.RELEASE)
@@ -155,7 +159,7 @@ def test_shift_bound_to_hold_does_not_turn_arrows_into_slides():
 
 def test_controls_that_are_not_moves_go_back_to_the_caller():
     assert [Player().key(name) for name in ("p", "left", "9")] == [False, True, False]
-    assert [Player().handling.control_of(Key(name)) for name in "p9"] == ["pause", None]
+    assert [Player().control(name).name for name in "p9"] == ["pause", ""]
 
 
 def test_das_cut_pauses_repeats_after_a_turn_and_after_a_new_piece():

@@ -2,14 +2,15 @@
 
 import itertools
 import re
+from operator import is_not
 
 import pytest
 
 from tests.support.players import Player
 from tests.support.terminal import ENTER, LEFT, RIGHT
 from tests.support.typist import top_out, wait_for_play
-from twinwell_client.cells.canvas import Canvas
-from twinwell_client.cells.painter import Painter
+from twinwell_client.cells.canvas import Canvas, Window
+from twinwell_client.drawing.well import _draw_inside
 from twinwell_engine import Action
 from twinwell_protocol import messages as m
 
@@ -39,13 +40,23 @@ def knock_out(ada, rival):
     ada.wait(0.3)
 
 
+def wells_of(client):
+    """The inside of each, as it is drawn."""
+    canvas = Canvas(client.window.width, client.window.height)
+    for draw, values in client.shell.stack[-1].scene(Window(canvas.width, canvas.height)):
+        if draw is _draw_inside:
+            draw(canvas, *values)
+    return canvas.blocks
+
+
 def frames_of(client):
-    """Each canvas as it is shown from now on: whether it was drawn whole, and its text."""
+    """The text of each picture that differs from the last, from now on."""
     frames, show = [], client.window.show
 
-    def record(canvas, changed=None):
-        frames.append((changed is None, str(canvas)))
-        show(canvas, changed)
+    def record(picture):
+        if picture.rows != client.window.picture.rows:
+            frames.append(str(picture))
+        show(picture)
 
     client.window.show = record
     return frames
@@ -67,8 +78,8 @@ def test_rivals_give_up_their_room_and_the_well_never_moves(table, size):
         ada.wait_for(f"{rival.session.name} topped out", f"{left} left", seconds=1)
         ada.wait(2)
         assert own_place() == place
-        assert len(ada.shell.stack[-1]._views) == left
-    assert len({view.placed.lines for view in ada.shell.stack[-1]._views.values()}) == 1
+        assert len(wells_of(ada)) == left
+    assert len({(block.y, len(block.rows)) for block in wells_of(ada)}) == 1
 
 
 def test_the_way_of_aiming_shows_even_where_rivals_leave_no_room_for_the_keys(table):
@@ -126,7 +137,7 @@ def test_every_word_of_a_long_line_of_chat_is_seen_during_a_round(table, count, 
     frames, words = frames_of(ada), [f"word{number:02}" for number in range(25)]
     rivals[0].send(m.Say(" ".join(words)))
     ada.wait(8)
-    assert [word for word in words if not any(word in text for _, text in frames)] == []
+    assert [word for word in words if not any(word in text for text in frames)] == []
 
 
 def test_an_attack_is_seen_to_cross_from_sender_to_victim(table):
@@ -135,7 +146,7 @@ def test_an_attack_is_seen_to_cross_from_sender_to_victim(table):
     Player().play_virtually(bob, 3)
     ada.wait_until(lambda: ada.session.round.well.garbage.lines)
     ada.wait(0.6)
-    lines = (line for _, text in frames for line in text.split("\n")[1:])
+    lines = (line for text in frames for line in text.split("\n")[1:])
     heads = [line.index("★") for line in lines if "★" in line]
     assert heads[0] > 50 > 35 > min(heads)
     assert heads[:5] == sorted(heads[:5], reverse=True)
@@ -164,53 +175,27 @@ def test_the_director_turns_to_the_well_in_trouble_and_outlasts_the_round(table)
     ada.wait_for("D director", seconds=1)
 
 
-def test_messages_that_change_nothing_draw_nothing_and_moves_draw_no_whole_frame(table):
+def test_messages_that_change_nothing_draw_nothing_and_a_move_draws_only_its_rows(table):
     ada, [bob] = table(1)
-    frames = frames_of(ada)
+    pictures, frames, show = [ada.window.picture], frames_of(ada), ada.window.show
+    ada.window.show = lambda picture: [pictures.append(picture), show(picture)]
     for action in [Action.LEFT, Action.RIGHT] * 20:
         bob.act(action)
         ada.wait(0.1)
-    assert sum(whole for whole, _ in frames) <= 8  # for the clock, and the pings
+    joined = [sum(map(is_not, a.rows, b.rows)) for a, b in itertools.pairwise(pictures)]
+    assert len(frames) == len(joined) - joined.count(0)
     assert 40 <= len(frames) <= 60
+    assert max(joined) <= 8  # of the piece and its ghost, the clock and the pings
 
 
-@pytest.mark.parametrize(("count", "size"), [(1, (80, 24)), (1, (120, 35)), (4, (200, 55))])
-def test_a_canvas_brought_up_to_date_is_the_same_as_a_new_one(table, count, size):
-    ada, rivals = table(count, size=size, depth="256")
-    for rival in rivals:
-        Player().play_virtually(rival, 3)
-    screen, painter, checked = ada.shell.stack[-1], Painter(), []
-    painter.paint(ada.window.canvas)
-
-    def without_figures(canvas):
-        """They may wait for the clock's next second. The shell's notices take the first row."""
-        rows = canvas.rows[1:]
-        return [[cell if cell[0] not in " .0123456789" else cell[1][1] for cell in r] for r in rows]
-
-    def check(canvas, changed=None):
-        painter.paint(canvas, changed)
-        assert painter.paint(canvas) == "", "something changed outside the region"
-        if changed and not pressing:
-            screen.draw(fresh := Canvas(*size, canvas.blank))
-            checked.append(fresh)
-            assert without_figures(canvas) == without_figures(fresh)
-            painter.paint(fresh)
-
-    ada.window.show, pressing = check, False
-    for key in itertools.islice(itertools.cycle([LEFT, "x", LEFT, " ", RIGHT, RIGHT, " "]), 24):
-        pressing = True
-        ada.send(key)
-        pressing = False
-        ada.wait(0.3)
-    assert len(checked) > 30
-
-
-def test_a_whole_frame_gives_way_to_a_waiting_key_but_not_for_ever(table):
-    ada, [bob] = table(1)
-    frames, ada.window.key_waiting = frames_of(ada), lambda: True
-    bob.send(m.Say("hello"))
-    assert not frames
-    ada.wait(0.01)
+def test_a_move_is_shown_before_the_rest_of_the_screen_is_worked_out(table):
+    ada, _ = table(1)
+    ada.window.held_keys, frames = True, frames_of(ada)
+    ada.session.chat.hear(m.Chat("hello", "bob"))
+    ada.send(LEFT)
+    assert len(frames) == 1
+    assert "hello" not in ada.text
+    ada.wait(0.005)
     assert "bob: hello" in ada.text
 
 

@@ -43,12 +43,11 @@ words = st.lists(st.sampled_from([*SPELLINGS, "a", " ", "界"]), max_size=5).map
 
 @given(st.lists(st.tuples(words, st.integers(-4, 12)), max_size=4), st.integers(4, 12))
 def test_no_cluster_is_ever_cut_by_an_edge_a_neighbour_or_a_line_end(puts, width):
-    canvas = Canvas(12, 1, Style())
-    rows = canvas.rows[:]
+    canvas, rows = Canvas(12, 1), []
     for text, x in puts:
         canvas.text(x, 0, text, Style())
         rows += [fit(cells(text, Style()), width), *wrap(cells(text, Style()), width)]
-    for row in rows:
+    for row in rows + canvas.rows(Style()):
         assert sum(columns(text) for text, _ in row) == len(row)
 
 

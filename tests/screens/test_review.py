@@ -75,7 +75,7 @@ def test_findings_show_while_the_rest_is_still_being_judged(start, lost, monkeyp
     frames, game = [], start("--replay", lost[0])
     game.wait_for("V review")
     show = game.window.show
-    game.window.show = lambda canvas, *rest: [frames.append(str(canvas)), show(canvas, *rest)]
+    game.window.show = lambda picture: [frames.append(str(picture)), show(picture)]
     game.send("v")
     game.wait_for("mistakes in")
     assert any("judging…" in frame and "Better" in frame for frame in frames)

@@ -84,11 +84,11 @@ class Monkeys:
             here = Address("server")
             client.launcher.servers.pop().ready(Hosted(here, FINGERPRINT))
         self.seen.add(type(client.shell.stack[-1]).__name__)
-        _check(client.window.canvas)
+        _check(client.window.picture, client.window.width)
         if self._check_text:
             self._check_text(client.text)
         chosen = client.shell.context.settings.colors
-        _check_colours(client.window.canvas, client.window.depth if chosen == "auto" else chosen)
+        _check_colours(client.window.picture, client.window.depth if chosen == "auto" else chosen)
         return client
 
     def _bound_key(self, client):
@@ -109,7 +109,7 @@ class Monkeys:
 
     def _click(self, client):
         window, chance = client.window, self._random
-        rows = enumerate(window.canvas.rows)
+        rows = enumerate(window.picture.rows)
         written = [(x, y) for y, row in rows for x, (text, _) in enumerate(row) if text.isalnum()]
         x, y = chance.choice([*written, (window.width, window.height)])
         client.handle(Mouse(chance.choice([*Gesture, *list(Gesture)[:1] * 4]), x, y))
@@ -153,20 +153,20 @@ class Monkeys:
 _THEIR_OWN = set(itertools.chain(*TEXTS))
 
 
-def _check(canvas):
+def _check(picture, width):
     """Every row is as wide as the window, and all that we drew ourselves has a form in ASCII."""
-    for row in canvas.rows:
-        assert len(row) == canvas.width, canvas
+    for row in picture.rows:
+        assert len(row) == width, picture
         if not (line := "".join(text for text, _ in row)).isascii():
-            assert sum(columns(text) for text, _ in row if text) == canvas.width, canvas
-            assert all(each.isalpha() for each in set(line) - _SAFE - _THEIR_OWN), canvas
+            assert sum(columns(text) for text, _ in row if text) == width, picture
+            assert all(each.isalpha() for each in set(line) - _SAFE - _THEIR_OWN), picture
 
 
-def _check_colours(canvas, depth):
+def _check_colours(picture, depth):
     """No letter hides in its background, and no terminal is sent a colour that it lacks."""
-    for text, (front, back, _) in {cell for row in canvas.rows for cell in row}:
+    for text, (front, back, _) in {cell for row in picture.rows for cell in row}:
         if depth == "none":
-            assert (front, back) == ("39", "49"), canvas
+            assert (front, back) == ("39", "49"), picture
         elif depth == "16":
-            assert (front[0], back[0], len(front + back)) == ("3", "4", 4), canvas
-        assert not text.isalnum() or front[1:] != back[1:] or back == "49", (text, str(canvas))
+            assert (front[0], back[0], len(front + back)) == ("3", "4", 4), picture
+        assert not text.isalnum() or front[1:] != back[1:] or back == "49", (text, str(picture))

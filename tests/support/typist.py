@@ -6,7 +6,7 @@ from tests.support import terminal as keys
 from tests.support.sockets import Guest, until
 from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.pilot import Pilot
-from twinwell_client.cells.canvas import Canvas
+from twinwell_client.cells.canvas import Window
 from twinwell_client.drawing.arena import lay_out_with_text
 from twinwell_client.drawing.layout import lay_out
 from twinwell_client.drawing.panel import ASIDE_WIDTH
@@ -39,7 +39,7 @@ def by_pattern(left, right):
 def _layout_of(cells, others):
     theme, size = Theme("night", "none"), (len(cells[0]), len(cells))
     if others == COACHED:
-        return lay_out_with_text(Canvas(*size, theme.text), theme)[0]
+        return lay_out_with_text(Window(*size), theme)[0]
     return lay_out(*size, others, theme.large)
 
 

@@ -47,13 +47,13 @@ class Launch(NamedTuple):
 
 
 class _Window(Terminal):
-    canvas = clipboard = None
+    picture = clipboard = None
 
     def copy(self, text):
         self.clipboard = text
 
-    def show(self, canvas, changed=None):
-        self.canvas = canvas
+    def show(self, picture):
+        self.picture = picture
 
     def write(self, text):
         pass
@@ -102,11 +102,11 @@ class WholeClient(Machine):
 
     @property
     def text(self):
-        return str(self.window.canvas)
+        return str(self.window.picture)
 
     @property
     def cells(self):
-        return [[Cell(*cell) for cell in row] for row in self.window.canvas.rows]
+        return [[Cell(*cell) for cell in row] for row in self.window.picture.rows]
 
     @property
     def session(self):

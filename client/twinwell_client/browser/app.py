@@ -141,7 +141,7 @@ class App:
         return bool(stay and stay.session.round and stay.session.round.playing)
 
     def screen(self) -> str:
-        return str(self._terminal.canvas or "")
+        return str(self._terminal.picture or "")
 
     def _handle(self, event: Event | None) -> bool:
         if event is not None:

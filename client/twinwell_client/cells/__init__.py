@@ -1,1 +1,5 @@
-"""The bottom layer: `keys` in, and out a `canvas`, whose changes the `painter` turns into bytes."""
+"""The bottom layer: `keys` in, and cells out.
+
+A `scene` is parts that draw on a `canvas`. Its compositor joins them into a picture, whose changes
+the `painter` turns into bytes.
+"""

@@ -1,6 +1,6 @@
-"""A frame as rows of cells. All text is cleaned here, so none can steer the terminal."""
+"""Rows of cells, and a canvas for them. Text is cleaned here, so it cannot steer a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,9 +24,16 @@ Cell = tuple[str, Style]
 Row = list[Cell]
 
 
-class Region(NamedTuple):
-    rows: Sequence[int]
-    columns: range
+class Window(NamedTuple):
+    width: int
+    height: int
+
+
+class Block(NamedTuple):
+    x: int
+    y: int
+    rows: Sequence[Row]
+    only_on: set[Cell] | None = None  # a row is left out if it would cover any other cell
 
 
 @lru_cache(maxsize=4096)
@@ -39,44 +46,57 @@ def cells(text: str, style: Style) -> Row:
 
 
 class Canvas:
-    def __init__(self, width: int, height: int, blank: Style) -> None:
-        self.width, self.height, self.blank = width, height, blank
-        row = [(" ", blank)] * width
-        self.rows = [row[:] for _ in range(height)]
+    """It notes what is put where. Anything off the edge is cut, and nothing put may change."""
 
-    def put(self, x: int, y: int, row: Row) -> int:
-        """Anything off the edge is cut. Returns the column after the last cell."""
-        end = x + len(row)
-        if not 0 <= y < self.height or end <= 0 or x >= self.width or not row:
-            return end
-        if x < 0 or end > self.width:
-            self.put(max(x, 0), y, fit(row[max(-x, 0) :], min(end, self.width) - max(x, 0), ""))
-            return end
-        line = self.rows[y]
-        # Part of a wide character cannot be shown.
-        if not line[x][0]:
-            _blank_cluster(line, x)
-        if end < self.width and not line[end][0]:
-            _blank_cluster(line, end)
-        line[x:end] = row
-        return end
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.blocks: list[Block] = []
 
-    def text(self, x: int, y: int, text: str, style: Style, width: int | None = None) -> int:
+    def block(self, x: int, y: int, rows: Sequence[Row], only_on: set[Cell] | None = None) -> None:
+        self.blocks.append(Block(x, y, rows, only_on))
+
+    def extend(self, blocks: Iterable[Block]) -> None:
+        self.blocks += blocks
+
+    def put(self, x: int, y: int, row: Row) -> None:
+        self.block(x, y, [row])
+
+    def text(self, x: int, y: int, text: str, style: Style, width: int | None = None) -> None:
         row = cells(text, style)
-        return self.put(x, y, row if width is None else fit(row, width))
-
-    def block(self, x: int, y: int, rows: Sequence[Row]) -> None:
-        for row in rows:
-            self.put(x, y, row)
-            y += 1
+        self.put(x, y, row if width is None else fit(row, width))
 
     def centre(self, y: int, row: Row, left: int = 0, width: int | None = None) -> None:
         width = self.width if width is None else width
         row = fit(row, width)
         self.put(left + (width - len(row)) // 2, y, row)
 
-    def __str__(self) -> str:
-        return "\n".join("".join(text for text, _ in row).rstrip() for row in self.rows)
+    def rows(self, blank: Style) -> list[Row]:
+        return [line_of(self.blocks, y, [(" ", blank)] * self.width) for y in range(self.height)]
+
+
+def line_of(blocks: Iterable[Block], y: int, ground: Row) -> Row:
+    """Each block over those before it."""
+    line, width = ground[:], len(ground)
+    for x, top, rows, only_on in blocks:
+        if not (0 <= y - top < len(rows) and (row := rows[y - top])):
+            continue
+        end = x + len(row)
+        if x < 0 or end > width:
+            if end <= 0 or x >= width:
+                continue
+            row, x, end = row[max(-x, 0) :], max(x, 0), min(end, width)
+            row = fit(row, end - x, "")
+        if only_on:
+            if not only_on.issuperset(line[x:end]):
+                continue
+            row = list(map(_on_background, row, line[x:end]))
+        # Part of a wide character cannot be shown.
+        if not line[x][0]:
+            _blank_cluster(line, x)
+        if end < width and not line[end][0]:
+            _blank_cluster(line, end)
+        line[x:end] = row
+    return line
 
 
 def fit(row: Row, width: int, mark: str = "…") -> Row:
@@ -109,6 +129,11 @@ def wrap(row: Row, width: int, *, break_words: bool = False) -> list[Row]:
         lines.append(row[:end])
         row = row[end + bool(spaces) :]
     return [*lines, row]
+
+
+def _on_background(cell: Cell, under: Cell) -> Cell:
+    (text, style), background = cell, under[1].background
+    return cell if style.background == background else (text, style._replace(background=background))
 
 
 def _start_of(row: Row, x: int) -> int:

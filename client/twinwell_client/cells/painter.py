@@ -1,12 +1,15 @@
-"""Turning a canvas into as few bytes as will bring the terminal up to date."""
+"""Turning a picture into as few bytes as will bring the terminal up to date."""
 
 import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress, count
+from operator import is_not
 
 from twinwell_protocol.text import columns
 
-from .canvas import Canvas, Region, Row, Style
+from .canvas import Row, Style
 
 # What we draw with. Terminals agree on the width of these, unlike that of emoji.
 _OWN = "│─╭╮╰╯▐▌█▀▄░▁▂▃▅▆▇·←→↑↓►◄●○★…×▲▼"
@@ -34,26 +37,22 @@ class Painter:
         self.unicode = True
         self.encoding = "ascii"  # without Unicode, other characters show if it has them
         self.synchronized = False
-        self._shown: list[Row] = []
+        self._shown: Sequence[Row] = []
         self._pen: Style | None = None
 
     def forget(self) -> None:
         self._shown, self._pen = [], None
 
-    def paint(self, canvas: Canvas, changed: Region | None = None) -> str:
-        """A caller that knows where all the changes are can save the search for them."""
-        if len(self._shown) != canvas.height or len(self._shown[0]) != canvas.width:
-            changed = None
-            blank: Row = [("\0", Style())] * canvas.width
-            self._shown = [blank] * canvas.height
+    def paint(self, rows: Sequence[Row]) -> str:
+        """It keeps the rows, so they must not be changed afterwards."""
+        shown, self._shown, width = self._shown, rows, len(rows[0]) if rows else 0
+        if len(shown) != len(rows) or (rows and len(shown[0]) != width):
+            shown = [[("\0", Style())] * width] * len(rows)
         # A colour costs more bytes than a cursor move, so each is set once for the whole frame.
         runs: dict[Style, list[Run]] = {}
-        shown = self._shown
-        rows, span = changed or (range(canvas.height), range(canvas.width))
-        for y in rows:
-            if (row := canvas.rows[y]) != (old := shown[y]):
-                self._add_runs(y, row, [x for x in span if row[x] != old[x]], runs)
-                shown[y] = row[:]
+        for y in _not_identical(rows, shown):
+            row, old = rows[y], shown[y]
+            self._add_runs(y, row, [x for x in _not_identical(row, old) if row[x] != old[x]], runs)
         out = []
         cursor_y, cursor_x = -1, None
         styles = _cheap_order(self._pen, *runs) if len(runs) <= _FEW_STYLES else runs
@@ -64,7 +63,7 @@ class Painter:
                 y, x = run.y, run.x
                 # At the right edge, terminals differ on where the cursor is.
                 move = None
-                if cursor_x is not None and cursor_x < canvas.width:
+                if cursor_x is not None and cursor_x < width:
                     move = _short_move(y - cursor_y, x - cursor_x)
                 out.append(f"\x1b[{y + 1};{x + 1}H" if move is None else move)
                 out.append(run.text)
@@ -93,6 +92,11 @@ class Painter:
             else:
                 run, pen = Run(y, x, text, end), style
                 runs.setdefault(style, []).append(run)
+
+
+def _not_identical(these: Sequence[object], those: Sequence[object]) -> Iterable[int]:
+    """Most that are equal are the same object, and this passes over them at C's speed."""
+    return compress(count(), map(is_not, these, those))
 
 
 @lru_cache(maxsize=1024)
@@ -133,4 +137,6 @@ def _pen_change(old: Style | None, new: Style) -> str:
     reset = old is None or old.attributes != new.attributes
     before = Style() if old is None or reset else old
     changes = [value for value, was in zip(new, before, strict=True) if value != was]
-    return f"\x1b[{';'.join(['0'] * reset + changes)}m" if reset or changes else ""
+    if reset:
+        changes.insert(0, "0")
+    return f"\x1b[{';'.join(changes)}m" if changes else ""

@@ -10,8 +10,8 @@ from twinwell_engine import FPS, Piece, Stack
 from twinwell_protocol.replay import ReplayError
 from twinwell_protocol.workload import CAST_PICTURES, FUMEN_PAGES
 
-from ..cells.canvas import Canvas
 from ..cells.painter import Painter
+from ..cells.scene import Compositor
 from ..drawing.layout import USUAL_SIZE
 from ..drawing.playback import Playback
 from ..drawing.theme import Theme
@@ -26,21 +26,21 @@ def asciicast(timeline: Timeline, seat: int) -> Iterator[str]:
     replay = timeline.replay
     header = {
         "version": 2,
-        "width": USUAL_SIZE[0],
-        "height": USUAL_SIZE[1],
+        "width": USUAL_SIZE.width,
+        "height": USUAL_SIZE.height,
         "timestamp": replay.played_at,
         "env": {"TERM": "xterm-256color"},
     }
     yield json.dumps(header)
     yield json.dumps([0.0, "o", "\x1b[?25l\x1b[?7l"])
     theme, painter, playback = Theme("night", "256"), Painter(), Playback(timeline, seat)
+    compositor = Compositor(USUAL_SIZE, theme.text)
     pictures = CAST_PICTURES.given([max(replay.streams, key=len)])
     step = max(_CAST_STEP_FRAMES, math.ceil(timeline.frames / pictures))
     for frame in (*range(0, timeline.frames, step), timeline.frames):
         playback.play_to(frame)
-        canvas = Canvas(*USUAL_SIZE, theme.text)
-        playback.draw(canvas, theme, [])
-        if changes := painter.paint(canvas):
+        picture = compositor.compose(playback.scene(USUAL_SIZE, theme, []))
+        if changes := painter.paint(picture.rows):
             yield json.dumps([round(frame / FPS, 3), "o", changes])
     yield json.dumps([round(timeline.frames / FPS + 2, 3), "o", "\x1b[0m\x1b[?7h\x1b[?25h\r\n"])
 

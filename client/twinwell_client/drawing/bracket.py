@@ -56,7 +56,7 @@ def draw_bracket(
     canvas: Canvas, theme: Theme, area: Area, plan: Plan, marks: Marks, chosen: int | None
 ) -> None:
     """Scrolls so that the chosen match is in view."""
-    window = Canvas(area.width - 2 * _MARGIN, area.height, theme.text)
+    window = Canvas(area.width - 2 * _MARGIN, area.height)
     size = _size_for(plan, window)
     heights = [size.height(section) for section in plan.sections]
     tops = [sum(heights[:index]) for index in range(len(heights))]
@@ -94,7 +94,7 @@ def draw_bracket(
                 for title in section.titles
             )
             window.put(-left, max(0, top - above), [cell for title in titles for cell in title])
-    canvas.block(area.x + _MARGIN, area.y, window.rows)
+    canvas.block(area.x + _MARGIN, area.y, window.rows(theme.text))
     right, middle = area.x + area.width - 1, area.y + area.height // 2
     for hidden, mark, x, y in (
         (above > 0, "▲", right, area.y),

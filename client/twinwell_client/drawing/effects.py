@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from twinwell_engine import Emptied, Event, GarbageRose, Locked, Spin, Turned
+from twinwell_engine import Emptied, Event, GarbageRose, Locked, Spin
 
 _LOCK_SECONDS = 0.07
 _CLEAR_SECONDS = 0.2
@@ -29,12 +29,10 @@ class Effects:
         self.lock: Locked | None = None  # while it flashes
         self.sweep = 0.0  # how far the flash of cleared rows has gone, from 0 to 1
         self.frame_flash = ""  # "attack" or "garbage"
-        self.changes = 0  # counts those to what stands beside the well
         self._called_at = self._flashed_at = -math.inf
 
     def add(self, events: Iterable[Event], now: float) -> None:
         for event in events:
-            self.changes += not isinstance(event, Turned)
             # The flashes of one moment are one flash.
             may_flash = now == self._flashed_at or now >= self._flashed_at + _BETWEEN_FLASHES
             if isinstance(event, Locked):
@@ -70,7 +68,6 @@ class Effects:
             due = min(due, self._flashed_at + _FRAME_SECONDS)
         if self.call_out and now >= self._called_at + _CALL_OUT_SECONDS:
             self.call_out = None
-            self.changes += 1
         return min(due, self._called_at + _CALL_OUT_SECONDS) if self.call_out else due
 
 

@@ -1,6 +1,7 @@
 """The keys, as the player has bound them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from twinwell_engine import Rules
 from twinwell_protocol.messages import AIMS
@@ -96,10 +97,12 @@ def how_to_play(keys: Bindings, rules: Rules, theme: Theme, width: int) -> list[
     return [*moves, [], *garbage_rows(theme, width)]
 
 
-def guide_rows(hints: Sequence[Hint], theme: Theme) -> list[Row]:
+@lru_cache(maxsize=16)
+def guide_rows(theme: Theme, *hints: Hint) -> list[Row]:
+    """The help's own key comes last."""
     return [
         cells(" " * (_KEY_COLUMNS - len(key)), theme.text)
         + hint_cells(key, meaning, theme.text, theme.muted)
-        for key, meaning in hints
+        for key, meaning in (*hints, ("?", "help"))
         if key
     ]

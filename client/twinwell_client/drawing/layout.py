@@ -8,11 +8,12 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..cells.canvas import Window
 from .page import Area
 from .panel import ASIDE_WIDTH, SLIM_COLUMN, aside_width, panel_size, rival_size, side_width
 from .well import MINIATURE, well_width
 
-USUAL_SIZE = (80, 24)
+USUAL_SIZE = Window(80, 24)
 # tmux takes a row of the usual window for its status line; the wells then lose their floor line.
 MIN_WIDTH, MIN_HEIGHT = 80, 23
 _MOST_NOTES_WIDTH = 44
@@ -42,11 +43,19 @@ class Layout(NamedTuple):
     board: Area | None  # for the score and chat, when nobody is on the left
     below: Area | None  # for chat, under the main panel
 
+    @property
+    def well_x(self) -> int:
+        return self.upper.x + self.upper.width
+
+    @property
+    def has_aside(self) -> bool:
+        return self.lower.width >= ASIDE_WIDTH
+
 
 @lru_cache(maxsize=32)
 def lay_out(width: int, height: int, others: int, large: tuple[float, ...]) -> Layout:
     """`large` are the scales above 1 that may be used, largest first."""
-    height = max(height, USUAL_SIZE[1])
+    height = max(height, USUAL_SIZE.height)
     scale, well_x = next(
         (scale, x)
         for scale in (*large, 1)

@@ -13,7 +13,6 @@ def draw_dialog(
     title: str,
     rows: Sequence[Row],
     hints: Sequence[Hint],
-    *,
     height: float = 0.5,
 ) -> None:
     """`height` places it: 0 at the top, 1 at the bottom."""

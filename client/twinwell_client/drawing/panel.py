@@ -1,18 +1,29 @@
 """A well with what stands round it: the name, hold, previews, call-outs and figures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from twinwell_engine import FPS, Well
+from twinwell_engine import FPS, Rules
 from twinwell_engine.pieces import Cell
 from twinwell_protocol.track import Track
 
 from ..cells.canvas import Canvas, Row, cells, fit, pad
+from ..cells.scene import Part, part
 from .call_outs import call_out_rows
-from .effects import Effects
+from .effects import CallOut, Effects
 from .skins import skin_of
 from .theme import Theme
-from .well import MINIATURE, DrawnWell, piece_rows, well_height, well_width
+from .well import (
+    MINIATURE,
+    Edges,
+    draw_edges,
+    edges_of,
+    inside,
+    piece_rows,
+    well_height,
+    well_width,
+)
 from .words import clock
 
 ASIDE_WIDTH = 14
@@ -24,19 +35,35 @@ Figure = tuple[str, str]  # a label and its value
 
 @dataclass(slots=True)
 class WellView:
+    """A well, and what its screen has to say about it."""
+
     track: Track
     effects: Effects
     name: str
     badge: str = ""  # beside the name: wins, team, handicap
+    seat: int = 0
     target: bool = False
     attacker: bool = False
     friend: bool = False
     figures: Sequence[Figure] = ()
-    banner: Sequence[Row] = field(default_factory=tuple)  # across the middle of the well
+    banner: Sequence[Row] = ()  # across the middle of the well
     marks: Sequence[Cell] = ()  # outlined, as the place for a piece
     most_previews: int = 99
-    drawn: DrawnWell | None = None  # set by drawing it, unless a banner covers it
-    placed: DrawnWell | None = None  # set by drawing it
+
+
+class _Panel(NamedTuple):
+    """What stands round a well at one moment."""
+
+    rules: Rules
+    edges: Edges
+    name: Row
+    badge: str
+    banner: Sequence[Row]
+    held: str | None
+    can_hold: bool
+    previews: str
+    call_out: CallOut | None
+    figures: Sequence[Figure]
 
 
 def side_width(scale: float) -> int:
@@ -78,8 +105,7 @@ def original_figures(track: Track) -> list[Figure]:
     ]
 
 
-def draw_main_panel(
-    canvas: Canvas,
+def main_panel(
     x: int,
     y: int,
     view: WellView,
@@ -89,84 +115,119 @@ def draw_main_panel(
     reach: int = 0,
     *,
     close_rival: bool = False,
+) -> Part:
+    """All but the well's inside: hold and `aside` on the left, and previews on the right.
+
+    Call-outs may `reach` further left.
+    """
+    panel = _panel_of(view, theme, flashes=True)
+    return part(_draw_main, x, y, panel, theme, scale, aside, reach, close_rival)
+
+
+def side_panel(
+    x: int, y: int, view: WellView, theme: Theme, scale: float, column: int | None = None
+) -> tuple[Part, Part]:
+    """A rival's well, with everything in one column on the right. That may be slim, or 0 wide.
+
+    A panel that stands by itself is given no `column`, and is the only kind here that flashes.
+    """
+    well, panel = view.track.well, _panel_of(view, theme, flashes=column is None)
+    if scale == MINIATURE:
+        return inside(x, y + 1, well, theme, scale), part(_draw_miniature, x, y, panel, theme)
+    return (
+        inside(x + 1, y + 1, well, theme, scale, view.effects if column is None else None),
+        part(_draw_side, x + 1, y, panel, theme, scale, column),
+    )
+
+
+def _panel_of(view: WellView, theme: Theme, *, flashes: bool) -> _Panel:
+    well = view.track.well
+    calls_out = theme.effects and well.rules.attack != "lines"  # the originals knew no combos
+    return _Panel(
+        well.rules,
+        edges_of(well, theme, view.effects if flashes else None),
+        _name(view, theme),
+        view.badge,
+        view.banner,
+        well.held,
+        well.can_hold,
+        well.previews[: view.most_previews],
+        view.effects.call_out if calls_out else None,
+        view.figures,
+    )
+
+
+def _draw_main(
+    canvas: Canvas,
+    x: int,
+    y: int,
+    panel: _Panel,
+    theme: Theme,
+    scale: float,
+    aside: Sequence[Row],
+    reach: int,
+    close_rival: bool,
 ) -> None:
-    """Hold and `aside` on the left, previews on the right. Call-outs may `reach` further left."""
-    well, width = view.track.well, aside_width(scale)
-    left = x + width - side_width(scale) + 1
-    canvas.block(left, y + 1, _hold(well, theme, scale))
+    width = aside_width(scale)
+    canvas.block(x + width - side_width(scale) + 1, y + 1, _hold(panel, theme, scale))
     bottom = min(y + well_height(scale) + 2, canvas.height)
     canvas.block(x, bottom - len(aside), [fit(row, width - (scale > 1)) for row in aside])
     top = y + 3 + int(2 * scale)
     end = min(bottom - len(aside), y + well_height(scale) // 2 + 1)
     room = (reach or width) - 1 - (scale > 1), max(end - top, _FEWEST_CALL_OUT_ROWS)
-    for line, row in enumerate(_call_outs(view, theme, *room), top):
+    for line, row in enumerate(_call_outs(panel, theme, *room), top):
         canvas.put(x + width - 1 - (scale > 1) - len(row), line, row)
-    right = draw_well(canvas, x + width, y, view, theme, scale, flashes=True) + 1
-    canvas.block(right, y + 1, _previews(well, theme, scale, view.most_previews))
-    figures = _figures(view, theme, max(9 - close_rival, int(8 * scale)))
+    right = _draw_frame(canvas, x + width, y, panel, theme, scale) + 1
+    canvas.block(right, y + 1, _previews(panel, theme, scale, len(panel.previews)))
+    figures = _figures(panel, theme, max(9 - close_rival, int(8 * scale)))
     canvas.block(right, bottom - len(figures), figures)
 
 
-def draw_side_panel(
-    canvas: Canvas,
-    x: int,
-    y: int,
-    view: WellView,
-    theme: Theme,
-    scale: float,
-    column: int | None = None,
+def _draw_side(
+    canvas: Canvas, x: int, y: int, panel: _Panel, theme: Theme, scale: float, column: int | None
 ) -> None:
-    """A rival's: everything in one column on the right, which may be slim or have no width.
-
-    A panel that stands by itself is given no `column`, and is the only kind here that flashes.
-    """
-    well, bottom = view.track.well, min(y + well_height(scale) + 2, canvas.height)
-    right = draw_well(canvas, x + 1, y, view, theme, scale, flashes=column is None)
+    bottom = min(y + well_height(scale) + 2, canvas.height)
+    right = _draw_frame(canvas, x, y, panel, theme, scale)
     if column == 0:
         return
     if column == SLIM_COLUMN:
         scale, most = MINIATURE, 3
         lower = [
             cells(text[:SLIM_COLUMN].rstrip(".").rjust(SLIM_COLUMN), style)
-            for figure in view.figures[-4:]
+            for figure in panel.figures[-4:]
             for text, style in zip(figure, (theme.muted, theme.text), strict=True)
         ]
     else:
         right, most, width = right + 1, 2 + int(scale), side_width(scale) - 1
-        figures = _figures(view, theme, width - 1)
-        lower = [*_call_outs(view, theme, width, int(7 * scale) - 3), [], *figures]
-    hold = _hold(well, theme, scale)
-    hold += [[]] * (2 + int(2 * scale) - len(hold)) if hold else []
-    canvas.block(right, y + 1, hold + _previews(well, theme, scale, most))
+        figures = _figures(panel, theme, width - 1)
+        lower = [*_call_outs(panel, theme, width, int(7 * scale) - 3), [], *figures]
+    if hold := _hold(panel, theme, scale):
+        hold += [[]] * (2 + int(2 * scale) - len(hold))
+    canvas.block(right, y + 1, hold + _previews(panel, theme, scale, most))
     canvas.block(right, bottom - len(lower), lower)
 
 
-def draw_miniature(canvas: Canvas, x: int, y: int, view: WellView, theme: Theme) -> None:
+def _draw_miniature(canvas: Canvas, x: int, y: int, panel: _Panel, theme: Theme) -> None:
     width, height = rival_size(MINIATURE, 0)
-    canvas.put(x + 1, y, fit(_name(view, theme), width - 1))
-    view.placed = DrawnWell(canvas, x, y + 1, view.track.well, theme, MINIATURE, None)
-    view.drawn = None if view.banner else view.placed
-    badge = fit(cells(view.badge, theme.muted), width - 1)
+    canvas.put(x + 1, y, fit(panel.name, width - 1))
+    draw_edges(canvas, x, y + 1, panel.edges, theme, MINIATURE)
+    badge = fit(cells(panel.badge, theme.muted), width - 1)
     canvas.put(x + width - len(badge), y + height - 1, badge)
-    if view.banner:
-        canvas.centre(y + height // 2, view.banner[0], x + 1, width - 1)
+    if panel.banner:
+        canvas.centre(y + height // 2, panel.banner[0], x + 1, width - 1)
 
 
-def draw_well(
-    canvas: Canvas, x: int, y: int, view: WellView, theme: Theme, scale: float, *, flashes: bool
-) -> int:
-    """The name, the well and its banner. Returns the column to its right."""
+def _draw_frame(canvas: Canvas, x: int, y: int, panel: _Panel, theme: Theme, scale: float) -> int:
+    """With the name and the banner. Returns the column to its right."""
     width = well_width(scale)
-    badge = cells(view.badge, theme.warn)
+    badge = cells(panel.badge, theme.warn)
     room = width - 2 - (len(badge) + 1 if badge else 0)
-    canvas.put(x + 1, y, pad(_name(view, theme), room, theme.text))
+    canvas.put(x + 1, y, pad(panel.name, room, theme.text))
     canvas.put(x + width - 1 - len(badge), y, badge)
-    effects = view.effects if flashes else None
-    view.placed = DrawnWell(canvas, x, y + 1, view.track.well, theme, scale, effects, view.marks)
-    view.drawn = None if view.banner else view.placed
-    if view.banner:
-        top = y + (well_height(scale) - len(view.banner)) // 2
-        for line, row in enumerate([[], *view.banner, []], top):
+    draw_edges(canvas, x, y + 1, panel.edges, theme, scale)
+    if panel.banner:
+        top = y + (well_height(scale) - len(panel.banner)) // 2
+        for line, row in enumerate([[], *panel.banner, []], top):
             canvas.text(x + 1, line, " " * (width - 2), theme.text)
             canvas.centre(line, row, x + 1, width - 2)
     return x + width
@@ -174,48 +235,41 @@ def draw_well(
 
 def _name(view: WellView, theme: Theme) -> Row:
     style = theme.accent if view.target else theme.good if view.friend else theme.bold
-    marks = cells("►" * view.target + "+" * view.friend, style) + cells(
-        "!" * view.attacker, theme.bad
-    )
-    return marks + cells(view.name, theme.muted if view.track.well.ended else style)
+    row = cells(view.name, theme.muted if view.track.well.ended else style)
+    if view.attacker:
+        row = cells("!", theme.bad) + row
+    if view.friend:
+        row = cells("+", style) + row
+    return cells("►", style) + row if view.target else row
 
 
-def _hold(well: Well, theme: Theme, scale: float) -> list[Row]:
-    if not well.rules.hold:
-        return []
-    spent = not well.can_hold
-    held = (
-        piece_rows(well.rules.shapes, skin_of(well.rules), well.held, theme, scale, spent)
-        if well.held
-        else []
-    )
-    return [cells("HOLD".center(int(8 * scale)), theme.muted), *held]
+def _hold(panel: _Panel, theme: Theme, scale: float) -> list[Row]:
+    rules, spent = panel.rules, not panel.can_hold
+    rows = [cells("HOLD".center(int(8 * scale)), theme.muted)] if rules.hold else []
+    if rules.hold and panel.held:
+        rows += piece_rows(rules.shapes, skin_of(rules), panel.held, theme, scale, spent)
+    return rows
 
 
-def _previews(well: Well, theme: Theme, scale: float, most: int) -> list[Row]:
-    if not well.rules.previews:
-        return []
-    rows = [cells("NEXT".center(int(8 * scale)), theme.muted)]
-    gap = max(1, int(scale))
-    for kind in well.previews[: min(most, skin_of(well.rules).most_previews)]:
-        piece = piece_rows(well.rules.shapes, skin_of(well.rules), kind, theme, scale)
+def _previews(panel: _Panel, theme: Theme, scale: float, most: int) -> list[Row]:
+    rules, skin, gap = panel.rules, skin_of(panel.rules), max(1, int(scale))
+    rows = [cells("NEXT".center(int(8 * scale)), theme.muted)] if rules.previews else []
+    for kind in panel.previews[: min(most, skin.most_previews)]:
+        piece = piece_rows(rules.shapes, skin, kind, theme, scale)
         rows += piece + [[]] * max(gap, int(2 * scale) + gap - len(piece))
     return rows
 
 
-def _call_outs(view: WellView, theme: Theme, width: int, height: int) -> list[Row]:
-    # The originals knew no combos.
-    if not theme.effects or not view.effects.call_out or view.track.well.rules.attack == "lines":
-        return []
-    return call_out_rows(view.effects.call_out, theme, width, height)
+def _call_outs(panel: _Panel, theme: Theme, width: int, height: int) -> list[Row]:
+    return call_out_rows(panel.call_out, theme, width, height) if panel.call_out else []
 
 
-def _figures(view: WellView, theme: Theme, least_width: int) -> list[Row]:
+def _figures(panel: _Panel, theme: Theme, least_width: int) -> list[Row]:
     width = max(
-        [least_width, *(len(label) + 1 + len(text) for label, text in view.figures if text)]
+        [least_width, *(len(label) + 1 + len(text) for label, text in panel.figures if text)]
     )
     return [
         cells(label, theme.muted if value else theme.bold)
         + cells(value.rjust(width - len(label)), theme.text)
-        for label, value in view.figures
+        for label, value in panel.figures
     ]

@@ -1,14 +1,16 @@
 """A replay as it looks at one moment, for the viewer and for export."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from twinwell_engine import FPS
 
-from ..cells.canvas import Canvas, Row, cells
+from ..cells.canvas import Row, Window, cells
+from ..cells.scene import Part
 from ..replays.timeline import Timeline
-from .arena import LINGER_SECONDS, draw_arena
+from .arena import LINGER_SECONDS, arena, main_well
 from .brawl import add_brawl_scores
 from .effects import Effects
+from .layout import lay_out
 from .panel import WellView, versus_figures
 from .shots import Shots
 from .theme import Theme
@@ -35,7 +37,7 @@ class Playback:
         self._shots.notice(self.timeline.tracks, frame / FPS)
         self._shots.age(frame / FPS)
 
-    def draw(self, canvas: Canvas, theme: Theme, aside: Sequence[Row]) -> None:
+    def scene(self, window: Window, theme: Theme, aside: Sequence[Row]) -> Iterator[Part]:
         views = [self._view(seat, theme) for seat in range(len(self._effects))]
         add_brawl_scores(views, self.timeline.replay.header)
         timeline = self.timeline
@@ -43,10 +45,9 @@ class Playback:
         rivals = [view for seat, view in enumerate(views) if seat != self.seat]
         if timeline.frame < timeline.frames:  # the end shows everybody's place
             rivals = [view for view in rivals if not self._is_long_out(view)] or rivals
-        draw_arena(canvas, theme, views[self.seat], rivals, aside, corner)
-        self._shots.draw(
-            canvas, theme, lambda seat: views[seat].placed if seat < len(views) else None
-        )
+        main, layout = views[self.seat], lay_out(*window, len(rivals), theme.large)
+        yield main_well(layout, main.track.well, main.effects, theme)
+        yield from arena(layout, theme, main, rivals, aside, corner, shots=self._shots)
 
     def _is_long_out(self, view: WellView) -> bool:
         ended = view.track.well.ended
@@ -56,6 +57,7 @@ class Playback:
         timeline = self.timeline
         track, player = timeline.tracks[seat], timeline.replay.header.players[seat]
         view = WellView(track, self._effects[seat], player_label(player), team_name(player.team))
+        view.seat = seat
         view.figures = [("LINES", str(track.well.lines)), *versus_figures(track)]
         if len(timeline.tracks) > 1 and (track.well.ended or timeline.frame == timeline.frames):
             place = timeline.replay.placings[seat].place

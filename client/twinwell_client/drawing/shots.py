@@ -1,14 +1,15 @@
 """Attacks in flight from well to well. They pass behind whatever is drawn."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from twinwell_protocol.track import Track
 
-from ..cells.canvas import Canvas, Cell
+from ..cells.canvas import Canvas
+from ..cells.scene import Part, part
+from .page import Area
 from .theme import Theme
-from .well import DrawnWell
 
 _FLIGHT_SECONDS = 0.4
 _STEPS = 10
@@ -31,7 +32,6 @@ class Shots:
         self.flying: list[Shot] = []
         self._now = 0.0
         self._newest: dict[int, int] = {}  # by seat: the frame at which its last garbage is ready
-        self._covered: dict[tuple[int, int], tuple[Cell, Cell]] = {}  # what was there, and ours
 
     def launch(self, shot: Shot) -> None:
         self.flying = [*self.flying[1 - _MOST_SHOTS :], shot]
@@ -55,38 +55,29 @@ class Shots:
         self.flying = [shot for shot in self.flying if now < shot.at + _FLIGHT_SECONDS]
         return now + _FLIGHT_SECONDS / _STEPS
 
-    def erase(self, canvas: Canvas) -> set[int]:
-        """From the canvas that they were last drawn on. Returns the lines."""
-        covered, self._covered = self._covered, {}
-        for (x, y), (was, ours) in covered.items():
-            if canvas.rows[y][x] is ours:
-                canvas.rows[y][x] = was
-        return {y for _, y in covered}
+    def between(self, wells: Mapping[int, Area], theme: Theme) -> Part:
+        """`wells` are those on show, by seat."""
+        comets = [
+            (wells[sender], wells[victim], lines, (self._now - at) / _FLIGHT_SECONDS)
+            for sender, victim, lines, at in self.flying
+            if sender in wells and victim in wells
+        ]
+        return part(_draw_comets, comets, theme)
 
-    def draw(
-        self, canvas: Canvas, theme: Theme, well_of: Callable[[int], DrawnWell | None]
-    ) -> set[int]:
-        """Returns the lines."""
-        self._covered = {}
-        for shot in self.flying if theme.effects else ():
-            source, target = well_of(shot.sender), well_of(shot.victim)
-            if source and target:
-                style = theme.bad if shot.lines >= _BIG else theme.warn
-                progress = (self._now - shot.at) / _FLIGHT_SECONDS
-                for x, y, mark in _comet(source, target, shot.lines, progress):
-                    inside = 0 <= y < canvas.height and 0 <= x < canvas.width
-                    if inside and (was := canvas.rows[y][x]) in theme.vacant:
-                        ours = mark, style._replace(background=was[1].background)
-                        canvas.rows[y][x], self._covered[x, y] = ours, (was, ours)
-        return {y for _, y in self._covered}
+
+def _draw_comets(canvas: Canvas, comets: list[tuple[Area, Area, int, float]], theme: Theme) -> None:
+    for source, target, lines, progress in comets:
+        style = theme.bad if lines >= _BIG else theme.warn
+        for x, y, mark in _comet(source, target, lines, progress):
+            canvas.block(x, y, [[(mark, style)]], only_on=theme.vacant)
 
 
 def _comet(
-    source: DrawnWell, target: DrawnWell, lines: int, progress: float
+    source: Area, target: Area, lines: int, progress: float
 ) -> Iterator[tuple[int, int, str]]:
     """Head first, on an arc from the middle of one well to the meter of the other."""
-    x0, y0 = source.columns[len(source.columns) // 2], source.lines[len(source.lines) // 2]
-    x1, y1 = target.columns.start, target.lines[-1 - min(lines, len(target.lines) // 2)]
+    x0, y0 = source.x + source.width // 2, source.y + source.height // 2
+    x1, y1 = target.x, target.bottom - 1 - min(lines, target.height // 2)
     length = max(1, abs(x1 - x0), 2 * abs(y1 - y0))
     rise = min(length / 8, 6)
     tail = 4 + 2 * min(lines, 8)

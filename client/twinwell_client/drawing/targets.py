@@ -1,9 +1,10 @@
 """What can be clicked. A target rides on its cells, so it goes wherever they are drawn."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..cells.canvas import Canvas, Row, Style, cells
+from ..cells.canvas import Row, Style, cells
 
 
 class HintTarget(NamedTuple):
@@ -52,9 +53,9 @@ def restyled(row: Row, style: Style) -> Row:
     return plain
 
 
-def target_at(canvas: Canvas, x: int, y: int) -> Target | None:
-    inside = 0 <= x < canvas.width and 0 <= y < canvas.height
-    return getattr(canvas.rows[y][x][1], "target", None) if inside else None
+def target_at(rows: Sequence[Row], x: int, y: int) -> Target | None:
+    inside = 0 <= y < len(rows) and 0 <= x < len(rows[y])
+    return getattr(rows[y][x][1], "target", None) if inside else None
 
 
 @lru_cache(maxsize=512)

@@ -5,11 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from twinwell_engine import WIDTH, Ending, Well
-from twinwell_engine.pieces import GEOMETRIES, Cell, Piece
+from twinwell_engine.pieces import GEOMETRIES, Cell
 from twinwell_engine.stack import EMPTY_ROW
 
-from ..cells.canvas import Canvas, Region, Row, Style, cells
+from ..cells.canvas import Canvas, Row, Style, cells
+from ..cells.scene import Part, part
 from .effects import Effects
+from .page import Area
 from .skins import Skin, skin_of
 from .theme import DEAD, EMPTY, GHOSTS, LIT, MARK, MET_MARK, RETRO_FULL, RETRO_STACK, SKY, Theme
 
@@ -20,15 +22,13 @@ _DANGER_ROWS = 16
 _TO_RETRO = str.maketrans(dict.fromkeys("IOTSZJL", RETRO_STACK))
 _TO_DEAD = str.maketrans(dict.fromkeys("IOTSZJLG", DEAD))
 
-Meter = tuple[tuple[int, bool], ...]  # each attack on its way in: its lines, and if it can enter
 
+class Edges(NamedTuple):
+    """A well's frame. Its left side is the meter of incoming garbage."""
 
-class _State(NamedTuple):
-    """What the inside of a well is drawn from."""
-
-    piece: Piece | None
-    stack: list[int]
-    sweep: float | None
+    rows: int
+    style: Style
+    meter: tuple[tuple[int, bool], ...]  # each attack on its way in: its lines, and if it can enter
 
 
 def pressure(well: Well) -> int:
@@ -56,92 +56,56 @@ def well_height(scale: float) -> int:
     return int((_FRAMED_ROWS if scale == MINIATURE else ROWS) * scale)
 
 
-class DrawnWell:
-    """A well on a canvas, which it can bring up to date.
+def well_area(x: int, y: int, scale: float) -> Area:
+    """Above a scale of 1, the meter also takes the column before `x`."""
+    return Area(x - (scale > 1), y, well_width(scale) + (scale > 1), well_height(scale))
 
-    The left side of its frame is the meter of incoming garbage. Above a scale of 1, the meter also
-    takes the column before `x`. Without `effects` it never flashes.
-    """
 
-    def __init__(
-        self,
-        canvas: Canvas,
-        x: int,
-        y: int,
-        well: Well,
-        theme: Theme,
-        scale: float,
-        effects: Effects | None,
-        marks: Sequence[Cell] = (),
-    ) -> None:
-        self.canvas, self.well, self._marks = canvas, well, marks
-        self._theme, self._scale = theme, scale
-        self._effects = effects if theme.effects else None
-        self.columns = range(x - (scale > 1), x + well_width(scale))
-        self.lines = range(y, y + well_height(scale))
-        self._x, self._framed = x, skin_of(well.rules).framed_rows
-        self._step = 2 if scale % 1 else 1  # rows that make a whole number of lines
-        self._rows = range(int(len(self.lines) / scale))
-        self._codes: list[str] = []
-        self._edges: object = None
-        self._inside: _State | None = None
-        self.catch_up()
+def inside(
+    x: int,
+    y: int,
+    well: Well,
+    theme: Theme,
+    scale: float,
+    effects: Effects | None = None,
+    marks: Sequence[Cell] = (),
+) -> Part:
+    """Of the well whose frame begins at `x`. Without `effects` it never flashes."""
+    codes = _codes(well, theme.ghost and scale != MINIATURE)
+    if marks:
+        _outline(codes, marks)
+    if effects and effects.lock and theme.effects and well.rules.clearing == "instant":
+        _flash(codes, effects)
+    return part(_draw_inside, x + 1, y, codes, theme, scale, skin_of(well.rules).framed_rows)
 
-    def catch_up(self) -> Sequence[int]:
-        """Draw whatever the passing of time has changed. Returns the lines that it drew."""
-        well, effects, lines = self.well, self._effects, []
-        pending = () if well.ended else well.garbage.pending
-        meter = tuple([(each.lines, each.ready_frame <= well.frame) for each in pending])
-        frame = _frame_style(well, self._theme, effects)
-        if (frame, meter) != self._edges:
-            self._edges, self._inside, self._codes = (frame, meter), None, [""] * ROWS
-            self._sides = _sides(self._theme, self._scale, self._framed, frame, meter)
-            if self._scale != MINIATURE and self.lines.stop < self.canvas.height:
-                floor = "╰" + "─" * (well_width(self._scale) - 2) + "╯"
-                self.canvas.text(self._x, self.lines.stop, floor, frame)
-                lines.append(self.lines.stop)
-        if self._inside != self._state():
-            lines += self.update().rows
-        return lines
 
-    def update(self) -> Region:
-        """Draw again only the rows that have changed: all that a move needs."""
-        theme, scale, step, drawn = self._theme, self._scale, self._step, self._codes
-        self._codes = codes = _codes(self.well, theme.ghost and scale != MINIATURE)
-        if self._marks:
-            _outline(codes, self._marks)
-        if self._effects and self._effects.lock and self.well.rules.clearing == "instant":
-            _flash(codes, self._effects)
-        was, self._inside = self._inside, self._state()
-        span = self._span_of_move(was, self._inside)
-        lines, top, height = [], self.lines.start, len(self.lines)
-        changed = {y - y % step for y in self._rows if codes[y] != drawn[y]}
-        for y in sorted(changed, reverse=True):
-            line = top + height - int((y + step) * scale)
-            for row in _lines(codes[y + step - 1], codes[y], theme, scale, y < self._framed):
-                if span:
-                    self.canvas.put(self._x + 1 + span.start, line, row[span])
-                else:
-                    left, right = self._sides[line - top]
-                    self.canvas.put(self.columns.start, line, left + row + right)
-                lines.append(line)
-                line += 1
-        inner = self._x + 1
-        return Region(lines, range(inner + span.start, inner + span.stop) if span else self.columns)
+def edges_of(well: Well, theme: Theme, effects: Effects | None) -> Edges:
+    if theme.effects and effects and effects.frame_flash:
+        style = theme.accent if effects.frame_flash == "attack" else theme.warn
+    else:
+        style = theme.bad if theme.effects and in_danger(well) else theme.frame
+    pending = () if well.ended else well.garbage.pending
+    meter = tuple([(each.lines, each.ready_frame <= well.frame) for each in pending])
+    return Edges(skin_of(well.rules).framed_rows, style, meter)
 
-    def _span_of_move(self, old: _State | None, new: _State) -> slice | None:
-        """Of a row's characters, those that can differ, if only the piece has changed."""
-        if not (old and old.piece and new.piece and old[1:] == new[1:]):
-            return None
-        before, after, each = old.piece, new.piece, int(2 * self._scale)
-        first = min(before.x + before.shape.cells[0][0], after.x + after.shape.cells[0][0])
-        last = max(before.x + before.shape.cells[-1][0], after.x + after.shape.cells[-1][0])
-        return slice(first * each, (last + 1) * each)
 
-    def _state(self) -> _State:
-        well, effects = self.well, self._effects
-        sweep = effects.sweep if effects and effects.lock else None
-        return _State(well.piece, well.stack.rows[:], sweep)
+def draw_edges(canvas: Canvas, x: int, y: int, edges: Edges, theme: Theme, scale: float) -> None:
+    bar: list[Row] = []
+    total, width, height = 0, well_width(scale), well_height(scale)
+    for lines, ready in edges.meter:
+        total, style = min(total + lines, ROWS), theme.bad if ready else theme.warn
+        count = int(total * scale + 0.5) - len(bar)
+        if scale <= 1:
+            bar += [cells("▌" if scale == 1 else "▐", style)] * count
+        elif count:  # a gap at the top parts it from the next attack
+            bar += [cells("██", style)] * (count - 1) + [cells("▄▄", style)]
+    framed = min(int(edges.rows * scale), height)
+    side = [cells(" ", theme.text)] * (height - framed) + [cells("│", edges.style)] * framed
+    canvas.block(x, y, side)
+    canvas.block(x - (scale > 1), y + max(0, height - len(bar)), bar[:height][::-1])
+    if scale != MINIATURE:
+        canvas.block(x + width - 1, y, side)
+        canvas.text(x, y + height, f"╰{'─' * (width - 2)}╯", edges.style)
 
 
 @lru_cache(maxsize=256)
@@ -208,33 +172,14 @@ def _flash(codes: list[str], effects: Effects) -> None:
             _set(codes, x, y, LIT.get(codes[y][x], codes[y][x]))
 
 
-def _frame_style(well: Well, theme: Theme, effects: Effects | None) -> Style:
-    if effects and effects.frame_flash:
-        return theme.accent if effects.frame_flash == "attack" else theme.warn
-    return theme.bad if theme.effects and in_danger(well) else theme.frame
-
-
-@lru_cache(maxsize=256)
-def _sides(
-    theme: Theme, scale: float, framed: int, frame: Style, meter: Meter
-) -> list[tuple[Row, Row]]:
-    """What stands left and right of each line, from the top."""
-    height = well_height(scale)
-    bar: list[Row] = []
-    total = 0
-    for lines, ready in meter:
-        total, style = min(total + lines, ROWS), theme.bad if ready else theme.warn
-        count = int(total * scale + 0.5) - len(bar)
-        if scale <= 1:
-            bar += [cells("▌" if scale == 1 else "▐", style)] * count
-        elif count:  # a gap at the top parts it from the next attack
-            bar += [cells("██", style)] * (count - 1) + [cells("▄▄", style)]
-    sides = []
-    for line in range(height):
-        side = cells("│", frame) if line < framed * scale else cells(" ", theme.text)
-        left = bar[line] if line < len(bar) else cells(" " * (scale > 1), theme.text) + side
-        sides.append((left, [] if scale == MINIATURE else side))
-    return sides[::-1]
+def _draw_inside(
+    canvas: Canvas, x: int, y: int, codes: list[str], theme: Theme, scale: float, framed: int
+) -> None:
+    step = 2 if scale % 1 else 1  # rows that make a whole number of lines
+    lines = []
+    for row in range(int(well_height(scale) / scale) - step, -1, -step):
+        lines += _lines(codes[row + step - 1], codes[row], theme, scale, row < framed)
+    canvas.block(x, y, lines)
 
 
 @lru_cache(maxsize=4096)

@@ -1,4 +1,4 @@
-"""Held keys: our own auto-repeat, soft drop, and the guard on hard drops."""
+"""Held controls: our own auto-repeat, soft drop, and the guard on hard drops."""
 
 import math
 from collections import deque
@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 from twinwell_engine import FPS, WIDTH, Action, Event, Locked, Turned, Well
 
-from ..cells.keys import Key, Phase
-from ..profile.controls import KeyTable
+from ..cells.keys import Phase
+from ..controls.control import Control
 from ..profile.settings import Settings
 from .held_drop import HeldDrop
 
@@ -17,7 +17,7 @@ _SLOWEST_SOFT_DROP = 0.05  # rows a frame, before the factor
 _FACTOR_WITHOUT_FLOOR = 20  # stands in for "at once" under rules with no hard drop
 _MOST_REPEATS = 40  # at one time: the height of the well
 
-_ACTIONS = {
+MOVES = {
     "left": Action.LEFT,
     "right": Action.RIGHT,
     "soft_drop": Action.DOWN,
@@ -54,7 +54,7 @@ class _Held(NamedTuple):
 
 
 class Handling:
-    """Where the terminal reports no releases, every event is one move and nothing repeats."""
+    """Where a source reports no releases, each press is one move and nothing repeats."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class Handling:
     ) -> None:
         self._count_press = count_press
         self._game = game  # asked for each time, since a restart makes a new one
-        self._held: dict[str, _Held] = {}  # by key, in the order pressed
+        self._held: dict[str, _Held] = {}  # by source, in the order pressed
         self._shift_due = self._drop_due = math.inf
         self._locked_by_clock: tuple[Well, int] | None = None
         self._held_drop = HeldDrop()
@@ -72,27 +72,23 @@ class Handling:
         self._falling: object = None  # the piece, as last seen
         self._cut_until = -math.inf
         self._awaiting_piece = False  # a countdown or an entry delay is running
-        self.configure(settings)
+        self.settings = settings
 
-    def configure(self, settings: Settings) -> None:
-        self._settings = settings
-        self.control_of = KeyTable(settings.keys).control_of
-
-    def key(self, key: Key, now: float, *, releases: bool) -> bool:
-        """Whether it is a move. Any other key is the caller's."""
-        action, name = _ACTIONS.get(self.control_of(key) or ""), key.place or key.base
-        if key.phase is Phase.RELEASE:
-            self._release(name, now)
+    def take(self, control: Control, now: float) -> bool:
+        """Whether it is a move. Any other is the caller's."""
+        action = MOVES.get(control.name)
+        if control.phase is Phase.RELEASE:
+            self._release(control.source, now)
             if action is Action.HARD_DROP:
-                self._drop_was_tapped = key.tapped
-        elif key.phase is Phase.PRESS and action is Action.HARD_DROP:
-            surely_new = releases and not self._drop_was_tapped
+                self._drop_was_tapped = not control.holdable
+        elif control.pressed and action is Action.HARD_DROP:
+            surely_new = control.holdable and not self._drop_was_tapped
             self._hard_drop(self._held_drop.press(now, surely_new=surely_new), now)
             self.repeat(now)
-        elif key.phase is Phase.PRESS:
+        elif control.pressed:
             self._hard_drop(self._held_drop.interrupt(), now)
             if action is not None:
-                self._press(name, action, now, releases)
+                self._press(control, action, now)
         return action is not None
 
     def release_all(self) -> None:
@@ -106,7 +102,7 @@ class Handling:
                 self._locked_by_clock = self._game().well, event.frame
 
     def repeat(self, now: float) -> float:
-        """Make the moves that held keys are due. Returns when to call again."""
+        """Make the moves that held controls are due. Returns when to call again."""
         if now >= self._held_drop.due:
             self._hard_drop(self._held_drop.take(), now)
         self._notice_new_piece(now)
@@ -115,7 +111,7 @@ class Handling:
             return self._held_drop.due
         if self._awaiting_piece:
             self._act_initially(now)
-        if self._settings.soft_drop_first:
+        if self.settings.soft_drop_first:
             self._repeat_drop(now)
         self._repeat_shift(now)
         self._repeat_drop(now)
@@ -128,22 +124,23 @@ class Handling:
         )
         return min(due if due > now else now + 1 / FPS for due in dues)
 
-    def _press(self, name: str, action: Action, now: float, releases: bool) -> None:
+    def _press(self, control: Control, action: Action, now: float) -> None:
         if self._awaiting_piece:  # it may have come since we last looked
             self._game().advance(now)
             self._act_initially(now)
         self._count_press(action)
         self._awaiting_piece = not self._act(action, now)
-        if releases:
-            self._held.pop(name, None)
-            other, self._held[name] = self._steering(), _Held(action, now)
+        if control.holdable:
+            source = control.source
+            self._held.pop(source, None)
+            other, self._held[source] = self._steering(), _Held(action, now)
             if action is Action.DOWN:
                 self._drop_due = now + self._drop_interval()
-            elif action in _SIDEWAYS and other and not self._settings.direction_resets_das:
-                self._held[name] = _Held(action, other.since)
+            elif action in _SIDEWAYS and other and not self.settings.direction_resets_das:
+                self._held[source] = _Held(action, other.since)
                 self._go_on_charged(other, now)
             elif action in _SIDEWAYS:
-                self._shift_due = now + self._settings.das_ms / 1000
+                self._shift_due = now + self.settings.das_ms / 1000
         self.repeat(now)
 
     def _act(self, action: Action, now: float) -> bool:
@@ -157,15 +154,16 @@ class Handling:
 
     def _hard_drop(self, times: int, now: float) -> None:
         for _ in range(times):
-            if not (self._settings.drop_guard and self._just_locked(now)):
+            if not (self.settings.drop_guard and self._just_locked(now)):
                 self._count_press(Action.HARD_DROP)
                 self._game().act(Action.HARD_DROP, now)
 
     def _act_initially(self, now: float) -> None:
-        """Hold and turn, as the keys that are down say, if the piece has appeared."""
-        down, settings = [held.action for held in self._held.values()], self._settings
-        actions = [Action.HOLD] * (settings.initial_hold and Action.HOLD in down)
-        actions += [action for action in down if action in _TURNS and settings.initial_turn][-1:]
+        """Hold and turn, as the controls that are down say, if the piece has appeared."""
+        down, settings = [held.action for held in self._held.values()], self.settings
+        actions = [action for action in down if action in _TURNS and settings.initial_turn][-1:]
+        if settings.initial_hold and Action.HOLD in down:
+            actions.insert(0, Action.HOLD)
         if self._game().well.piece and all(self._act(action, now) for action in actions):
             self._awaiting_piece = False
 
@@ -176,8 +174,8 @@ class Handling:
             self._falling = falling
 
     def _cut_das(self, now: float) -> None:
-        if self._settings.das_cut_ms:
-            self._cut_until = now + self._settings.das_cut_ms / 1000
+        if self.settings.das_cut_ms:
+            self._cut_until = now + self.settings.das_cut_ms / 1000
 
     def _just_locked(self, now: float) -> bool:
         game = self._game()
@@ -186,9 +184,9 @@ class Handling:
         well, frame = self._locked_by_clock or (None, 0)
         return well is game.well and game.well.frame - frame < DROP_GUARD_FRAMES
 
-    def _release(self, name: str, now: float) -> None:
+    def _release(self, source: str, now: float) -> None:
         steering = self._steering()
-        self._held.pop(name, None)
+        self._held.pop(source, None)
         if all(action is not Action.DOWN for action, _ in self._held.values()):
             self._drop_due = math.inf
         if (other := self._steering()) is None:
@@ -197,8 +195,8 @@ class Handling:
             self._go_on_charged(other, now)
 
     def _go_on_charged(self, held: _Held, now: float) -> None:
-        charged_at = held.since + self._settings.das_ms / 1000
-        self._shift_due = max(charged_at, now + self._settings.arr_ms / 1000)
+        charged_at = held.since + self.settings.das_ms / 1000
+        self._shift_due = max(charged_at, now + self.settings.arr_ms / 1000)
 
     def _steering(self) -> _Held | None:
         return next(
@@ -209,10 +207,10 @@ class Handling:
         self._shift_due = max(self._shift_due, self._cut_until)
         if now < self._shift_due or not (steering := self._steering()):
             return
-        action, interval = steering.action, self._settings.arr_ms / 1000
+        action, interval = steering.action, self.settings.arr_ms / 1000
         dx, to_wall = _SIDEWAYS[action]
         times, self._shift_due = _times_due(self._shift_due, interval, now)
-        if self._settings.soft_drop_first and self._drop_due <= now:
+        if self.settings.soft_drop_first and self._drop_due <= now:
             # An instant soft drop comes between the steps, so the piece falls into the first gap.
             for _ in range(times if interval else WIDTH):
                 self._move(action, 1, dx, 0, now)
@@ -236,7 +234,7 @@ class Handling:
                 return
 
     def _drop_interval(self) -> float:
-        well, factor = self._game().well, self._settings.soft_drop_factor
+        well, factor = self._game().well, self.settings.soft_drop_factor
         if not factor and well.rules.hard_drop:
             return 0
         gain, row = well.speed

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from ..cells.keys import KEYPAD, MODIFIERS, NAMED, PLACES, Key
+from ..cells.keys import KEYPAD, MODIFIERS, NAMED, PLACES
 from ..cells.layouts import SPELLINGS
 
 Bindings = Mapping[str, tuple[str, ...]]
@@ -113,27 +113,6 @@ def key_name(text: str) -> str:
     if not known or (shift and base not in ("left", "right", "up", "down")):
         raise ValueError(f"{text!r:.30} is not a key; use {ALLOWED_KEYS}")
     return shift + base
-
-
-class KeyTable:
-    """Which control a key is."""
-
-    def __init__(self, bindings: Bindings) -> None:
-        own = {key: control for control, keys in bindings.items() for key in keys}
-        # A letter such as `я` also stands for the US key in its place, unless that is in use.
-        self._controls = {SPELLINGS[key]: own[key] for key in own if key in SPELLINGS} | own
-        # A modifier that is a control of its own does not change the keys pressed along with it.
-        self.bound_modifiers = {key.rpartition("_")[2] for key in own} & set(MODIFIERS)
-
-    def control_of(self, key: Key) -> str | None:
-        key, controls = key.by_position(), self._controls
-        if key.modifiers:
-            held = set(key.modifiers.split("+")[:-1]) - self.bound_modifiers
-            if held - {"shift"}:
-                return None
-            if held and f"shift+{key.base}" in controls and key.place not in controls:
-                return controls[f"shift+{key.base}"]
-        return controls.get(key.place) or controls.get(key.letter) or controls.get(key.base)
 
 
 def without_twins(keys: tuple[str, ...], letters: Iterable[str]) -> tuple[str, ...]:

@@ -3,9 +3,9 @@
 from base64 import b64encode
 from typing import NamedTuple
 
-from ..cells.canvas import Canvas, Region
 from ..cells.keys import Key
 from ..cells.painter import Painter
+from ..cells.scene import Picture
 
 
 class Source(NamedTuple):
@@ -28,13 +28,9 @@ class Terminal:
     def write(self, text: str) -> None:
         raise NotImplementedError
 
-    def show(self, canvas: Canvas, changed: Region | None = None) -> None:
-        if frame := self.painter.paint(canvas, changed):
+    def show(self, picture: Picture) -> None:
+        if frame := self.painter.paint(picture.rows):
             self.write(frame)
-
-    def key_waiting(self) -> bool:
-        """Whether there is input that has not been passed on yet, as far as can be told."""
-        return False
 
     def copy(self, text: str) -> None:
         self.write(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a")

@@ -54,9 +54,6 @@ class Console(Terminal):
             self._listen = lambda event: None
             self._modes.close()
 
-    def key_waiting(self) -> bool:
-        return self._wait(0)
-
     def set_typing(self, typing: bool) -> None:
         self._keyboard.set_typing(typing)
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from ..cells.canvas import Canvas, Row
-from ..cells.keys import Key, Paste, Phase
+from ..cells.keys import Paste, Phase
+from ..controls.control import Control
 from ..drawing.overlays import draw_dialog
 from ..drawing.page import paragraph
 from ..drawing.typed import entry_row
@@ -51,13 +52,12 @@ class Typing(Screen):
         super().__init__(context)
         self.line = line
 
-    def key(self, key: Key) -> Intents:
-        if key.phase is Phase.RELEASE:
-            return super().key(key)
-        refusal = self._edit(
-            self.line.insert if key.text else self.line.press, key.text or key.name
-        )
-        return [refusal, super().key(key)]
+    def control(self, control: Control) -> Intents:
+        if not (key := control.key) or key.phase is Phase.RELEASE:
+            return super().control(control)
+        if key.text:
+            return self._edit(self.line.insert, key.text)
+        return [self._edit(self.line.press, key.name), super().control(control)]
 
     def paste(self, paste: Paste) -> Intents:
         return self._edit(self.line.insert, paste.text)

@@ -2,8 +2,8 @@
 
 from twinwell_engine import Rules
 
-from ..cells.canvas import Canvas, Row, cells, pad
-from ..cells.keys import MODIFIERS, Key, Phase, typed
+from ..cells.canvas import Canvas, Row, Window, cells, pad
+from ..controls.control import Control
 from ..drawing.guide import garbage_rows, in_full, move_hints
 from ..drawing.lists import columns_row
 from ..drawing.overlays import draw_dialog
@@ -34,22 +34,21 @@ class Help(Screen):
             return [Binding("?", "more"), Binding("Any other key", "closes")]
         return [Binding("Any key", "closes this")]
 
-    def key(self, key: Key) -> Intents:
-        if key.phase is not Phase.PRESS or key.base in MODIFIERS:
+    def control(self, control: Control) -> Intents:
+        if not control.pressed or not control.in_menus:
             return None
-        if key.text == "?" and self._page + 1 < self._pages:
-            self._page += 1
-            return None
+        if "?" in control.in_menus:
+            return self._next_page()
         # The piece has gone on falling, so a move is too urgent to be spent on closing this.
-        plays = self._beside_play and key.name != "escape" and key.text != "?"
-        return [self.back(), self._subject.key(key) if plays else None]
+        plays = self._beside_play and "escape" not in control.in_menus
+        return [self.back(), self._subject.control(control) if plays else None]
 
     def click(self, target: Target | None) -> Intents:
         more = isinstance(target, HintTarget) and target.label == "?"
-        return self.key(typed("?")) if more else self.back()
+        return self._next_page() if more else self.back()
 
     def draw(self, canvas: Canvas) -> None:
-        area = self._subject.beside_live_well(canvas)
+        area = self._subject.beside_live_well(Window(canvas.width, canvas.height))
         self._beside_play = area is not None
         if area:
             self._draw_beside(canvas, area)
@@ -57,6 +56,10 @@ class Help(Screen):
             sections = self._sections(_WIDTH)
             rows = self._this_page(sections, canvas.height - _DIALOG_FRAME_ROWS)
             draw_dialog(canvas, self.theme, "Help", rows, self.hints())
+
+    def _next_page(self) -> Intents:
+        self._page += 1
+        return self.back() if self._page == self._pages else None
 
     def _draw_beside(self, canvas: Canvas, area: Area) -> None:
         theme, width, height = self.theme, area.width - 2, area.height - 2
@@ -73,8 +76,7 @@ class Help(Screen):
         hints = in_full(hints) if plays else hints
         about = paragraph(subject.about, theme.text, width) if subject.about else []
         garbage = garbage_rows(theme, width)
-        mode = paragraph(self.context.keyboard_mode, theme.muted, width)
-        mode *= subject.has_well
+        mode = paragraph(self.context.keyboard_mode, theme.muted, width) if subject.has_well else []
         moves = in_full(move_hints(self.context.shown_keys, Rules()))
         game = [] if plays else [cells("In a game:", theme.bold), *hint_rows(moves, theme, width)]
         everywhere = [] if self.context.page_server else _IN_A_TERMINAL

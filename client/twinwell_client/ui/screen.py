@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..cells.canvas import Canvas, Region
-from ..cells.keys import Key, Paste, Phase, label
+from ..cells.canvas import Canvas, Window
+from ..cells.keys import Paste, Phase, label
+from ..cells.scene import Scene, drawn_now
+from ..controls.control import Control
 from ..drawing.page import Area, Hint
 from ..drawing.targets import HintTarget, KeyTarget, RowTarget, Target
 from ..drawing.theme import Theme
@@ -13,14 +15,14 @@ from .context import Context
 from .intents import Intent, Intents
 
 RESULT_DEAF_SECONDS = 1.0  # so that keys meant for the last piece do not dismiss a result
-_REPEATING = ("left", "right", "up", "down", "pageup", "pagedown", ",", ".")
+_REPEATING = {"left", "right", "up", "down", "pageup", "pagedown", ",", "."}
 
 
 class Screen:
     about = ""  # a sentence or two for the help
     has_well = False  # one that the player steers
     overlay = False  # drawn over the screen below
-    takes_text = False  # every key is its own, `?` too
+    takes_text = False
     row_key = ""  # what a click on the chosen row of its list presses
     covered = False  # by another screen; the shell keeps it true
 
@@ -42,18 +44,15 @@ class Screen:
     def hints(self) -> list[Hint]:
         return [(each.label, each.meaning) for each in self.bindings() if each.meaning]
 
+    def scene(self, window: Window) -> Scene:
+        """Most screens are one part, which they `draw`. One with wells changes far more often, so
+        it has a part for each thing that changes by itself, and first the well that is steered."""
+        return [drawn_now(window, self.draw)]
+
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
-    def draw_move(self) -> tuple[Canvas, Region] | None:
-        """After a key: the last canvas with just the falling piece redrawn, if that is enough."""
-        return None
-
-    def draw_changes(self) -> tuple[Canvas, Region] | None:
-        """After a tick: the last canvas brought up to date, if that is less work than a new one."""
-        return None
-
-    def beside_live_well(self, canvas: Canvas) -> Area | None:
+    def beside_live_well(self, window: Window) -> Area | None:
         """Where help must stand, if a well plays on while it is open."""
         return None
 
@@ -79,11 +78,10 @@ class Screen:
         """Called on every screen in the stack."""
         return None
 
-    def key(self, key: Key) -> Intents:
+    def control(self, control: Control) -> Intents:
         """Every press, repeat and release. Most screens need only `bindings`."""
-        names = [key.letter] if key.text and self.takes_text else [key.letter, key.name]
-        repeats = key.phase is Phase.REPEAT and (key.letter in _REPEATING or key.base in _REPEATING)
-        return self.press(*names) if key.phase is Phase.PRESS or repeats else None
+        repeats = control.phase is Phase.REPEAT and not _REPEATING.isdisjoint(control.in_menus)
+        return self.press(*control.in_menus) if control.pressed or repeats else None
 
     def press(self, *names: str) -> Intents:
         """Do what the first of these names that is bound says."""

@@ -3,27 +3,25 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..cells.canvas import Canvas
-from ..cells.keys import Event, Gesture, Key, Mouse, Paste, Phase, Report, typed
-from ..drawing.layout import MIN_HEIGHT, MIN_WIDTH
-from ..drawing.overlays import draw_notice, draw_too_small
-from ..drawing.targets import HintTarget, ShareTarget, target_at
+from ..cells.keys import Event, Gesture, Key, Mouse, Paste, Report
+from ..controls.control import Control
+from ..controls.keyboard import KeyTable
+from ..drawing.targets import HintTarget, ShareTarget
 from ..drawing.theme import Theme
 from ..errors import ClientError
 from ..hosting.stay import Stay
-from ..profile.controls import KeyTable
+from ..play.handling import MOVES
 from ..profile.settings import Settings
 from ..runtime import NEVER, Alarm, T
 from . import intents as i
 from .context import Context, Surroundings
 from .dialogs import Confirm
+from .display import Display
 from .help import Help
 from .notices import Notices
 from .screen import Pop, Push, Screen, Swap, Uncover
 
-_NOTICE_ROWS, _NOTICE_ROWS_IN_PLAY = 7, 3
 _AFTER_MOVE_SECONDS = 0.004
-_QUESTION_MARKS = ("?", "؟", "？")
 
 
 class Shell:
@@ -43,12 +41,9 @@ class Shell:
         self.context.page_server = surroundings.page.server if surroundings.page else None
         self.context.key_caps = self._terminal.key_caps
         self.stack: list[Screen] = []
-        self._alarm = Alarm(self._runtime, self._wake)
+        self._alarm = Alarm(self._runtime, self.refresh)
         self._stays: list[Stay] = []  # ours, and any that are still saying goodbye
         self._top: Screen | None = None
-        self._drawn_alone: Screen | None = None  # the top screen, if it is drawn and uncovered
-        self._drawn_notice = ""
-        self._gave_way = False  # to a key, since the last whole frame
         self._quit_question: Screen | None = None
         self._notices = Notices()
         self._error: ClientError | None = None
@@ -61,21 +56,22 @@ class Shell:
     def end(self, *, on_purpose: bool) -> None:
         self.do([Pop(screen, on_purpose) for screen in self.stack[:1]])
 
-    def handle(self, event: Event) -> None:
+    def handle(self, event: Event | Control) -> None:
         if not self.stack:
             return
         top, self.context.held_keys = self.stack[-1], self._terminal.held_keys
         self.context.key_source, self.context.now = self._terminal.source, self._runtime.now()
-        if isinstance(event, Mouse) or (isinstance(event, Key) and event.phase is Phase.PRESS):
-            self._notices.count_as_read()
         if isinstance(event, Key):
-            self.do(self._key(event, top), top)
-            if top is self._drawn_alone and (move := top.draw_move()):
+            event = self._keys.control_of(event, held_keys=self._terminal.held_keys)
+        if isinstance(event, Control):
+            self.do(self._control(event, top), top)
+            if event.name in MOVES and top is self._top and top.is_playing:
                 # The piece first, and the rest of the screen once the terminal has had that.
-                self._terminal.show(*move)
+                self._display.show_first_part(top)
                 self._alarm.set(self._runtime.now() + _AFTER_MOVE_SECONDS)
                 return
         elif isinstance(event, Mouse):
+            self._notices.count_as_read()
             self.do(self._mouse(event, top), top)
         elif isinstance(event, Paste):
             self.do(top.paste(event), top)
@@ -86,66 +82,47 @@ class Shell:
         self.refresh()
 
     def refresh(self) -> None:
-        self._tick()
-        if self.stack:
-            self._terminal.show(self._draw())
-
-    def _wake(self) -> None:
-        """Time has passed or the server has spoken, which often changes little or nothing."""
-        self._tick()
-        if not self.stack:
-            return
-        top = self.stack[-1]
-        unchanged = top is self._drawn_alone and self._notice_now() == self._drawn_notice
-        if unchanged and (changes := top.draw_changes()):
-            if changes[1].rows:
-                self._terminal.show(*changes)
-        elif not self._gave_way and self._terminal.key_waiting():
-            self._gave_way = True
-            self._alarm.set(self._runtime.now() + _AFTER_MOVE_SECONDS)
-        else:
-            self._terminal.show(self._draw())
-
-    def _tick(self) -> None:
         self._alarm.cancel()
         self.context.now = self._runtime.now()
         self._pass_on_news()
         for screen in self.stack:  # it sees those that a screen puts above itself
             self._carry_out(screen.tick(), screen)
         self._settle()
+        if self.stack:
+            if self._display.too_small:
+                self.stack[-1].lose_keys()
+            self._display.show(self.stack, self._notice_now())
 
-    def _key(self, key: Key, top: Screen) -> i.Intents:
+    def _control(self, control: Control, top: Screen) -> i.Intents:
+        if not control.pressed:
+            return top.control(control)
+        self._notices.count_as_read()
         # For a player who has bound Ctrl, Ctrl-C in play is two moves that overlap.
-        is_slip = key.modifiers and self._ctrl_is_bound and top.is_playing
-        if key.phase is Phase.PRESS and not is_slip:
-            # A tab can neither quit nor be suspended.
-            match "" if self._around.page else key.name:
-                case "ctrl+c":
-                    return self._ask_to_quit(top)
-                case "ctrl+z":
-                    self._terminal.suspend()
-                    return None
-                case "ctrl+l":
-                    self._terminal.painter.forget()
-                    return None
-            if key.text in _QUESTION_MARKS and not top.takes_text and not top.overlay:
+        is_slip = "ctrl" in self._keys.bound_modifiers and top.is_playing
+        # A tab can neither quit nor be suspended.
+        match () if is_slip or self._around.page else control.in_menus:
+            case ["ctrl+c"]:
+                return self._ask_to_quit(top)
+            case ["ctrl+z"]:
+                self._terminal.suspend()
+            case ["ctrl+l"]:
+                self._terminal.painter.forget()
+            case _ if "?" in control.in_menus and not top.overlay:
                 return Push(Help(self.context, top))
-        return top.key(key)
+            case _:
+                return top.control(control)
+        return None
 
     def _mouse(self, mouse: Mouse, top: Screen) -> i.Intents:
         if mouse.gesture is Gesture.WHEEL_UP:
             return top.press("wheel_up", "up")
         if mouse.gesture is Gesture.WHEEL_DOWN:
             return top.press("wheel_down", "down")
-        # Drawn alone, so that what shows from under a dialog cannot be clicked.
-        canvas = Canvas(self._terminal.width, self._terminal.height, self.context.theme.text)
-        if canvas.width >= MIN_WIDTH and canvas.height >= MIN_HEIGHT:
-            top.draw(canvas)
-        target = target_at(canvas, mouse.x, mouse.y)
+        target = self._display.target_at(top, mouse.x, mouse.y)
         if mouse.gesture is Gesture.DRAG and not isinstance(target, ShareTarget):
             return None
         if target == HintTarget("?", "help", "?"):
-            return self._key(typed("?"), top)
+            return Push(Help(self.context, top))
         return top.click(target)
 
     def _ask_to_quit(self, top: Screen) -> i.Intents:
@@ -178,17 +155,17 @@ class Shell:
                 self._navigate(intent)
             case i.Notify(text):
                 self._notices.add(text, context.now)
-                self._invalidate()
+                self._refresh_soon()
             case i.Copy(text):
                 self._terminal.copy(text)
             case i.Configure(settings):
                 context.settings, context.theme = settings, self._apply(settings)
-                self._invalidate()
+                self._refresh_soon()
             case i.Work():
                 self._work(intent, source)
             case i.Connect(plan):
                 needs = around.runtime, around.connect, around.profile, around.launcher
-                context.stay = Stay(plan, *needs, partial(self._alarm.set, -NEVER))
+                context.stay = Stay(plan, *needs, self._refresh_soon)
                 self._stays.append(context.stay)
             case i.Disconnect(on_purpose) if context.stay:
                 context.stay.end(on_purpose=on_purpose)
@@ -223,7 +200,9 @@ class Shell:
                 stack[stack.index(old)] = new
                 self._carry_out(old.closed(on_purpose=True), old)
                 self._carry_out(new.opened(), new)
-        self._invalidate()
+        for screen in stack:
+            screen.covered = screen is not stack[-1]
+        self._refresh_soon()
 
     def _close_from(self, depth: int, *, on_purpose: bool) -> None:
         while len(self.stack) > depth:
@@ -247,39 +226,26 @@ class Shell:
     def _answer(self, then: Callable[[T], i.Intents], source: Screen | None, result: T) -> None:
         if source in self.stack:
             self.do(then(result), source)
-            self._invalidate()
+            self._refresh_soon()
 
     def _pass_on_news(self) -> None:
         for stay in self._stays[:]:
             for event in stay.take_events():
-                self._drawn_alone = None
                 for screen in self.stack[:]:
                     if stay is self.context.stay and screen in self.stack:
                         self._carry_out(screen.hear(event), screen)
         self._stays = [stay for stay in self._stays if not stay.over]
 
-    def _invalidate(self) -> None:
-        """Draw soon, once for however many changes."""
-        self._drawn_alone = None
+    def _refresh_soon(self) -> None:
+        """Once, for however many changes."""
         self._alarm.set(-NEVER)
 
     def _apply(self, settings: Settings) -> Theme:
-        terminal = self._terminal
-        characters = {"unicode": True, "ascii": False, "auto": terminal.unicode}
-        terminal.painter.unicode = characters[settings.characters]
-        terminal.painter.encoding = terminal.encoding if settings.characters == "auto" else "ascii"
-        terminal.painter.forget()
-        terminal.allow(poll=settings.key_poll, win32_input=settings.win32_input)
-        self._ctrl_is_bound = "ctrl" in KeyTable(settings.keys).bound_modifiers
+        self._display = Display(self._terminal, settings)
+        self._terminal.allow(poll=settings.key_poll, win32_input=settings.win32_input)
+        self._keys = KeyTable(settings.keys)
         self._around.speaker.set_volume(settings.volume)
-        return Theme(
-            settings.theme,
-            terminal.depth if settings.colors == "auto" else settings.colors,
-            ghost=settings.ghost,
-            effects=settings.effects,
-            large=settings.large_wells,
-            unicode=terminal.painter.unicode,
-        )
+        return self._display.theme
 
     def _notice_now(self) -> str:
         """It also sees that we wake when a passing one is over."""
@@ -288,24 +254,3 @@ class Shell:
             return status
         self._alarm.set(self._notices.until)
         return f"{status} {self._notices.text}".strip()
-
-    def _draw(self) -> Canvas:
-        self._gave_way = False
-        theme, stack, self._drawn_alone = self.context.theme, self.stack, None
-        canvas = Canvas(self._terminal.width, self._terminal.height, theme.text)
-        if canvas.width < MIN_WIDTH or canvas.height < MIN_HEIGHT:
-            draw_too_small(canvas, theme, f"{MIN_WIDTH}x{MIN_HEIGHT}")
-            stack[-1].lose_keys()
-            return canvas
-        first = max((depth for depth, screen in enumerate(stack) if not screen.overlay), default=0)
-        for screen in stack:
-            screen.covered = screen is not stack[-1]
-        for screen in stack[first:]:
-            screen.draw(canvas)
-        notice = self._drawn_notice = self._notice_now()
-        if notice:
-            rows = _NOTICE_ROWS_IN_PLAY if stack[-1].is_playing else _NOTICE_ROWS
-            draw_notice(canvas, theme, notice, rows)
-        if len(notice) < canvas.width:  # one row is above any well
-            self._drawn_alone = stack[-1]
-        return canvas

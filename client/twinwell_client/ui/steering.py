@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from twinwell_engine import Action, Attacked, Locked, Turned
+from twinwell_engine import Action, Attacked, Locked
 
-from ..cells.canvas import Canvas, Region
-from ..cells.keys import Key, Phase
+from ..controls.control import Control
 from ..drawing.effects import Effects
 from ..drawing.guide import first_keys, move_hints, taps_advice
-from ..drawing.well import DrawnWell, danger
+from ..drawing.well import danger
 from ..play.handling import Game, Handling
 from ..play.sound import effects_of
 from ..play.synth import raised
@@ -30,7 +29,6 @@ class Steering:
         self.handling = Handling(context.settings, game, count_press)
         self.effects = Effects()
         self.sent: deque[int] = deque(maxlen=8)  # the lines of each attack, for a screen to take
-        self.drawn: DrawnWell | None = None  # for as long as only the piece has moved since
         self._context, self._game = context, game
         self._danger = 0
         self._advised = False
@@ -40,16 +38,17 @@ class Steering:
         hints = move_hints(self._context.shown_keys, self._game().well.rules)
         return [Binding(*hint) for hint in hints]
 
-    def control(self, name: str, meaning: str, act: Act) -> Binding:
-        """One that is not a move, on whatever key the player has given it."""
+    def binding(self, name: str, meaning: str, act: Act) -> Binding:
+        """Of a control that is not a move, on whatever key the player has given it."""
         return Binding(first_keys(self._context.shown_keys, name), meaning, {name: act})
 
-    def key(self, key: Key, press: Callable[[str, str], Intents]) -> Intents:
-        """Play it if it is a move. `press` gets any other, as a control and by its own name."""
-        pressed = key.phase is Phase.PRESS
-        if self.handling.key(key, self._context.now, releases=self._context.held_keys):
-            return (self.observe(), Watch(key), self._advise()) if pressed else self.observe()
-        return press(self.handling.control_of(key) or "", key.name) if pressed else None
+    def take(self, control: Control, press: Callable[..., Intents]) -> Intents:
+        """Play it if it is a move. `press` gets any other, by all its names."""
+        if not self.handling.take(control, self._context.now):
+            return press(control.name, *control.in_menus) if control.pressed else None
+        if control.pressed and control.key:
+            return self.observe(), Watch(control.key), self._advise()
+        return self.observe()
 
     def tick(self) -> Intents:
         now = self._context.now
@@ -57,18 +56,12 @@ class Steering:
         sounds, flashes = self.observe(), self._context.theme.effects
         return [sounds, WakeAt(min(due, self.effects.age(now, flashes=flashes)))]
 
-    def draw_move(self) -> tuple[Canvas, Region] | None:
-        drawn = self.drawn
-        return (drawn.canvas, drawn.update()) if drawn and drawn.well is self._game().well else None
-
     def observe(self) -> Intents:
         game = self._game()
         if not game.events:
             return None
         events = list(game.events)
         game.events.clear()
-        if not all(isinstance(event, Turned) for event in events):
-            self.drawn = None
         self.handling.observe(events)
         self.effects.add(events, self._context.now)
         self.sent += [event.lines for event in events if isinstance(event, Attacked)]

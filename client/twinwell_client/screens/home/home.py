@@ -9,7 +9,7 @@ from twinwell_protocol.limits import DEFAULT_ROOM
 
 from ...address import Address
 from ...cells.canvas import Canvas, cells
-from ...cells.keys import Key
+from ...controls.control import Control
 from ...drawing.lettering import large
 from ...drawing.page import Area, draw_box, draw_page
 from ...drawing.targets import KeyTarget, aimed
@@ -104,9 +104,9 @@ class Home(Menu):
             item("Settings", "keys, handling and looks", partial(doors.settings, context)),
         ]
 
-    def key(self, key: Key) -> Intents:
+    def control(self, control: Control) -> Intents:
         self._backdrop.wake(self.context.now)
-        return super().key(key)
+        return super().control(control)
 
     def lose_keys(self) -> None:
         self._backdrop.sleep()

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from twinwell_protocol.messages import Chat, Out
 
-from ...cells.canvas import Canvas, Row, cells
+from ...cells.canvas import Canvas, Row, Window, cells
+from ...cells.scene import Part, part
 from ...drawing.arena import draw_strip
 from ...drawing.layout import Layout
 from ...drawing.notes import Score, colour_of, draw_board, draw_notes
@@ -22,6 +24,13 @@ _LEAST_WIDTH = 18
 _LEAST_ROWS = 4
 
 
+class _Strip(NamedTuple):
+    """What is fresh, in one row."""
+
+    row: Row
+    is_chat: bool
+
+
 class Commentary:
     """In a window with no room for it, it takes the place of something else while it is fresh."""
 
@@ -31,11 +40,6 @@ class Commentary:
         self._said: list[tuple[float, Chat]] = []  # what is fresh, and when it came
         self._knock_outs: dict[int, float] = {}  # when we heard, by seat
         self._now = 0.0
-
-    @property
-    def freshness(self) -> tuple[int, int, int]:
-        """Changes when what it shows does, if no message has come."""
-        return len(self._said), len(self._fresh_knock_outs()), self._page()
 
     def age(self, now: float) -> float:
         """Returns when it next changes."""
@@ -63,38 +67,29 @@ class Commentary:
         fresh = bool(self._said or self._fresh_knock_outs())
         return fresh and cramped and not layout.board and not layout.below
 
-    def draw(
-        self, canvas: Canvas, theme: Theme, layout: Layout, seats: Sequence[int], guide_rows: int
-    ) -> None:
+    def part(
+        self, window: Window, theme: Theme, layout: Layout, seats: Sequence[int], guide_rows: int
+    ) -> Part:
         """`seats` are those on show, the main one first."""
-        live, chat, lower = self._live, self._session.chat, layout.lower
+        live = self._live
+        chat = [*islice(reversed(self._session.chat), window.height)][::-1]
         # A duel's only knock-out is its result.
         outs = live.outs.values() if len(live.tracks) > 2 else ()
         feed = [_knock_out_row(live, out, theme) for out in outs]
-        height = min(lower.bottom, canvas.height) - lower.y - guide_rows - bool(guide_rows)
-        beside = lower._replace(x=lower.x + 1, width=lower.width - 3, height=height)
         if layout.board:
-            draw_board(canvas, theme, layout.board, self._score(seats), feed, chat)
-        elif layout.below or (lower.width >= _LEAST_WIDTH and height >= _LEAST_ROWS):
-            whole = draw_notes(canvas, theme, layout.below or beside, feed, chat)
-            if self._said and not whole:
-                self._draw_strip(canvas, theme)
-        else:
-            self._draw_strip(canvas, theme)
+            return part(draw_board, theme, layout.board, self._score(seats), feed, chat)
+        strip = self._strip(theme, window.width)
+        return part(_draw_without_board, theme, layout, guide_rows, feed, chat, strip)
 
-    def _draw_strip(self, canvas: Canvas, theme: Theme) -> None:
-        if self._said:
-            pages = chat_rows([self._said[-1][1]], theme, canvas.width - 2, 99)
-            page = pages[self._page() * len(pages) // int(_CHAT_SECONDS)]
-            draw_strip(canvas, theme, cells(" ", theme.text) + page)
-        elif fresh := self._fresh_knock_outs():
-            gap = cells("  ", theme.text)
-            row = [x for out in fresh[::-1] for x in gap + _knock_out_row(self._live, out, theme)]
-            draw_strip(canvas, theme, row[1:])
-
-    def _page(self) -> int:
-        """The age in seconds of the last line, by which a long one is shown in parts."""
-        return int(self._now - self._said[-1][0]) if self._said else 0
+    def _strip(self, theme: Theme, width: int) -> _Strip:
+        if self._said:  # a long line is shown in parts, by its age
+            at, line = self._said[-1]
+            pages = chat_rows([line], theme, width - 2, 99)
+            page = pages[int(self._now - at) * len(pages) // int(_CHAT_SECONDS)]
+            return _Strip(cells(" ", theme.text) + page, is_chat=True)
+        gap, fresh = cells("  ", theme.text), self._fresh_knock_outs()
+        row = [x for out in fresh[::-1] for x in gap + _knock_out_row(self._live, out, theme)]
+        return _Strip(row[1:], is_chat=False)
 
     def _fresh_knock_outs(self) -> list[Out]:
         outs = self._live.outs if len(self._live.tracks) > 2 else {}
@@ -110,6 +105,25 @@ class Commentary:
             "MATCH POINT" if match_point(session, live) else "",
             [colour_of(seat, live.seat) for seat in seats],
         )
+
+
+def _draw_without_board(
+    canvas: Canvas,
+    theme: Theme,
+    layout: Layout,
+    guide_rows: int,
+    feed: list[Row],
+    chat: list[Chat],
+    strip: _Strip,
+) -> None:
+    lower = layout.lower
+    height = min(lower.bottom, canvas.height) - lower.y - guide_rows - bool(guide_rows)
+    if layout.below or (lower.width >= _LEAST_WIDTH and height >= _LEAST_ROWS):
+        beside = lower._replace(x=lower.x + 1, width=lower.width - 3, height=height)
+        if draw_notes(canvas, theme, layout.below or beside, feed, chat) or not strip.is_chat:
+            return
+    if strip.row:
+        draw_strip(canvas, theme, strip.row)
 
 
 def _knock_out_row(live: LiveRound, out: Out, theme: Theme) -> Row:

@@ -4,13 +4,13 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.rounds import winners
 
 from ...cells.canvas import Canvas, Row, cells
-from ...cells.keys import Key
+from ...controls.control import Control
 from ...drawing.effects import Effects
 from ...drawing.lettering import large, medium
 from ...drawing.lists import draw_list, table_heading, table_row
 from ...drawing.notes import colour_of
 from ...drawing.page import Area, draw_split_page, paragraph
-from ...drawing.panel import WellView, draw_miniature, draw_side_panel, rival_size
+from ...drawing.panel import WellView, rival_size, side_panel
 from ...drawing.typed import chat_rows
 from ...drawing.well import MINIATURE
 from ...drawing.words import (
@@ -91,8 +91,8 @@ class ResultScreen(Screen):
             on("escape", "room" if self._live.match is None else "back", self._dismiss),
         ]
 
-    def key(self, key: Key) -> Intents:
-        return None if self._shared.leftovers.include(key) else super().key(key)
+    def control(self, control: Control) -> Intents:
+        return None if self._shared.leftovers.include(control) else super().control(control)
 
     def draw(self, canvas: Canvas) -> None:
         theme, room = self.theme, self._session.room
@@ -131,10 +131,8 @@ class ResultScreen(Screen):
             x = area.x + (area.width - len(seats) * step + 1) // 2 + index * step
             name = live.header.players[seat].name
             view = WellView(live.tracks[seat], Effects(), name, self._place(seat))
-            if scale == MINIATURE:
-                draw_miniature(canvas, x, area.y, view, self.theme)
-            else:
-                draw_side_panel(canvas, x, area.y, view, self.theme, scale, 0)
+            for draw, values in side_panel(x, area.y, view, self.theme, scale, 0):
+                draw(canvas, *values)
 
     def _draw_table(self, canvas: Canvas, area: Area, y: int, ready: set[int]) -> int:
         """Returns the row below it."""

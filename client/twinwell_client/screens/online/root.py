@@ -160,10 +160,7 @@ class Online(Screen):
         front = self._front
         if not front or front.covered or call_text(self._session, self.context.now, ""):
             return None
-        if question := self._questions.next():
-            front.covered = True  # already, since we may tick again before we are drawn
-            return Push(question)
-        return None
+        return Push(question) if (question := self._questions.next()) else None
 
     def _direct(self, tournament: m.Tournament) -> Intents:
         """Nobody is taken from a match of their own, or from a dialog."""

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from twinwell_engine import FPS
 from twinwell_protocol import messages as m
 
-from ...cells.canvas import Canvas, Region, Row
-from ...cells.keys import Key
-from ...drawing.arena import LINGER_SECONDS, beside_main, draw_arena, has_aside
+from ...cells.canvas import Row, Window
+from ...cells.scene import Part
+from ...controls.control import Control
+from ...drawing.arena import LINGER_SECONDS, arena, beside_main, main_well
 from ...drawing.brawl import add_brawl_scores
 from ...drawing.effects import Effects
 from ...drawing.guide import guide_rows, mode_rows
@@ -16,7 +16,6 @@ from ...drawing.layout import lay_out
 from ...drawing.page import Area, hint_rows
 from ...drawing.panel import WellView
 from ...drawing.shots import Shot, Shots
-from ...drawing.well import DrawnWell
 from ...drawing.words import round_clock
 from ...net.round import LiveRound
 from ...ui.bindings import Binding, either, on
@@ -64,8 +63,6 @@ class RoundScreen(Screen):
         self._at_own_well = live.seat is not None  # until they choose to watch or warm up
         self._leave_question: Screen | None = None
         self._counting_down = False
-        self._views: dict[int, WellView] = {}  # as last drawn, by seat
-        self._drawn_for: object = None  # the `_surroundings` of the last canvas
 
     @property
     def is_playing(self) -> bool:
@@ -74,8 +71,8 @@ class RoundScreen(Screen):
     def bindings(self) -> list[Binding]:
         if self._is_player:
             aiming = [
-                self._steering.control("aim", self._aim, self._next_aim),
-                self._steering.control("target", "target", self._next_target),
+                self._steering.binding("aim", self._aim, self._next_aim),
+                self._steering.binding("target", "target", self._next_target),
             ]
             leave = on("escape", "leave", self._ask_to_leave)
             return [*self._steering.moves(), *(aiming if self._live.targets else []), leave]
@@ -119,72 +116,45 @@ class RoundScreen(Screen):
             due = min(due, self._move_on(now))
         yield WakeAt(min(due, now + (live.countdown(now) % 1 or 1)))
 
-    def draw(self, canvas: Canvas) -> None:
-        live, theme, now = self._live, self.theme, self.context.now
-        rivals = [seat for seat in self._shown if seat != self._focus]
-        layout = lay_out(canvas.width, canvas.height, len(rivals), theme.large)
+    def scene(self, window: Window) -> Iterator[Part]:
+        live, theme, now, focus = self._live, self.theme, self.context.now, self._focus
+        rivals = [seat for seat in self._shown if seat != focus]
+        layout = lay_out(*window, len(rivals), theme.large)
+        yield main_well(layout, live.tracks[focus].well, self._effects[focus], theme)
         sizes = {seat: place.size for seat, place in zip(rivals, layout.places, strict=False)}
         views = [
             self._view(seat, now, detailed=bool(seat in sizes and sizes[seat].column))
             for seat in range(len(live.tracks))
         ]
         add_brawl_scores(views, live.header)
-        main = views[self._focus]
+        main = views[focus]
         main.banner = self._main_banner(now) or main.banner
-        guide = guide_rows([*self.hints(), ("?", "help")], theme)
-        settled = self._is_player and not self._counting_down and not has_aside(layout)
+        guide = guide_rows(theme, *self.hints())
+        settled = self._is_player and not self._counting_down and not layout.has_aside
         if settled or self._commentary.takes_aside(layout, len(guide)):
             guide = []
             if self._is_player and live.targets:  # the keys would have said it
                 main.figures = [(self._aim, ""), *main.figures]
-        corner, count = round_clock(live.well.rules, self._frame()), ""
+        frame = max([track.well.frame for track in live.tracks])
+        corner, count = round_clock(live.well.rules, frame), ""
         if len(live.tracks) > 2 and not live.well.rules.brawl_seconds:
             count = f"{len(live.tracks) - len(live.outs)} left"
         elif round_views.match_point(self._session, live):
             count = "MATCH PT"
-        draw_arena(canvas, theme, main, [views[seat] for seat in rivals], guide, corner, count)
-        self._commentary.draw(canvas, theme, layout, [self._focus, *rivals], len(guide))
-        self._views = {seat: view for seat, view in enumerate(views) if view.placed}
-        self._shots.draw(canvas, theme, self._well_of)
-        self._steering.drawn = main.drawn if live.playing else None
-        self._drawn_for = self._surroundings()
+        others = [views[seat] for seat in rivals]
+        yield from arena(layout, theme, main, others, guide, corner, count, self._shots)
+        yield self._commentary.part(window, theme, layout, [focus, *rivals], len(guide))
 
-    def draw_move(self) -> tuple[Canvas, Region] | None:
-        return self._steering.draw_move()
+    def beside_live_well(self, window: Window) -> Area:
+        return beside_main(window, self.theme, len(self._live.tracks) - 1)
 
-    def draw_changes(self) -> tuple[Canvas, Region] | None:
-        main = self._well_of(self._focus)
-        if main is None or self._drawn_for != self._surroundings():
-            return None
-        canvas = main.canvas
-        lines = self._shots.erase(canvas)
-        columns = range(canvas.width) if lines or self._shots.flying else None
-        for view in self._views.values():
-            assert view.placed
-            if changed := view.placed.catch_up():
-                if view.banner:
-                    self._drawn_for = None
-                    return None
-                lines.update(changed)
-                columns = range(canvas.width) if columns else view.placed.columns
-        if self._shots.flying:
-            lines |= self._shots.draw(canvas, self.theme, self._well_of)
-        return canvas, Region(sorted(lines), columns or range(0))
-
-    def beside_live_well(self, canvas: Canvas) -> Area:
-        return beside_main(canvas, self.theme, len(self._live.tracks) - 1)
-
-    def key(self, key: Key) -> Intents:
-        self._shared.leftovers.note(key)
+    def control(self, control: Control) -> Intents:
+        self._shared.leftovers.note(control)
         if self._live.result:
             return None
         if not self._is_player:
-            return super().key(key)
-        return self._steering.key(key, self.press)
-
-    def press(self, *names: str) -> Intents:
-        self._drawn_for = None
-        return super().press(*names)
+            return super().control(control)
+        return self._steering.take(control, self.press)
 
     def lose_keys(self) -> None:
         self._steering.handling.release_all()
@@ -192,28 +162,6 @@ class RoundScreen(Screen):
     def _ask_to_leave(self) -> Intents:
         self._leave_question = ForfeitQuestion(self._shared)
         return Push(self._leave_question)
-
-    def _surroundings(self) -> object:
-        """All that the picture depends on, apart from the insides of the wells. It is cheap."""
-        live, now = self._live, self.context.now
-        heard = [track.through for track in live.tracks if not track.well.ended]
-        return (
-            self._session.news,
-            self._frame() // FPS,
-            (live.frame(now) - min(heard, default=0)) // FPS,
-            max(0, math.ceil(live.countdown(now))),
-            math.ceil(live.pause_seconds_left(now)),
-            live.out_of_lease(now),
-            [effects.changes for effects in self._effects],
-            self._commentary.freshness,
-            (self._focus, len(self._shown), self._is_player),
-        )
-
-    def _frame(self) -> int:
-        return max([track.well.frame for track in self._live.tracks])
-
-    def _well_of(self, seat: int) -> DrawnWell | None:
-        return view.placed if (view := self._views.get(seat)) else None
 
     def _launch_own_shots(self, now: float) -> None:
         """At once: their victim's stream would tell of them only after a round trip."""

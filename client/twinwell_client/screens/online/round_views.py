@@ -39,7 +39,7 @@ def verdict(live: LiveRound, theme: Theme) -> Row:
 def well_view(live: LiveRound, seat: int, effects: Effects, viewer: int) -> WellView:
     """Targets and teammates are marked as `viewer`, the seat of the large well, sees them."""
     track, targets = live.tracks[seat], live.targets
-    view = WellView(track, effects, live.header.players[seat].name)
+    view = WellView(track, effects, live.header.players[seat].name, seat=seat)
     if seat != viewer:
         view.friend = live.header.side(seat) == live.header.side(viewer)
         if targets and not track.well.ended:

@@ -6,8 +6,9 @@ from twinwell_engine import Rules, Well
 from twinwell_protocol import messages as m
 from twinwell_protocol.track import Track
 
-from ...cells.canvas import Canvas
-from ...cells.keys import Key
+from ...cells.canvas import Canvas, Window
+from ...cells.scene import Part, part
+from ...controls.control import Control
 from ...drawing.layout import lay_out
 from ...drawing.page import paragraph
 from ...drawing.panel import Figure, panel_size, versus_figures
@@ -72,18 +73,19 @@ class WarmUp(PlayingAlone):
         yield from super().tick()
         yield self.back() if self.context.now >= self._closes_at else WakeAt(self._closes_at)
 
-    def key(self, key: Key) -> Intents:
-        return super().key(key) if self._closes_at == NEVER or key.name == "enter" else None
+    def control(self, control: Control) -> Intents:
+        listens = self._closes_at == NEVER or "enter" in control.in_menus
+        return super().control(control) if listens else None
 
-    def draw(self, canvas: Canvas) -> None:
-        super().draw(canvas)
+    def scene(self, window: Window) -> Iterator[Part]:
+        yield from super().scene(window)
         if self.game.paused:
             return
         theme, session = self.theme, self._session
-        layout = lay_out(canvas.width, canvas.height, 0, theme.large)
+        layout = lay_out(*window, 0, theme.large)
         width, height = panel_size(layout.scale, with_aside=True)
         x = layout.x + width + 1
-        width, height = min(canvas.width - x, _MOST_NEWS_COLUMNS), min(height, canvas.height)
+        width, height = min(window.width - x, _MOST_NEWS_COLUMNS), min(height, window.height)
         news = [*paragraph(next_step(session), theme.warn, width), []]
         news += chat_rows(session.chat, theme, width, height - len(news) - 2)
-        canvas.block(x, layout.y + 1, news)
+        yield part(Canvas.block, x, layout.y + 1, news)

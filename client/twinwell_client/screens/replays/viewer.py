@@ -1,10 +1,12 @@
 """Watching a replay."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from twinwell_engine import FPS
 
-from ...cells.canvas import Canvas, cells
+from ...cells.canvas import Canvas, Window, cells
+from ...cells.scene import Part, part
 from ...drawing.charts import seek_bar
 from ...drawing.guide import guide_rows
 from ...drawing.playback import Playback
@@ -84,7 +86,7 @@ class Viewer(Screen):
         self._paused = self._position == self._timeline.frames
         return WakeAt(now + 1 / FPS)
 
-    def draw(self, canvas: Canvas) -> None:
+    def scene(self, window: Window) -> Iterator[Part]:
         theme = self.theme
         state = "paused" if self._paused else "playing"
         done = self._position / max(1, self._timeline.frames)
@@ -92,11 +94,11 @@ class Viewer(Screen):
             cells(" ", theme.accent) + seek_bar(done, 12, theme),
             cells(f" {state} {_SPEEDS[self._speed]:g}x", theme.warn),
             [],
-            *guide_rows([*self.hints(), ("?", "help")], theme),
+            *guide_rows(theme, *self.hints()),
         ]
-        self._playback.draw(canvas, theme, aside)
-        if not any(text != " " for text, _ in canvas.rows[-1]):
-            canvas.put(2, canvas.height - 1, seek_bar(done, canvas.width - 4, theme))
+        yield from self._playback.scene(window, theme, aside)
+        bar = seek_bar(done, window.width - 4, theme)
+        yield part(Canvas.block, 2, window.height - 1, [bar], theme.vacant)
 
     def click(self, target: Target | None) -> Intents:
         if isinstance(target, ShareTarget):

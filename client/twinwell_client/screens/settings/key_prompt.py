@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ...cells.canvas import Canvas
 from ...cells.keys import MODIFIERS, Key, Phase
 from ...cells.layouts import is_latin
+from ...controls.control import Control
 from ...drawing.overlays import draw_dialog
 from ...drawing.page import paragraph
 from ...profile.controls import key_name
@@ -31,7 +32,9 @@ class KeyPrompt(Screen):
         )
         draw_dialog(canvas, self.theme, self._title, rows, self.hints())
 
-    def key(self, key: Key) -> Intents:
+    def control(self, control: Control) -> Intents:
+        if not (key := control.key):
+            return super().control(control)
         if key.phase is Phase.PRESS:
             self._last_pressed = key.base
         # A modifier counts when it comes up alone, since it may be the start of Shift and an arrow.

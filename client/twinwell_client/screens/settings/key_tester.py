@@ -3,10 +3,11 @@
 from collections import deque
 
 from ...cells.canvas import Canvas, Row, cells
-from ...cells.keys import Key, Paste, Phase, label
+from ...cells.keys import Paste, Phase, label
+from ...controls.control import Control
 from ...drawing.lists import columns_row
 from ...drawing.page import draw_page, paragraph
-from ...profile.controls import CONTROLS, KeyTable
+from ...profile.controls import CONTROLS
 from ...profile.settings import time_text
 from ...ui.context import Context
 from ...ui.intents import Intents, Watch
@@ -20,7 +21,6 @@ class KeyTester(Screen):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._table = KeyTable(context.settings.keys)
         self._down: dict[str, float] = {}
         self._rows: deque[Row] = deque(maxlen=_KEPT)
 
@@ -42,15 +42,17 @@ class KeyTester(Screen):
         rows += self._rows or [cells("Press any key.", theme.text)]
         canvas.block(area.x + 1, area.y, rows[: area.height])
 
-    def key(self, key: Key) -> Intents:
-        name, now = key.place or key.base, self.context.now
+    def control(self, control: Control) -> Intents:
+        if not (key := control.key):
+            return super().control(control)
+        name, now = control.source, self.context.now
         shown = "".join(part.title() + "+" for part in key.modifiers.split("+")[:-1]) + label(name)
         if key.phase is Phase.PRESS:
             if key.name == "escape":
                 return self.back()
             if self.context.held_keys:
                 self._down[name] = now
-            self._note("press", shown, CONTROLS.get(self._table.control_of(key) or "", ""))
+            self._note("press", shown, CONTROLS.get(control.name, ""))
             return Watch(key)
         if key.phase is Phase.RELEASE and (since := self._down.pop(name, None)) is not None:
             held = f"held for {time_text(round((now - since) * 1000))}"

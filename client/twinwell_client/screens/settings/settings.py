@@ -9,10 +9,12 @@ from twinwell_engine import FPS, Well
 from twinwell_protocol.checks import player_name
 from twinwell_protocol.track import Track
 
-from ...cells.canvas import Canvas, cells
-from ...cells.keys import Key, label
+from ...cells.canvas import Canvas, Window, cells
+from ...cells.keys import label
+from ...cells.scene import Part, drawn_now
+from ...controls.control import Control
 from ...drawing.page import draw_page
-from ...drawing.panel import WellView, draw_side_panel, panel_size
+from ...drawing.panel import WellView, panel_size, side_panel
 from ...play.handling import DROP_GUARD_FRAMES
 from ...profile import settings_file
 from ...profile.controls import CONTROLS, PRESETS, rebound
@@ -134,24 +136,25 @@ class SettingsScreen(Menu):
             return None
         return [self._steering.tick(), WakeAt(self._game.advance(self.context.now))]
 
-    def draw(self, canvas: Canvas) -> None:
-        scale = 2 if self.theme.large and canvas.width >= 140 and canvas.height >= 46 else 1
+    def scene(self, window: Window) -> Iterator[Part]:
+        theme = self.theme
+        scale = 2 if theme.large and window.width >= 140 and window.height >= 46 else 1
         width, height = panel_size(scale, with_aside=False)
-        area = draw_page(canvas, self.theme, "Settings", "", self.hints(), spare=width - 1)
-        self.draw_items(canvas, area)
         view = WellView(self._game.track, self._steering.effects, "Try it")
-        view.banner = [] if self._trying else [cells("Tab to try", self.theme.accent)]
-        draw_side_panel(
-            canvas,
-            canvas.width - width + 1,
-            max(0, canvas.height - height) // 2,
-            view,
-            self.theme,
-            scale,
-        )
+        view.banner = [] if self._trying else [cells("Tab to try", theme.accent)]
+        x, y = window.width - width + 1, max(0, window.height - height) // 2
+        yield from side_panel(x, y, view, theme, scale)
 
-    def key(self, key: Key) -> Intents:
-        return self._steering.key(key, self.press) if self._trying else super().key(key)
+        def draw_menu(canvas: Canvas) -> None:
+            area = draw_page(canvas, theme, "Settings", "", self.hints(), spare=width - 1)
+            self.draw_items(canvas, area)
+
+        yield drawn_now(window, draw_menu)
+
+    def control(self, control: Control) -> Intents:
+        return (
+            self._steering.take(control, self.press) if self._trying else super().control(control)
+        )
 
     def lose_keys(self) -> None:
         self._trying = False
@@ -173,7 +176,7 @@ class SettingsScreen(Menu):
 
     def _change(self, **changes: Any) -> Intents:
         settings = replace(self.context.settings, **changes)
-        self._steering.handling.configure(settings)
+        self._steering.handling.settings = settings
 
         def save() -> None:
             settings_file.save(self.context.profile.config, self._saved, settings)

@@ -6,12 +6,15 @@ from string import Formatter
 from twinwell_engine import Well
 
 from ...bot.view import Placement
-from ...cells.canvas import Canvas, Row, Style, cells, wrap
-from ...cells.keys import Key, Phase, label
+from ...cells.canvas import Canvas, Row, Style, Window, cells, wrap
+from ...cells.keys import label
+from ...cells.scene import Part, part
+from ...controls.control import Control
 from ...drawing.arena import lay_out_with_text
 from ...drawing.guide import guide_rows
 from ...drawing.page import hint_rows
-from ...drawing.panel import WellView, draw_main_panel
+from ...drawing.panel import WellView, main_panel
+from ...drawing.well import inside
 from ...ui.bindings import Binding, on
 from ...ui.intents import Act, Intents
 from .playing_alone import PlayingAlone
@@ -52,29 +55,30 @@ class Coached(PlayingAlone):
         yield super().tick()
         yield self.react()
 
-    def key(self, key: Key) -> Intents:
+    def control(self, control: Control) -> Intents:
         if not self.frozen:
-            return [super().key(key), self.react()]
-        if key.phase is not Phase.PRESS:
+            return [super().control(control), self.react()]
+        if not control.pressed:
             return None
-        return [self.press(self._steering.handling.control_of(key) or "", key.name), self.react()]
+        return [self.press(control.name, *control.in_menus), self.react()]
 
     def freeze(self) -> None:
         self.frozen = True
         self._steering.handling.release_all()
 
-    def draw_well(self, canvas: Canvas, view: WellView) -> None:
+    def well_scene(self, window: Window, view: WellView) -> Iterator[Part]:
         theme = self.theme
-        layout, area = lay_out_with_text(canvas, theme)
-        tools = [(each.label, each.meaning) for each in self.tools() if each.meaning]
-        guide = [hint for hint in self.hints() if hint not in tools]
+        layout, area = lay_out_with_text(window, theme)
+        x, y, scale = layout[:3]
         self.decorate(view)
-        aside = guide_rows([*guide, ("?", "help")], theme)
-        draw_main_panel(canvas, layout.x, layout.y, view, theme, layout.scale, aside)
+        yield inside(layout.well_x, y + 1, view.track.well, theme, scale, view.effects, view.marks)
+        tools = [(each.label, each.meaning) for each in self.tools() if each.meaning]
+        guide = guide_rows(theme, *(hint for hint in self.hints() if hint not in tools))
+        yield main_panel(x, y, view, theme, scale, guide)
         width = area.width - 3
         rows = [row for paragraph in self.advice() for row in wrap(paragraph, width)]
         rows += [[], *hint_rows(tools, theme, width)]
-        canvas.block(area.x + 2, area.y + 1, rows)
+        yield part(Canvas.block, area.x + 2, area.y + 1, rows)
 
     def tool(self, key: str, spare: str, meaning: str, act: Act) -> Binding:
         """On `key`, or on `spare` if the player plays with that one."""

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from twinwell_engine import Ending
 
-from ...cells.canvas import Canvas, Region, Row, cells
-from ...cells.keys import Key, Phase
-from ...drawing.arena import draw_arena
+from ...cells.canvas import Row, Window, cells
+from ...cells.scene import Part, part
+from ...controls.control import Control
+from ...drawing.arena import arena, main_well
 from ...drawing.effects import Effects
 from ...drawing.guide import guide_rows, mode_rows
+from ...drawing.layout import lay_out
 from ...drawing.overlays import draw_dialog
 from ...drawing.page import Hint, paragraph
 from ...drawing.panel import Figure, WellView
@@ -79,9 +81,9 @@ class PlayingAlone(Screen):
         return [
             *(each._replace(meaning="") for each in self._dialog_bindings()),
             *steering.moves(),
-            steering.control("undo", "undo" * game.can_undo, self.undo),
-            steering.control("pause", "pause" * (not game.timeless), lambda: game.pause(now)),
-            steering.control("restart", "restart", self.restart),
+            steering.binding("undo", "undo" * game.can_undo, self.undo),
+            steering.binding("pause", "pause" * (not game.timeless), lambda: game.pause(now)),
+            steering.binding("restart", "restart", self.restart),
             on("escape", "leave", self.leave),
         ]
 
@@ -108,7 +110,7 @@ class PlayingAlone(Screen):
                 yield WakeAt(now + countdown)
             yield WakeAt(due if self.game.timeless else min(due, now + _CLOCK_SECONDS))
 
-    def draw(self, canvas: Canvas) -> None:
+    def scene(self, window: Window) -> Iterator[Part]:
         theme, game, now = self.theme, self.game, self.context.now
         view = WellView(game.track, self._steering.effects, self.name, figures=self.figures())
         if game.countdown(now) > 0:
@@ -116,34 +118,32 @@ class PlayingAlone(Screen):
                 cells("READY", theme.good),
                 *mode_rows(self.context.held_keys, self.context.key_source, theme),
             ]
-        self.draw_well(canvas, view)
-        self._steering.drawn = None if game.paused or self.ending else view.drawn
+        yield from self.well_scene(window, view)
         hints = [(each.label, each.meaning) for each in self._dialog_bindings()]
         if self.ending and now >= self._ended_at + _ENDING_SHOWS_AFTER:
             title, rows = self.ending
-            draw_dialog(canvas, theme, title, rows, hints, height=0.25)
+            yield part(draw_dialog, theme, title, rows, hints, 0.25)
         elif game.paused and not self.ending and not self.covered:
             rows = paragraph(self.context.keyboard_mode, theme.muted)
-            draw_dialog(canvas, theme, "Paused", rows, hints + self._ways_out())
+            yield part(draw_dialog, theme, "Paused", rows, hints + self._ways_out())
 
-    def draw_well(self, canvas: Canvas, view: WellView) -> None:
-        guide = guide_rows([*self.hints(), ("?", "help")], self.theme)
-        draw_arena(canvas, self.theme, view, [], guide)
+    def well_scene(self, window: Window, view: WellView) -> Iterator[Part]:
+        theme = self.theme
+        layout = lay_out(*window, 0, theme.large)
+        yield main_well(layout, view.track.well, view.effects, theme)
+        yield from arena(layout, theme, view, [], guide_rows(theme, *self.hints()))
 
-    def draw_move(self) -> tuple[Canvas, Region] | None:
-        return self._steering.draw_move()
-
-    def key(self, key: Key) -> Intents:
+    def control(self, control: Control) -> Intents:
         now = self.context.now
         if not self.ending:
-            self._leftovers.note(key)
-        is_leftover = self.ending and self._leftovers.include(key)
+            self._leftovers.note(control)
+        is_leftover = self.ending and self._leftovers.include(control)
         if is_leftover or self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
             self._steering.handling.release_all()
             return None
-        if self.ending and key.phase is Phase.PRESS and key.name in ("y", "n", "v"):
-            return self.press(key.name)  # an answer, even if it is a move too
-        return self._steering.key(key, self.press)
+        if self.ending and control.pressed and {"y", "n", "v"}.intersection(control.in_menus):
+            return self.press(*control.in_menus)  # an answer, even if it is a move too
+        return self._steering.take(control, self.press)
 
     def lose_keys(self) -> None:
         self._steering.handling.release_all()
@@ -155,7 +155,7 @@ class PlayingAlone(Screen):
         if self.ending:
             return [
                 on("enter y", "play again", self.restart),
-                *[self._steering.control("undo", "undo", self.undo)] * self.game.can_undo,
+                *[self._steering.binding("undo", "undo", self.undo)] * self.game.can_undo,
                 *self.ending_bindings(),
                 on("escape n", "back", self.back),
             ]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from twinwell_protocol.messages import Role
 
 from ...cells.canvas import Row, cells
-from ...cells.keys import Key
+from ...controls.control import Control
 from ...drawing.panel import Figure, WellView
 from ...drawing.words import listed
 from ...net.events import Called, SessionEvent
@@ -79,8 +79,8 @@ class Tutorial(Coached):
             # Not at once, or keys meant for a piece would land on the screen below.
             self._closes_at = self.context.now + RESULT_DEAF_SECONDS
 
-    def key(self, key: Key) -> Intents:
-        return super().key(key) if self._closes_at == NEVER else None
+    def control(self, control: Control) -> Intents:
+        return super().control(control) if self._closes_at == NEVER else None
 
     def react(self) -> Iterator[Intents]:
         now, task, track = self.context.now, self._task, self.game.track

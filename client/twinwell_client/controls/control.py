@@ -1,0 +1,18 @@
+"""A key or button going down or up, by what it means."""
+
+from typing import NamedTuple
+
+from ..cells.keys import Key, Phase
+
+
+class Control(NamedTuple):
+    name: str  # in play: one of `CONTROLS`, or none
+    in_menus: tuple[str, ...]  # as bindings name them, such as "enter"; the first bound one counts
+    phase: Phase
+    source: str  # which key or button, since two may hold the same control
+    holdable: bool = True  # False if no release will come, or if this one is made up
+    key: Key | None = None  # only for text, and for the screens that are about keys
+
+    @property
+    def pressed(self) -> bool:
+        return self.phase is Phase.PRESS
