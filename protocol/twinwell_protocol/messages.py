@@ -93,7 +93,7 @@ class Login(Message, frozen=True):
     round: Count = 0  # the round that `have` speaks of
     have: list[Count] = field(default_factory=list)  # bytes held of each stream
     player_key: Sentence = ""  # makes this secret that player's, from now on
-    brackets: bool = False  # is sent each `Tournament`, and of others' matches only what it asks
+    brackets: bool = False  # whether to be sent each `Tournament`
     operator: Name = ""  # a key that the server tells only the program that started it
 
 
@@ -387,7 +387,7 @@ class Welcome(Message, frozen=True):
     resume: Token
     time: Milliseconds
     room: Name = ""  # where a resumed seat is
-    features: list[Name] = field(default_factory=list)  # what it offers beyond the first release
+    features: list[Name] = field(default_factory=list)  # the optional parts that it offers
     held: Name = ""  # the name that was asked for, if it is another player's
     stands_for: Name = ""  # your own name, if another window of yours was here under it first
     playing: bool = False  # the resumed seat is in a round

@@ -130,12 +130,12 @@ def test_one_who_is_called_while_watching_gets_their_own_round(world):
     assert (a.session.watching, in_play(b)) == (None, True)
 
 
-def test_a_client_that_knows_no_brackets_is_shown_a_match_only_when_it_has_none_left(world):
-    old = Probe(world, HELLO, m.Login("old"))
+def test_a_client_without_brackets_is_sent_the_room_but_not_its_tournament(world):
+    plain = Probe(world, HELLO, m.Login("plain"))
     _, (a, b) = open_tournament(world, "round-robin", 2)
-    old.say(m.Join("den"))
+    plain.say(m.Join("den"))
     world.run(0.5)
-    assert (len(old.last(m.RoundStart).members), old.last(m.Tournament)) == (2, None)
+    assert (plain.last(m.RoomView).playing, plain.last(m.Tournament)) == (True, None)
     assert in_play(a)
     assert in_play(b)
 
@@ -265,13 +265,6 @@ def test_the_format_stands_until_the_host_ends_the_tournament(world):
     assert not any(map(in_play, (a, b, c)))
     assert ask(host, m.Configure(options.with_format("open"))) is None
     assert (a.session.tournament, play_round(a, b, c).wins.count(1)) == (None, 1)
-
-
-def test_a_released_host_does_not_lose_the_format_by_changing_another_option(world):
-    old = Probe(world, HELLO, m.Login("old"))
-    old.say(m.Join("den", options=m.RoomOptions(tournament="points", rounds=9)))
-    old.say(m.Configure(m.RoomOptions(pause=False)))
-    assert old.last(m.RoomView).options == m.RoomOptions(pause=False, tournament="points", rounds=9)
 
 
 @pytest.mark.parametrize(

@@ -161,9 +161,6 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     flag("ban", "WHO", str, None, "keep this player or IP address off the server, and exit")
     flag("unban", "WHO", str, None, "lift such a ban, and exit")
     switch("list-bans", "print those bans, and exit")
-    # Scripts may shorten --list-players to these, which --list-bans would make ambiguous.
-    shortened = ("--li", "--lis", "--list", "--list-")
-    group.add_argument(*shortened, dest="list_players", action="store_true", help=argparse.SUPPRESS)
     add_version(parser, PROTOCOL_VERSION)
     arguments = sys.argv[1:] if arguments is None else arguments
     options = parser.parse_args(arguments)

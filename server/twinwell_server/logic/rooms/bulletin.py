@@ -53,8 +53,8 @@ class Bulletin:
             more = f" and {len(names) - _LISTED_NAMES} more" if names[_LISTED_NAMES:] else ""
             self.say(f"{', '.join(names[:_LISTED_NAMES])}{more} {did}")
         self._movements.clear()
-        # Released bots ready only when no round is in play. Alike views go out together, since a
-        # message is encoded once for each run of people who are sent it.
+        # A client without brackets readies only when nothing is playing, so the called are told
+        # that. Equal views go out in a row, since a message is then encoded only once.
         theirs = replace(view, playing=False)
         for standing in sorted(self._roster, key=called.__contains__):
             standing.person.send(theirs if standing in called else view)

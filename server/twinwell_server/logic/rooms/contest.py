@@ -1,7 +1,6 @@
 """A tournament in a room: calling its players, starting their rounds, and no-shows."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import MAX_CALL_SECONDS, MIN_SEATS
@@ -129,14 +128,8 @@ class Contest:
             entry = entry_for(standing)
             handicap = {"attack_percent": entry.attack_percent, "garbage_rows": entry.garbage_rows}
             self.tournament.amend(who, name=entry.name, **handicap)
-        watches = partial(self._watches, match, now)
-        self._runner.start(match, list(lineup.values()), now, watches, match)
+        self._runner.start(match, list(lineup.values()), now, match)
         self._bulletin.tournament_changed = True
-
-    def shows_itself_to(self, standing: Standing) -> bool:
-        """A released client cannot choose a match, nor ready while it watches one."""
-        person, has_more = standing.person, self.has_more_to_play(standing)
-        return not (person.brackets or person.bot or has_more or standing.follows_a_live_round)
 
     def score(self, match: int, ended: Round, placings: list[Placing]) -> m.Result:
         tournament, seats = self.tournament, self._seats[match]
@@ -183,11 +176,6 @@ class Contest:
     def _lineup(self, match: int) -> dict[int, Standing]:
         present = self._present
         return {who: present[who] for who in self.tournament.called[match] if who in present}
-
-    def _watches(self, match: int, now: float, standing: Standing) -> bool:
-        if standing.person.brackets:
-            return standing.watching == match
-        return now >= standing.free_at and self.shows_itself_to(standing)
 
     def _call(self, now: float) -> None:
         called, seconds = self.tournament.called, self._roster.options.call_seconds

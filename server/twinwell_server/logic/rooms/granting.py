@@ -15,12 +15,7 @@ from .room import Room
 from .roster import can_play
 from .rulings import rule
 from .standing import Standing
-from .terms import (
-    check_settings,
-    check_tournament_is_untouched,
-    wipes_the_tally,
-    with_unseen_options,
-)
+from .terms import check_settings, check_tournament_is_untouched, wipes_the_tally
 
 
 def grant(room: Room, standing: Standing, request: m.RoomRequest, now: float) -> None:
@@ -53,8 +48,6 @@ def grant(room: Room, standing: Standing, request: m.RoomRequest, now: float) ->
 
 def _configure(room: Room, host: Standing, request: m.Configure, now: float) -> None:
     old, options, room_pass = room.roster.options, request.options, request.password
-    if not host.person.brackets:
-        options = with_unseen_options(options, old)
     rules = check_settings(options)
     if room.programme.under_way:
         check_tournament_is_untouched(old, options)

@@ -74,7 +74,7 @@ class Programme:
             self._roster.arrange()
 
     def show_a_round(self, newcomer: Standing) -> None:
-        if not self.under_way or self.under_way.shows_itself_to(newcomer):
+        if not self.under_way:
             self._runner.follow(newcomer, next(iter(self._runner.in_play.values()), None))
 
     def start_the_due(self, now: float) -> bool:
@@ -177,7 +177,7 @@ class Programme:
             self._open_tournament(lineup, now)
         else:
             self._roster.begin_round(lineup)
-            self._runner.start(table, lineup, now, lambda other: not other.follows_a_live_round)
+            self._runner.start(table, lineup, now)
 
     def _open_tournament(self, lineup: list[Standing], now: float) -> None:
         options, (archive, random, _) = self._roster.options, self._shared

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -40,12 +40,7 @@ class Runner:
         self._held: dict[Round, tuple[Result, float]] = {}  # until it is saved, or this time
 
     def start(
-        self,
-        table: int,
-        lineup: list[Standing],
-        now: float,
-        watches: Callable[[Standing], bool],
-        match: int | None = None,
+        self, table: int, lineup: list[Standing], now: float, match: int | None = None
     ) -> None:
         roster, random, number = self._roster, self._shared.random, next(self._shared.round_numbers)
         rules, people = Rules.from_data(roster.options.rules), [each.person for each in lineup]
@@ -56,7 +51,10 @@ class Runner:
         for standing in lineup:
             standing.ready_since = standing.watching = None
         for standing in roster:
-            if standing in lineup or watches(standing):
+            watches = (
+                not standing.follows_a_live_round if match is None else standing.watching == match
+            )
+            if standing in lineup or watches:
                 self.follow(standing, started)
         followed = {standing.round for standing in roster}
         self.finished = {at: each for at, each in self.finished.items() if each in followed}

@@ -1,7 +1,5 @@
 """What a room's people agree to by being ready, and the checks on it."""
 
-from msgspec.structs import replace
-
 from twinwell_engine import Rules
 from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.messages import Join, RoomOptions
@@ -32,14 +30,6 @@ def check_settings(options: RoomOptions) -> Rules:
 def check_tournament_is_untouched(old: RoomOptions, new: RoomOptions) -> None:
     if any(getattr(old, option) != getattr(new, option) for option in _FIXED_BY_A_TOURNAMENT):
         raise RefusalError("tournament", "end the tournament before you change its format")
-
-
-def with_unseen_options(new: RoomOptions, old: RoomOptions) -> RoomOptions:
-    """A released client leaves out the options that it does not know, without meaning to."""
-    if new.tournament or new.teams or new.winner_stays:
-        return new
-    unseen = ("tournament", "rounds", "seeding", "call_seconds")
-    return replace(new, **{option: getattr(old, option) for option in unseen})
 
 
 def ignored_wishes(join: Join, found: RoomOptions, *, locked: bool) -> list[str]:
