@@ -12,7 +12,7 @@ import sys
 
 from twinwell_client.bot.duel import Side, duel
 from twinwell_client.bot.levels import LEVELS
-from twinwell_server.logic.rooms.handicaps import adjusted
+from twinwell_server.logic.rooms.members.handicaps import adjusted
 
 PLAIN_ROUNDS = 40
 ONE_SIDED = 0.9

@@ -31,10 +31,10 @@ def build(folder: Path, rounds: int, names: list[str]) -> None:
     chance = Random(1)
     with closing(Store(folder, replay_cap_bytes=0)) as store:
         # Waiting for the disk after every round would make this take an hour.
-        store._db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
+        store.database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
         for _ in range(rounds):
             replay = made_up(*chance.sample(names, chance.choice(ROUND_SIZES)), pieces=100)
-            store.record(replay, owners_of(replay))
+            store.rounds.record(replay, owners_of(replay))
 
 
 def slowest_read(what: str, read: Callable[[], Message]) -> float:
@@ -63,8 +63,8 @@ def main() -> int:
         started = time.perf_counter()
         with closing(Store(folder, replay_cap_bytes=0)) as store:
             print(f"opening and checking it: {1000 * (time.perf_counter() - started):.0f} ms")
-            slowest = slowest_read("the ladder", lambda: store.ladder(names[0]))
-            slowest_read("a page of past rounds", lambda: store.past_rounds(0))
+            slowest = slowest_read("the ladder", lambda: store.ladder.top(names[0]))
+            slowest_read("a page of past rounds", lambda: store.rounds.page(0))
     return 0 if slowest < MOST_MILLISECONDS else 1
 
 

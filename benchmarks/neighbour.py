@@ -20,6 +20,7 @@ import time
 from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
+from unittest.mock import MagicMock
 
 from benchmarks.playback import Stage
 from benchmarks.recording import record_duels
@@ -37,8 +38,8 @@ from twinwell_server import limits
 from twinwell_server.history.store import Store
 from twinwell_server.logic.formats.ledger import Entry, Ledger, Score, Showing
 from twinwell_server.logic.formats.round_robin import RoundRobin
-from twinwell_server.logic.requests import RULES
-from twinwell_server.logic.stored import Identity, StoredRoom, StoredStanding
+from twinwell_server.logic.hub import Hub
+from twinwell_server.logic.stored import Identity, StoredMember, StoredRoom
 
 MOST_P99_RATIO = 2
 MOST_SAVE_SECONDS = 1
@@ -81,18 +82,16 @@ def build_history(folder: Path, players: int) -> None:
         for first in range(0, players, MAX_SEATS):
             names = (f"player{n % players}" for n in range(first, first + MAX_SEATS))
             replay = made_up(*names, stream=os.urandom(20_000 if first == 0 else 0))
-            store.record(replay, [sha256(secret).digest() for secret in owners_of(replay)])
+            store.rounds.record(replay, [sha256(secret).digest() for secret in owners_of(replay)])
         for number in (1, 2):
-            store.keep_room(full_league(number), int(time.time()))
+            store.rooms.keep(full_league(number), int(time.time()))
 
 
 def full_league(number: int) -> StoredRoom:
     """The largest tournament, played out, in a room of the neighbour's that is full of leavers."""
     names = [_NAME, *(f"leaver{n}" for n in range(1, limits.MAX_ABSENT))]
     owner = sha256(_NAME.encode()).digest()
-    people = [
-        StoredStanding(n, name, Identity(owner, name.encode())) for n, name in enumerate(names)
-    ]
+    people = [StoredMember(n, name, Identity(owner, name.encode())) for n, name in enumerate(names)]
     entries = [Entry(n, name) for n, name in enumerate(names[:MAX_ENTRANTS])]
     ledger = Ledger(number, "round-robin", entries, finished=True)
     for each in RoundRobin(ledger.copy()).fixtures.values():
@@ -139,7 +138,8 @@ def play_the_costliest_batches(port: int, loud, quiet) -> None:
 def make_the_costliest_requests(port: int, name: str, loud) -> None:
     link = log_in(port, name)
     pings = encode(m.Ping(0)) * 8  # the rest of the rate of messages
-    for request, cost in itertools.cycle((encode(r), RULES[type(r)].cost) for r in COSTLIEST):
+    rules = Hub(MagicMock()).requests.rules
+    for request, cost in itertools.cycle((encode(r), rules[type(r)].cost) for r in COSTLIEST):
         loud.wait()
         link.sendall(request + encode(m.AskReplay(1)) + pings)
         time.sleep(cost / limits.REQUEST_RATE[0])

@@ -686,9 +686,11 @@ class SavedOptions(Message, frozen=True):
     saved: list[tuple[Name, RoomOptions]]  # in the order of their names
 
 
-Ruling = AddEntrant | Withdraw | AwardMatch | ReplayMatch | UndoResult | ExtendCall | EndTournament
+Correction = (
+    AddEntrant | Withdraw | AwardMatch | ReplayMatch | UndoResult | ExtendCall | EndTournament
+)
 HostRequest = SetHandicap | Configure | Start | Kick | HandOver | Mute | Bench | AskBans | Unban
-RoomRequest = SetReady | SetWatching | SetTeam | Say | Aim | Watch | HostRequest | Ruling
+RoomRequest = SetReady | SetWatching | SetTeam | Say | Aim | Watch | HostRequest | Correction
 HistoryRequest = (
     AskLadder
     | AskReplays

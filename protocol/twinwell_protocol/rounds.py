@@ -49,8 +49,12 @@ class Header(Record, frozen=True):
         return [Track(Well(rules, self.seed, p.handicap, duel=duel)) for p in self.players]
 
     def side(self, seat: int) -> int:
-        """Equal for teammates, and different for everyone else."""
-        return -self.players[seat].team or seat
+        return side_of(self.players[seat].team, seat)
+
+
+def side_of(team: int, player: int) -> int:
+    """Equal for teammates, and different for everyone else."""
+    return -team or player
 
 
 class Placing(Record, frozen=True):

@@ -18,7 +18,7 @@ from twinwell_server.history.migrations import MIGRATIONS
 from twinwell_server.history.store import Store
 from twinwell_server.logic.formats import tournament_of
 from twinwell_server.logic.formats.ledger import Entry, Ledger, Showing
-from twinwell_server.logic.stored import Identity, StoredBan, StoredRoom, StoredStanding
+from twinwell_server.logic.stored import Identity, StoredBan, StoredMember, StoredRoom
 
 FOLDER = Path(__file__).parent
 DUELS = {
@@ -43,7 +43,7 @@ def make_replay(path, rules):
 def make_room():
     """A locked room whose double knockout of three has had a draw, two rounds and an award."""
     names = ("ann", "bob", "ゆき")
-    people = [StoredStanding(n, name, Identity(name.encode())) for n, name in enumerate(names)]
+    people = [StoredMember(n, name, Identity(name.encode())) for n, name in enumerate(names)]
     tournament = tournament_of(Ledger(7, "double-knockout", [*map(Entry, range(3), names)], 2))
     for places in ((1, 1), (2, 1), (2, 1)):
         tournament.record(1, tuple(map(Showing, (1, 2), places, (0, 1), (10, 20))))
@@ -66,9 +66,9 @@ def make_database(path):
     with tempfile.TemporaryDirectory() as folder:
         with closing(Store(Path(folder), replay_cap_bytes=0)) as store:
             for replay in rounds:
-                store.record(replay, owners_of(replay))
-            store.release("dee")
-            store.keep_room(make_room(), 1_700_000_000)
+                store.rounds.record(replay, owners_of(replay))
+            store.players.release("dee")
+            store.rooms.keep(make_room(), 1_700_000_000)
         shutil.copyfile(Path(folder, FILE_NAME), path)
 
 

@@ -42,7 +42,7 @@ def first_version(tmp_path):
 
 
 def test_a_first_version_database_gives_the_ladder_it_held(first_version):
-    rungs = first_version.ladder("ann").rungs
+    rungs = first_version.ladder.top("ann").rungs
     assert [(r.name, r.rating, r.rounds, r.wins, r.head_to_head) for r in rungs] == [
         ("ゆき", 1687, 2, 2, (0, 2)),
         ("dee", 1569, 2, 1, (0, 1)),
@@ -52,13 +52,17 @@ def test_a_first_version_database_gives_the_ladder_it_held(first_version):
     [ann] = [rung for rung in rungs if rung.name == "ann"]
     assert (ann.best_pps, ann.best_apm, ann.best_vs) == (200, 3000, 6000)
     assert ann.trend == [1500, 1605, 1686, 1554, 1568, 1513]
-    assert {key for key, owner in first_version.owners().items() if owner} == {"ann", "bob", "ゆき"}
-    assert first_version.past_rounds(0).rounds[0].names == ["Bot 5", "dee"]
+    assert {key for key, owner in first_version.players.owners().items() if owner} == {
+        "ann",
+        "bob",
+        "ゆき",
+    }
+    assert first_version.rounds.page(0).rounds[0].names == ["Bot 5", "dee"]
 
 
 def test_a_first_version_database_takes_new_rounds(first_version):
     replay = made_up("ann", "bob")
-    saved = first_version.record(replay, owners_of(replay))
+    saved = first_version.rounds.record(replay, owners_of(replay))
     assert (saved.replay, saved.head_to_head) == (7, (4, 1))
 
 

@@ -128,7 +128,7 @@ async def test_a_client_that_reads_late_still_gets_everything_in_order(host):
 async def test_a_fault_while_serving_one_connection_drops_that_one_only(nursery, tmp_path):
     host = Host(nursery, tmp_path)
     bystander, unlucky = await Raw.open(host.port, "ada"), await Raw.open(host.port, "bob")
-    host.hub.lobby.join = lambda *arguments: 1 / 0
+    host.hub.lobby.move_in = lambda *arguments: 1 / 0
     await unlucky.send(m.Join("main"))
     with pytest.raises(LinkError):
         await unlucky.expect(m.RoomView)

@@ -13,7 +13,7 @@ from twinwell_engine import Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.replay import decode_replay, verify
-from twinwell_server.logic.stored import Order
+from twinwell_server.logic.stored import OperatorCommand
 
 MOST_CLIENTS = 6
 
@@ -58,7 +58,7 @@ class Evening(RuleBasedStateMachine):
         return self.clients[number % len(self.clients)]
 
     def inside(self, room):
-        ids = room.roster.standings
+        ids = room.roster.present
         return [client for client in self.clients if client.session.id in ids]
 
     def do(self, who, request, as_host):
@@ -141,8 +141,8 @@ class Evening(RuleBasedStateMachine):
             assert room.hosts.host in (players or bots or [None])
             people, options = {each.person for each in members}, room.roster.options
             assert people == {who for who, its in lobby.room_of.items() if its is room}
-            if room.programme.under_way:
-                playing = [who for each in room.runner.in_play.values() for who in each.players]
+            if room.schedule.under_way:
+                playing = [who for each in room.rounds.in_play.values() for who in each.players]
                 assert len(playing) == len(set(playing))
                 continue
             seats = 64 if options.tournament else 2 if options.winner_stays else options.seats
@@ -166,7 +166,7 @@ class Evening(RuleBasedStateMachine):
             and {person.link for person in hub.people.by_token.values()}
             == {link.server.connection for link in links}
             and len(links) == len(self.clients)
-            and not any(room.runner.in_play for room in hub.lobby.rooms.values())
+            and not any(room.rounds.in_play for room in hub.lobby.rooms.values())
         )
 
     def check_that_it_can_play_again(self, room):
@@ -180,7 +180,12 @@ class Evening(RuleBasedStateMachine):
         if not room.hosts.owner or room.hosts.owner not in list(room.roster):
             # Only an owner can end a tournament. The operator can give the room a new one.
             clients.append(self.world.client("new", room.name))
-            assert self.world.hub.obey(Order("release-room", [room.name]), self.world.now) == ""
+            assert (
+                self.world.hub.run_command(
+                    OperatorCommand("release-room", [room.name]), self.world.now
+                )
+                == ""
+            )
         self.world.run(0.2)
         assert {client.session.room.host for client in clients} == {room.hosts.host.person.id}
         [host] = [client for client in clients if client.session.id == room.hosts.owner.person.id]

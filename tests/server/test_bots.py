@@ -119,7 +119,7 @@ def test_bots_play_on_while_their_host_visits_the_lobby_and_then_wait_for_a_pers
     before, room = entered(ann), world.hub.lobby.find("den")
     ask(ann, m.Leave())
     world.run(5)
-    assert (len(starter.running), len(room.runner.in_play)) == (3, 1)
+    assert (len(starter.running), len(room.rounds.in_play)) == (3, 1)
     world.run_until(lambda: not starter.running, 200)
     world.run(600)
     ask(ann, m.Join("den"))

@@ -6,7 +6,7 @@ from tests.support.evenings import arrive, ask, beat, open_tournament, podium
 from tests.support.rooms import seen
 from twinwell_protocol import messages as m
 from twinwell_server import limits
-from twinwell_server.logic.stored import Order
+from twinwell_server.logic.stored import OperatorCommand
 
 
 @pytest.fixture
@@ -89,7 +89,10 @@ def test_a_player_who_changes_device_keeps_their_place_in_a_tournament(world):
     name = first.session.name
     leave(first)
     guest = claiming(world, name)
-    assert world.hub.obey(Order("approve", [guest.session.claim.code]), world.now) == ""
+    assert (
+        world.hub.run_command(OperatorCommand("approve", [guest.session.claim.code]), world.now)
+        == ""
+    )
     world.run(2)
     beat(guest, second)
     assert (host.session.tournament.finished, podium(host)[0]) == (True, name)
@@ -180,7 +183,7 @@ def test_the_operator_merges_two_records_while_both_are_here(world, pair):
     old = world.client("ann", "den", secret=b"laptop")
     beat(old, bob)
     leave(ann)
-    assert world.hub.obey(Order("merge", ["ANN-2", "ann"]), world.now) == ""
+    assert world.hub.run_command(OperatorCommand("merge", ["ANN-2", "ann"]), world.now) == ""
     world.run(2)
     assert seen(bob, "wins") == {"ann": 2, "bob": 0}
     assert old.session.name == "ann"
@@ -217,7 +220,7 @@ def test_a_merge_gives_nobody_the_name_of_one_who_shares_their_computer(world, n
     beat(bob, annie)
     approve(bob, phone := claiming(world, "bob"))
     leave(bob, annie, phone)
-    assert world.hub.obey(Order("merge", [name, into]), world.now) == ""
+    assert world.hub.run_command(OperatorCommand("merge", [name, into]), world.now) == ""
     world.run(1)
     world.restart()
     asked = [("bob", b"phone"), ("bob", b"family"), ("ann", b"family"), ("annie", b"annie")]

@@ -32,7 +32,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="an open file ca
 def folder(tmp_path):
     own_context(tmp_path)
     with closing(Store(tmp_path, 10**6)) as store:
-        store.record(DUEL, owners_of(DUEL))
+        store.rounds.record(DUEL, owners_of(DUEL))
     return tmp_path
 
 
@@ -69,10 +69,10 @@ def test_a_database_removed_under_a_running_server_costs_no_name_and_is_waited_f
     for _ in range(2):
         assert "history.sqlite was removed" in save(world.history).error
         world.heed_the_operator()
-        assert world.history.holder_of("ann")
+        assert world.history.records.holder_of("ann")
     (tmp_path / "aside").rename(tmp_path / "history.sqlite")
     assert save(world.history).error == ""
-    assert not world.history.jobs
+    assert not world.history.queue
 
 
 def test_an_outside_reader_does_not_hold_up_a_save(world, tmp_path):

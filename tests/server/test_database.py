@@ -121,14 +121,14 @@ def test_a_running_server_stops_writing_once_a_newer_one_has_migrated_the_databa
         make_newer(path)
         before = contents(path.parent)
         with pytest.raises(StartupError, match="newer"):
-            store.record(DUEL, owners_of(DUEL))
+            store.rounds.record(DUEL, owners_of(DUEL))
     assert contents(path.parent) == before
 
 
 def test_two_servers_starting_and_saving_at_once_lose_nothing(tmp_path):
     def serve(_):
         with closing(Store(tmp_path, 10**6)) as store:
-            return [store.record(DUEL, owners_of(DUEL)) for _ in range(15)]
+            return [store.rounds.record(DUEL, owners_of(DUEL)) for _ in range(15)]
 
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(serve, range(2))

@@ -38,9 +38,9 @@ def test_an_asker_far_down_the_ladder_has_the_rank_that_the_whole_ladder_gives(t
     with closing(Store(tmp_path, 0)) as store:
         for _ in range(12):
             replay = made_up(*chance.sample(names, 2))
-            store.record(replay, owners_of(replay), fair=chance.random() < 0.6)
-        for rung in store.ladder().rungs[2:]:
-            assert store.ladder(rung.name, 2).rungs[2:] == [rung]
+            store.rounds.record(replay, owners_of(replay), fair=chance.random() < 0.6)
+        for rung in store.ladder.top().rungs[2:]:
+            assert store.ladder.top(rung.name, 2).rungs[2:] == [rung]
 
 
 def test_the_largest_replay_comes_in_small_chunks_as_fast_as_they_are_asked_for(world, tmp_path):

@@ -15,7 +15,7 @@ from twinwell_protocol.limits import MAX_ENTRANTS, MAX_POINTS_ROUNDS
 from twinwell_protocol.standings import standings_text
 from twinwell_server.logic.formats import tournament_of
 from twinwell_server.logic.formats.ledger import Entry, Ledger, Score, Showing
-from twinwell_server.logic.formats.tournament import RulingError
+from twinwell_server.logic.formats.tournament import CorrectionError
 from twinwell_server.logic.formats.view import Viewer, view_of
 
 FORMATS = [str(each) for each in TOURNAMENTS]
@@ -112,7 +112,7 @@ def test_it_ends_whatever_the_host_does_and_its_ledger_holds_all_of_it(
         )
         try:
             ruling(*arguments)
-        except RulingError:
+        except CorrectionError:
             assert tournament.ledger == before
         check_calls(tournament)
         for match in list(tournament.called)[:2]:
@@ -253,7 +253,7 @@ def test_a_late_arrival_takes_a_bye_until_something_has_come_of_it():
     assert not tournament.has_room(in_play=[2])
     tournament.add(Entry(3, "late"), in_play=())
     assert tournament.called == {0: (0, 3)}
-    with pytest.raises(RulingError, match="no place left"):
+    with pytest.raises(CorrectionError, match="no place left"):
         tournament.add(Entry(4, "later"), in_play=())
 
 

@@ -14,7 +14,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.replay import decode_replay, verify
 from twinwell_server import limits
 from twinwell_server.errors import StartupError
-from twinwell_server.history.keeper import History
+from twinwell_server.history.history import History
 from twinwell_server.history.store import Store
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits and modes")
@@ -48,7 +48,7 @@ def test_a_bot_has_no_record_and_holds_no_name(world):
     ann, bot = world.client("ann"), world.client("bot", bot=True)
     play_round(bot, ann)
     assert [(r.name, r.rating) for r in ask(ann, m.AskLadder()).ladder] == [("ann", 1500)]
-    assert not world.history.holder_of("bot")
+    assert not world.history.records.holder_of("bot")
 
 
 def test_anyone_can_list_and_download_a_replay_from_the_lobby(world, monkeypatch):
@@ -82,19 +82,19 @@ def test_a_name_with_a_record_is_kept_for_its_holder_across_restarts(tmp_path):
 def test_a_name_stays_held_when_another_process_writes_before_its_round_is_saved(world, tmp_path):
     history = world.history
     history.record(made_up("ann", "bob"), [b"a", b"b"], lambda saved: None)
-    assert history.holder_of("ann") == b"a"
+    assert history.records.holder_of("ann") == b"a"
     with closing(Store(tmp_path, 0)) as other:
-        other.record(made_up("cy", "dee"), [b"c", b"d"])
+        other.rounds.record(made_up("cy", "dee"), [b"c", b"d"])
     world.heed_the_operator()
-    assert history.holder_of("ann") == b"a"
+    assert history.records.holder_of("ann") == b"a"
     world.run(0.2)
     world.heed_the_operator()
-    assert [history.holder_of(name) for name in ("ann", "cy")] == [b"a", b"c"]
+    assert [history.records.holder_of(name) for name in ("ann", "cy")] == [b"a", b"c"]
 
 
 def test_the_game_loop_only_queues_a_round_and_wakes_whoever_saves_it(world, tmp_path):
     heard_of, before = [], (tmp_path / "history.sqlite").read_bytes()
-    world.history.jobs.on_job = lambda: heard_of.append("job")
+    world.history.queue.on_job = lambda: heard_of.append("job")
     world.history.record(made_up("ann", "bob"), [b"a", b"b"], heard_of.append)
     assert (heard_of, (tmp_path / "history.sqlite").read_bytes()) == (["job"], before)
 

@@ -21,7 +21,7 @@ from twinwell_server.errors import StartupError
 from twinwell_server.history.store import Store
 from twinwell_server.logic.formats.ledger import Entry, Ledger
 from twinwell_server.logic.ports import Filing, ServerLock
-from twinwell_server.logic.stored import Identity, Order, StoredRoom
+from twinwell_server.logic.stored import Identity, OperatorCommand, StoredRoom
 
 LOCKED = {"room_password": "sesame"}
 DAY = 24 * 3600
@@ -264,7 +264,7 @@ def test_a_room_that_held_a_tournament_stays_one_where_people_played(world, form
         client.session.quit()
     world.run(1)
     if then == "released":
-        world.hub.obey(Order("release-room", ["den"]), world.now)
+        world.hub.run_command(OperatorCommand("release-room", ["den"]), world.now)
         world.run(1)
     pass_time(world, 100 * DAY)
     assert world.client("cy", "den").session.room.last_match[0][0] == "ann"
@@ -391,8 +391,8 @@ def test_the_replays_of_tournaments_are_the_last_to_make_room(tmp_path):
     replay = made_up("ann", "bob")
     with closing(Store(tmp_path, 2 * len(encode_replay(replay)))) as store:
         for filing in (Filing(filed(1), 0), None, None):
-            store.record(replay, owners_of(replay), filing=filing)
-        assert [each.has_replay for each in store.past_rounds(0).rounds] == [True, False, True]
+            store.rounds.record(replay, owners_of(replay), filing=filing)
+        assert [each.has_replay for each in store.rounds.page(0).rounds] == [True, False, True]
 
 
 def test_the_history_is_bounded(tmp_path, monkeypatch):
@@ -401,8 +401,8 @@ def test_the_history_is_bounded(tmp_path, monkeypatch):
     with closing(Store(tmp_path, 10**6)) as store:
         for number, rival in enumerate(("bob", "cy", "dee"), 1):
             replay = made_up("ann", rival)
-            store.record(replay, owners_of(replay), filing=Filing(filed(number, True), 0))
-        assert [each.id for each in store.past_rounds(0).rounds] == [3, 2]
-        assert {rung.name for rung in store.ladder().rungs} == {"ann", "cy", "dee"}
+            store.rounds.record(replay, owners_of(replay), filing=Filing(filed(number, True), 0))
+        assert [each.id for each in store.rounds.page(0).rounds] == [3, 2]
+        assert {rung.name for rung in store.ladder.top().rungs} == {"ann", "cy", "dee"}
         assert [each.id for each in store.rooms.tournaments(0, Identity()).tournaments] == [3, 2]
     assert len(list(tmp_path.glob("replays/*"))) == 2

@@ -195,7 +195,7 @@ def test_chat_is_limited_in_length_and_rate(world):
 def test_an_internal_error_closes_one_room_and_no_other(world, caplog):
     world.expects_internal_errors = True
     ann, bob = world.client("ann"), world.client("bob", "attic")
-    world.hub.lobby.rooms["main"].runner.tick = None
+    world.hub.lobby.rooms["main"].rounds.tick = None
     world.run(1)
     assert (ann.session.room, bob.session.room.name) == (None, "attic")
     assert "internal error" in ann.refusal.reason

@@ -5,7 +5,7 @@ from tests.support.simulation import start_round
 from tests.support.wells import drawn
 from twinwell_engine import Handicap
 from twinwell_protocol import messages as m
-from twinwell_server.logic.rooms.handicaps import STEPS, adjusted
+from twinwell_server.logic.rooms.members.handicaps import STEPS, adjusted
 
 
 def standing(result):

@@ -24,10 +24,10 @@ EVENING = """
 from twinwell_protocol.messages import RoomOptions
 from twinwell_server.logic.formats import podium_of, tournament_of
 from twinwell_server.logic.formats.ledger import Entry, Ledger, Showing
-from twinwell_server.logic.rooms.terms import check_settings
+from twinwell_server.logic.rooms.options import check_options
 
 options = RoomOptions().with_format("top-two")
-check_settings(options)
+check_options(options)
 ledger = Ledger(1, options.tournament, [Entry(1, "ann"), Entry(2, "bob"), Entry(3, "cy")])
 tournament_of(ledger).record(0, (Showing(0, 2), Showing(1, 1)))
 print(ledger.finished, *podium_of(ledger))

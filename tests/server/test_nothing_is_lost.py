@@ -17,7 +17,7 @@ from twinwell_protocol.replay import decode_replay, verify
 from twinwell_protocol.room_password import as_pass
 from twinwell_server.cli.administer import opened
 from twinwell_server.errors import StartupError
-from twinwell_server.history.keeper import History
+from twinwell_server.history.history import History
 from twinwell_server.logic.hub import Hub
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits and modes")
@@ -43,11 +43,11 @@ class Server:
 
     def work(self, most=1000):
         for _ in range(most):
-            if not (job := self.history.jobs.next(self.now)):
+            if not (job := self.history.queue.next(self.now)):
                 return
             with self.disk():
                 outcome = self.history.perform(job)
-            self.history.jobs.finish(job, outcome, self.now)
+            self.history.queue.finish(job, outcome, self.now)
 
     def wait(self, seconds):
         self.now += seconds
@@ -213,10 +213,10 @@ class Evening:
         for probe in self.probes:
             probe.say(m.Quit())
         with opened(self.server.folder) as store:
-            listed = {each.id: each.names for each in store.past_rounds(0).rounds}
+            listed = {each.id: each.names for each in store.rounds.page(0).rounds}
             assert self.rounds.items() <= listed.items()
             for number in self.rounds:
-                verify(decode_replay(store.replay_chunk(number, 0).data))
+                verify(decode_replay(store.rounds.replay_chunk(number, 0).data))
 
     def check_the_doors(self):
         for room in ROOMS:
@@ -258,7 +258,7 @@ def test_all_that_was_confirmed_is_there_afterwards(seed):
         evening.server.disk = nullcontext
         evening.server.wait(1.5)
         evening.server.work()
-        assert not evening.server.history.jobs
+        assert not evening.server.history.queue
         for doors in evening.doors.values():
             del doors[:-1]
         evening.kill_and_restart()

@@ -70,7 +70,7 @@ class Evening(RuleBasedStateMachine):
         self.world.run(0.1)
         self.keen = set(self.people)
         self.pass_time(1)
-        assert self.room.runner.in_play
+        assert self.room.rounds.in_play
         self.keen = set(self.people[idle:])
         self.finish_a_round(0, draw=False)
 
@@ -142,13 +142,13 @@ class Evening(RuleBasedStateMachine):
                 self.finish_a_round(0, draw=False)
                 self.stand_still(CALL_SECONDS + 1, restart=False)
                 self.pass_time(CALL_SECONDS + 2)
-            if self.people and self.room.programme.under_way:
+            if self.people and self.room.schedule.under_way:
                 self.check_that_it_ends()
             if self.people and self.format == "round-robin":
                 self.check_that_meeting_a_leaver_first_decided_nothing()
 
     def check_that_meeting_a_leaver_first_decided_nothing(self):
-        tournament = self.room.programme.contest.tournament
+        tournament = self.room.schedule.organiser.tournament
         ledger = tournament.ledger.copy()
         ledger.scores = {
             match: score
@@ -164,26 +164,28 @@ class Evening(RuleBasedStateMachine):
             person.session.request(m.Join("den"))
         self.pass_time(STEP_SECONDS)
         for _ in range(1000):
-            if not (contest := self.room.programme.under_way):
+            if not (organiser := self.room.schedule.under_way):
                 return
-            if not (hopeful := [x for x in self.people if self.has_more_to_play(x, contest)]):
+            if not (hopeful := [x for x in self.people if self.has_more_to_play(x, organiser)]):
                 break
             self.keen = {hopeful[0]}
             self.pass_time(1)
             self.top_out(self.players[::2] if int(self.world.now) % 3 else self.players)
         assert not hopeful, "it has not ended"
 
-    def has_more_to_play(self, person, contest):
-        standing = self.room.roster.standings.get(person.session.id)
-        return standing and contest.has_more_to_play(standing)
+    def has_more_to_play(self, person, organiser):
+        standing = self.room.roster.present.get(person.session.id)
+        return standing and organiser.has_more_to_play(standing)
 
     def no_shows(self):
-        contest = self.room.programme.contest
-        return sum(each.no_shows for each in contest.tournament.ledger.entries) if contest else 0
+        organiser = self.room.schedule.organiser
+        return (
+            sum(each.no_shows for each in organiser.tournament.ledger.entries) if organiser else 0
+        )
 
     def seconds_left_of_calls(self):
-        contest = self.room.programme.under_way
-        return min(contest.deadlines.values() if contest else (), default=0) - self.world.now
+        organiser = self.room.schedule.under_way
+        return min(organiser.deadlines.values() if organiser else (), default=0) - self.world.now
 
     def top_out(self, players):
         for player in players:
@@ -196,19 +198,19 @@ class Evening(RuleBasedStateMachine):
                 if (me := person.session.me) and not me.ready:
                     person.session.send(m.SetReady(True))
             self.world.run(STEP_SECONDS)
-            contest = self.room.programme.contest
-            progress = dict(contest.tournament.ledger.scores) if contest else None
+            organiser = self.room.schedule.organiser
+            progress = dict(organiser.tournament.ledger.scores) if organiser else None
             stuck = self.someone_is_kept_waiting() and progress == self.progress
             self.waited, self.progress = (self.waited + STEP_SECONDS) * stuck, progress
             assert self.waited <= CALL_SECONDS + LEEWAY_SECONDS
 
     def someone_is_kept_waiting(self):
-        room, contest = self.room, self.room.programme.under_way
+        room, organiser = self.room, self.room.schedule.under_way
         ready = [each for each in room.roster if each.ready]
-        if room.runner.in_play:
+        if room.rounds.in_play:
             return False
-        if contest:
-            return any(map(contest.has_more_to_play, ready))
+        if organiser:
+            return any(map(organiser.has_more_to_play, ready))
         has_a_person = any(not each.person.bot for each in ready)
         return len(ready) >= 2 and has_a_person and not room.roster.options.tournament
 

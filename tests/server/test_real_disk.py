@@ -85,13 +85,13 @@ def test_no_result_announced_as_saved_is_lost_to_a_kill_at_any_moment(tmp_path):
             killer.join()
     with closing(Store(tmp_path, 10**6)) as store:
         newest = [0] + [saved.replay for saved in announced[::50]]
-        listed = {past.id for before in newest for past in store.past_rounds(before).rounds}
-        ann, bob = store.ladder("ann").rungs
+        listed = {past.id for before in newest for past in store.rounds.page(before).rounds}
+        ann, bob = store.ladder.top("ann").rungs
         assert ann.wins == bob.rounds == bob.head_to_head[0] >= len(announced)
         assert len({saved.replay for saved in announced}) == len(announced)
         for saved in announced:
             assert (saved.error, saved.replay in listed) == ("", True)
-            verify(decode_replay(store.replay_chunk(saved.replay, 0).data))
+            verify(decode_replay(store.rounds.replay_chunk(saved.replay, 0).data))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
@@ -150,7 +150,7 @@ def test_the_operator_approves_a_claim_and_merges_records_with_or_without_a_serv
 def test_a_lowered_cap_says_what_it_would_delete_before_it_does(tmp_path):
     with closing(Store(tmp_path, 10**8)) as store:
         for _ in range(3):
-            store.record(made_up("ann", "bob"), [b"", b""])
+            store.rounds.record(made_up("ann", "bob"), [b"", b""])
     with closing(sqlite3.connect(tmp_path / "history.sqlite")) as database, database:
         database.execute("UPDATE rounds SET replay_bytes = 600000")
     with Server(tmp_path, "--replay-megabytes", 1) as server:

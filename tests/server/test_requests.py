@@ -7,7 +7,6 @@ import pytest
 from tests.support.bots import Starter
 from tests.support.probes import HELLO, Probe
 from twinwell_protocol import messages as m
-from twinwell_server.logic import requests
 
 ME, RIVAL = 1, 2  # ids go by the order of logging in
 PHASES = ("idle", "others playing", "playing")
@@ -113,8 +112,8 @@ def test_the_walk_covers_everything_that_a_client_can_send():
 
 
 @pytest.mark.parametrize("column", COLUMNS, ids=str)
-def test_a_request_that_is_not_in_the_table_is_refused(world, monkeypatch, column):
-    monkeypatch.delitem(requests.RULES, m.Say)
+def test_a_request_that_is_not_in_the_table_is_refused(world, column):
     probe = place(world, *column)
+    del world.hub.requests.rules[m.Say]
     assert answer(probe, m.Say("hi")) == "protocol"
     assert m.Chat("hi", "me") not in probe.messages

@@ -6,7 +6,7 @@ from tests.support.evenings import arrive, ask, beat, matches, open_tournament, 
 from tests.support.rooms import heard
 from twinwell_protocol import messages as m
 from twinwell_server.cli.administer import ban
-from twinwell_server.logic.stored import Order
+from twinwell_server.logic.stored import OperatorCommand
 
 KNOCKOUT = m.RoomOptions(tournament="knockout")
 
@@ -123,7 +123,7 @@ def test_the_score_of_a_finished_match_stays_after_the_next_has_begun(world, for
 def test_the_operator_frees_a_room_whose_owner_has_gone_for_good(world):
     squatter = world.client("squatter", room_password="mine")
     squatter.session.quit()
-    assert world.hub.obey(Order("release-room", ["MAIN"]), world.now) == ""
+    assert world.hub.run_command(OperatorCommand("release-room", ["MAIN"]), world.now) == ""
     world.run(1)
     ann = world.client("ann")
     assert (ann.session.is_owner, heard(ann)) == (True, [])

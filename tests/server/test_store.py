@@ -28,7 +28,7 @@ def record(store, *players, **figures):
 
 
 def keep(store, replay):
-    return store.record(replay, owners_of(replay))
+    return store.rounds.record(replay, owners_of(replay))
 
 
 def changes(saved):
@@ -36,7 +36,7 @@ def changes(saved):
 
 
 def ladder(store, field, asker=""):
-    return {rung.name: getattr(rung, field) for rung in store.ladder(asker).rungs}
+    return {rung.name: getattr(rung, field) for rung in store.ladder.top(asker).rungs}
 
 
 def kept(folder):
@@ -74,7 +74,7 @@ def test_a_draw_between_equals_is_no_win_and_moves_nothing(store):
 )
 def test_a_round_with_a_bot_or_a_handicap_counts_but_moves_no_rating(store, third):
     replay = made_up("ann", "bob", third)
-    assert store.record(replay, [b"1", b"2", b"3"]).ratings == []
+    assert store.rounds.record(replay, [b"1", b"2", b"3"]).ratings == []
     assert set(ladder(store, "rating").values()) == {1500}
     assert (ladder(store, "rounds")["bob"], ladder(store, "wins")["ann"]) == (1, 1)
 
@@ -85,13 +85,16 @@ def test_the_ladder_finds_the_true_order_of_skill(store):
         names = chance.sample(sorted(skills), chance.choice([2, 3]))
         record(store, *sorted(names, key=lambda name: -chance.gauss(skills[name], 0.5)))
     assert ladder(store, "rank") == {"ann": 1, "bob": 2, "cy": 3, "dee": 4}
-    assert all(len(r.trend) == 12 and r.trend[-1] == r.rating for r in store.ladder().rungs)
+    assert all(len(r.trend) == 12 and r.trend[-1] == r.rating for r in store.ladder.top().rungs)
 
 
 def test_the_unrated_come_last_and_the_asker_is_shown_wherever_they_stand(store):
     record(store, "cy", Player("bot", bot=True))
     record(store, "ann", "bob")
-    assert [(r.rank, r.name) for r in store.ladder("CY", rungs=1).rungs] == [(1, "ann"), (3, "cy")]
+    assert [(r.rank, r.name) for r in store.ladder.top("CY", rungs=1).rungs] == [
+        (1, "ann"),
+        (3, "cy"),
+    ]
 
 
 def test_head_to_head_is_by_seat_and_counts_finishing_above_in_any_round(store):
@@ -113,23 +116,23 @@ def test_bests_only_rise_and_leave_out_short_or_handicapped_rounds(store):
 @pytest.mark.parametrize("secret", [b"someone else's", b""])
 def test_a_record_moves_only_for_the_holder_of_its_secret(store, secret):
     record(store, "ann", "bob")
-    saved = store.record(made_up("bob", "ANN"), [b"bob", secret])
+    saved = store.rounds.record(made_up("bob", "ANN"), [b"bob", secret])
     assert (saved.ratings, saved.head_to_head) == ([], None)
     assert ladder(store, "rounds") == {"ann": 1, "bob": 2}
 
 
 def test_a_released_name_and_its_record_go_to_the_next_to_play_under_it(store):
     record(store, "ann", "bob")
-    assert (store.release("ANN"), store.release("cy")) == (True, False)
-    assert store.record(made_up("Ann", "bob"), [b"new", b"bob"]).head_to_head == (2, 0)
-    assert store.owners() == {"ann": b"new", "bob": b"bob"}
+    assert (store.players.release("ANN"), store.players.release("cy")) == (True, False)
+    assert store.rounds.record(made_up("Ann", "bob"), [b"new", b"bob"]).head_to_head == (2, 0)
+    assert store.players.owners() == {"ann": b"new", "bob": b"bob"}
 
 
 def test_past_rounds_come_newest_first_a_page_at_a_time(store, monkeypatch):
     monkeypatch.setattr(limits, "REPLAYS_PER_PAGE", 2)
     for _ in range(3):
         record(store, *"abcde", places=[5, 4, 3, 2, 1])
-    pages = [store.past_rounds(before).rounds for before in (0, 2, 1)]
+    pages = [store.rounds.page(before).rounds for before in (0, 2, 1)]
     assert [[past.id for past in page] for page in pages] == [[3, 2], [1], []]
     [past] = pages[1]
     assert (past.names, past.players, past.rules, past.frames) == (list("edcb"), 5, "modern", 3600)
@@ -139,9 +142,9 @@ def test_the_cap_deletes_the_oldest_replays_and_keeps_their_results(store, tmp_p
     for _ in range(5):
         keep(store, BULKY)
     assert kept(tmp_path) == [3, 4, 5]
-    assert [past.has_replay for past in store.past_rounds(0).rounds] == [True] * 3 + [False] * 2
-    assert store.replay_chunk(1, 0).code == "gone"
-    assert decode_replay(store.replay_chunk(5, 0).data) == BULKY
+    assert [past.has_replay for past in store.rounds.page(0).rounds] == [True] * 3 + [False] * 2
+    assert store.rounds.replay_chunk(1, 0).code == "gone"
+    assert decode_replay(store.rounds.replay_chunk(5, 0).data) == BULKY
 
 
 def test_a_replay_larger_than_the_cap_is_not_kept_and_costs_no_other(store, tmp_path):
@@ -159,7 +162,7 @@ def test_a_cap_of_nothing_saves_no_new_replay_and_deletes_none(store, tmp_path):
 
 def test_reading_past_the_end_of_a_replay_gives_nothing(store):
     keep(store, BULKY)
-    chunk = store.replay_chunk(1, 2**53 - 1)
+    chunk = store.rounds.replay_chunk(1, 2**53 - 1)
     assert (chunk.size, chunk.data) == (BULK, b"")
 
 
@@ -169,5 +172,5 @@ def test_a_new_database_does_not_write_over_the_replays_of_the_old_one(store, tm
     (tmp_path / FILE_NAME).unlink()
     with closing(Store(tmp_path, 10**6)) as fresh:
         assert record(fresh, "cy", "dee").replay == 2
-        assert fresh.replay_chunk(1, 0).code == "gone"  # it may have been a locked room's
+        assert fresh.rounds.replay_chunk(1, 0).code == "gone"  # it may have been a locked room's
     assert decode_replay((tmp_path / "replays" / "00000001.twr").read_bytes()) == BULKY

@@ -5,6 +5,7 @@ import pytest
 from tests.support.rooms import gather, play_round, refusal, seen, top_out
 from tests.support.simulation import start_round
 from twinwell_protocol import messages as m
+from twinwell_server.logic.rooms.members import roster
 
 
 class Pairs:
@@ -24,7 +25,7 @@ class Pairs:
 @pytest.fixture
 def pairs(monkeypatch):
     pairs = Pairs()
-    monkeypatch.setattr("twinwell_server.logic.rooms.roster.format_for", lambda options: pairs)
+    monkeypatch.setattr(roster, "format_for", lambda options: pairs)
     return pairs
 
 

@@ -23,7 +23,7 @@ _RULES = {"margin_seconds": 1}  # heavier attacks, so that more garbage is in fl
 
 def assert_agreement(world, clients, room="main"):
     """The finished round is the same, byte for byte, on the server and on every client."""
-    [played] = world.hub.lobby.rooms[room].runner.finished.values()
+    [played] = world.hub.lobby.rooms[room].rounds.finished.values()
     truth = played.replay(played.placings)
     verify(truth)
     checksums = [track.well.checksum() for track in played.tracks]

@@ -29,7 +29,7 @@ def places(client):
 
 
 def referee_of(world, client):
-    standing = world.hub.lobby.rooms["main"].roster.standings[client.session.id]
+    standing = world.hub.lobby.rooms["main"].roster.present[client.session.id]
     return standing.round._referees[client.round.seat]
 
 

@@ -12,7 +12,7 @@ from twinwell_client.net.driver import Driver
 from twinwell_client.net.events import Called, Closed, Downloaded, JoinRefused
 from twinwell_client.net.session import Session
 from twinwell_protocol import messages as m
-from twinwell_server.history.keeper import History
+from twinwell_server.history.history import History
 from twinwell_server.limits import MAX_CONNECTIONS, MAX_PER_ADDRESS, TICK_SECONDS
 from twinwell_server.logic.hub import Hub
 from twinwell_server.transport.gateway import Gateway
@@ -55,7 +55,7 @@ class World:
         """In place of the one that was running, on the same history."""
         self.hub = Hub(self.history, fingerprint=FINGERPRINT, **hub_options)
         self.gateway = Gateway(self.hub, most, per_address)
-        self.history.jobs.on_job = lambda: self.at(self.now + self.disk_seconds, self._do_jobs)
+        self.history.queue.on_job = lambda: self.at(self.now + self.disk_seconds, self._do_jobs)
 
     def restart(self, down=1.0, **hub_options):
         """As `kill -9` does: nobody is told, and what was not yet written is lost."""
@@ -99,7 +99,7 @@ class World:
         """What the server does every second."""
         if news := self.history.look():
             for number, order in self.history.learn(news).items():
-                self.history.settle_order(number, self.hub.obey(order, self.now))
+                self.history.report_command(number, self.hub.run_command(order, self.now))
 
     def _do_jobs(self):
         if self.now >= self.server_stalled_until:

@@ -23,7 +23,7 @@ from twinwell_client.profile.trust import Trust
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode, server_decoder
 from twinwell_server import limits
-from twinwell_server.history.keeper import History
+from twinwell_server.history.history import History
 from twinwell_server.logic.hub import Hub
 from twinwell_server.transport.certificate import own_context
 from twinwell_server.transport.gateway import Gateway

@@ -11,8 +11,8 @@ from tests.support.web import SealedStream, WebSocketStream
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode
 from twinwell_server import limits
+from twinwell_server.transport.first_byte import FirstByteSwitch
 from twinwell_server.transport.listener import _Fork
-from twinwell_server.transport.optional import OptionalLayer
 from twinwell_server.transport.tcp import Tcp
 
 MANY = 10 * limits.MESSAGE_RATE[1]  # and yet within the limit on bytes
@@ -133,6 +133,6 @@ async def test_a_request_in_too_many_records_is_refused(host, before):
 
 
 async def test_a_request_is_kept_whole_though_more_is_read_before_http_takes_over():
-    fork = _Fork(OptionalLayer({}, Tcp(None, LOOPBACK)))
+    fork = _Fork(FirstByteSwitch({}, Tcp(None, LOOPBACK)))
     assert [*fork.unwrap(b"GET / "), *fork.unwrap(b"HTTP/1.1")] == []
     assert b"".join(fork.request) == b"GET / HTTP/1.1"

@@ -13,13 +13,12 @@ from pathlib import Path
 from twinwell_protocol.text import columns, name_key, tidy
 
 from ..errors import StartupError
-from ..history.database import FILE_NAME
-from ..history.keeper import History
-from ..history.replay_files import size_of
+from ..history.database import FILE_NAME, size_of
+from ..history.history import History
 from ..history.store import Store
 from ..limits import CLAIM_SECONDS
 from ..logic.hub import Hub
-from ..logic.stored import Order
+from ..logic.stored import OperatorCommand
 from ..transport.origins import origin_of
 from .folder_lock import FolderInUseError, owning
 
@@ -42,14 +41,18 @@ def administer(folder: Path, command: str, options: Namespace) -> None:
     word = getattr(options, command)
     match command:
         case "approve":
-            give_order(folder, Order("approve", [word]), "Approved.")
+            _send(folder, OperatorCommand("approve", [word]), "Approved.")
         case "refuse":
-            give_order(folder, Order("refuse", [word]), "Refused.")
+            _send(folder, OperatorCommand("refuse", [word]), "Refused.")
         case "merge":
-            give_order(folder, Order("merge", [word, options.into]), f"Merged into {options.into}.")
+            _send(
+                folder,
+                OperatorCommand("merge", [word, options.into]),
+                f"Merged into {options.into}.",
+            )
         case "release_room":
             done = "Released. The next to take a seat owns it."
-            give_order(folder, Order("release-room", [word]), done)
+            _send(folder, OperatorCommand("release-room", [word]), done)
         case "release" | "ban" | "unban":
             {"release": release_name, "ban": ban, "unban": unban}[command](folder, word)
         case _:
@@ -57,44 +60,46 @@ def administer(folder: Path, command: str, options: Namespace) -> None:
             lists[command.removeprefix("list_")](folder, options.json)
 
 
-def give_order(folder: Path, order: Order, done: str) -> None:
+def _send(folder: Path, command: OperatorCommand, done: str) -> None:
     """To the server, whose rooms and players it changes. If none is running, we stand in for it."""
     with opened(folder, to_write=True) as store:
         try:
             with owning(folder, wait_seconds=0):
-                failure = _obey_here(folder, order)
+                failure = _run_here(folder, command)
         except FolderInUseError:
-            failure = _have_obeyed(store, order)
+            failure = _run_on_server(store, command)
     if failure:
         raise StartupError(failure)
     print(tidy(done))
 
 
-def _obey_here(folder: Path, order: Order) -> str:
+def _run_here(folder: Path, command: OperatorCommand) -> str:
     with closing(History(folder, replay_cap_bytes=0)) as history:
         hub = Hub(history)
         hub.restore(history.take_rooms(), now=0)
-        failure = hub.obey(order, now=0)
+        failure = hub.run_command(command, now=0)
         history.do_jobs(now=0)
-        return "it could not be saved" if history.jobs.saves else failure
+        return "it could not be saved" if history.queue.saves else failure
 
 
-def _have_obeyed(store: Store, order: Order) -> str:
-    number, deadline = store.orders.give(order), time.monotonic() + _ANSWER_SECONDS
+def _run_on_server(store: Store, command: OperatorCommand) -> str:
+    number, deadline = store.commands.give(command), time.monotonic() + _ANSWER_SECONDS
     try:
-        while (failure := store.orders.failure_of(number)) is None:
+        while (failure := store.commands.failure_of(number)) is None:
             if time.monotonic() > deadline:
                 return "the server has not confirmed it; see its log"
             time.sleep(_POLL_SECONDS)
         return failure
     finally:
-        store.orders.withdraw(number)
+        store.commands.withdraw(number)
 
 
 def list_claims(folder: Path, as_json: bool = False) -> None:
     with opened(folder) as store:
         since = time.time() - CLAIM_SECONDS
-        waiting = [claim for claim, at in store.claims() if at > since and not claim.refused]
+        waiting = [
+            claim for claim, at in store.players.claims() if at > since and not claim.refused
+        ]
     lines = [tidy(f"{claim.code}: {claim.guest} asks to be {claim.name}") for claim in waiting]
     rows = [{"code": each.code, "guest": each.guest, "name": each.name} for each in waiting]
     print(json.dumps(rows) if as_json else "\n".join(lines) or "No claim is waiting.")
@@ -102,8 +107,8 @@ def list_claims(folder: Path, as_json: bool = False) -> None:
 
 def list_players(folder: Path, as_json: bool = False) -> None:
     with opened(folder) as store:
-        held = store.owners()
-        rungs = store.ladder(rungs=sys.maxsize).rungs
+        held = store.players.owners()
+        rungs = store.ladder.top(rungs=sys.maxsize).rungs
     released = {rung.name for rung in rungs if not held.get(name_key(rung.name))}
     if as_json:
         keys = "name", "rating", "rounds", "wins"
@@ -119,7 +124,7 @@ def list_players(folder: Path, as_json: bool = False) -> None:
 
 def release_name(folder: Path, name: str) -> None:
     with opened(folder, to_write=True) as store:
-        if not store.release(name):
+        if not store.players.release(name):
             raise StartupError(f"nobody is called {tidy(name)!r}; see --list-players")
     print(f"Released. The next player to finish a round as {tidy(name)} takes over that record.")
 

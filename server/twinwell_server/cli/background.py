@@ -7,7 +7,7 @@ from typing import Any
 
 import trio
 
-from ..history.keeper import History
+from ..history.history import History
 from ..logic.hub import Hub
 
 log = logging.getLogger(__name__)
@@ -38,23 +38,23 @@ class Worker:
 async def keep_history(history: History, hub: Hub) -> None:
     while True:
         queued = trio.Event()
-        history.jobs.on_job = queued.set
+        history.queue.on_job = queued.set
         await _do_jobs(history)
-        if news := await trio.to_thread.run_sync(history.look):
-            for number, order in history.learn(news).items():
-                history.settle_order(number, hub.obey(order, trio.current_time()))
+        if changes := await trio.to_thread.run_sync(history.look):
+            for number, command in history.learn(changes).items():
+                history.report_command(number, hub.run_command(command, trio.current_time()))
         with trio.move_on_after(_LOOK_SECONDS):
             await queued.wait()
 
 
 async def _do_jobs(history: History) -> None:
-    while job := history.jobs.next(trio.current_time()):
+    while job := history.queue.next(trio.current_time()):
         outcome = await trio.to_thread.run_sync(history.perform, job)
-        history.jobs.finish(job, outcome, trio.current_time())
+        history.queue.finish(job, outcome, trio.current_time())
 
 
 async def save_the_rest(history: History) -> None:
-    history.jobs.try_again()
+    history.queue.try_again()
     await _do_jobs(history)
-    if lost := len(history.jobs.saves):
+    if lost := len(history.queue.saves):
         log.error("%d saves were still waiting for the disk, and are lost", lost)

@@ -7,7 +7,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from ..errors import StartupError
-from ..history.keeper import History
+from ..history.history import History
 from ..logic.hub import Hub
 from ..transport.gateway import Gateway
 
@@ -26,8 +26,8 @@ class _Figures(Collector):
             ("connections", "Open connections", self._gateway.connections),
             ("members", "People and bots logged in", len(self._hub.people.by_token)),
             ("rooms", "Rooms", len(rooms)),
-            ("rounds_in_play", "Rounds being played", sum(len(r.runner.in_play) for r in rooms)),
-            ("disk_jobs", "Disk work waiting", len(self._history.jobs)),
+            ("rounds_in_play", "Rounds being played", sum(len(r.rounds.in_play) for r in rooms)),
+            ("disk_jobs", "Disk work waiting", len(self._history.queue)),
         ):
             yield GaugeMetricFamily(f"twinwell_{name}", meaning, value)
         yield CounterMetricFamily("twinwell_rounds", "Rounds finished", self._history.rounds)

@@ -16,7 +16,7 @@ from twinwell_protocol.counting import counted
 from twinwell_protocol.messages import PAGE, Goodbye
 from twinwell_system.process import STOP_SIGNALS, stop_when_window_closes
 
-from ..history.keeper import History
+from ..history.history import History
 from ..limits import HTTP_CONNECTIONS, TICK_SECONDS
 from ..logic.hub import Hub
 from ..reach.invitation import Invitation, Way
@@ -64,12 +64,14 @@ def serve(options: Namespace) -> None:
             max_rooms=options.max_rooms,
             bots=bots,
         )
-        hub.people.features += [PAGE] if options.web else []
+        if options.web:
+            hub.people.features.append(PAGE)
         gateway = Gateway(hub, options.max_connections, options.max_per_address)
         invitation = Invitation(host, port, fingerprint, lock)
         http, tasks = open_ways_in(options, invitation)
         tasks += [worker.run, partial(_pass_on, invitation, hub)]
-        tasks += [bots.run] if bots else []
+        if bots:
+            tasks.append(bots.run)
         if doomed := history.doomed_replays:
             warning = (
                 f"Saving the next round will delete the {counted(doomed, 'oldest replay')}, to fit"

@@ -1,5 +1,5 @@
-"""What the server remembers: results, ratings and replays.
+"""What the server remembers: rounds, the ladder, players, rooms and bans.
 
-`keeper` is the side that the game loop sees, and never waits. Its `jobs` run `store` on a thread;
-`migrations` hold the schema, and `ratings` the arithmetic.
+`history` is the side that the game loop sees, and it never waits. It puts jobs in the `disk_queue`,
+and a thread runs them on the `store`, which has a file per subject. `migrations` is the schema.
 """

@@ -1,17 +1,14 @@
 """The operator's bans. A ban is its label and some marks: digests of a player, or an address."""
 
-import sqlite3
 from collections.abc import Iterable
 
 from twinwell_protocol.text import name_key
 
+from .database import Subject
 from .rooms import Rooms
 
 
-class Bans:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._db = database
-
+class Bans(Subject):
     def marks(self) -> frozenset[bytes]:
         return frozenset(mark for [mark] in self._db.execute("SELECT mark FROM bans"))
 
@@ -26,9 +23,9 @@ class Bans:
         return {owner for [owner] in self._db.execute(query, [key])} or {
             mark
             for room, _ in Rooms(self._db).read()
-            for standing in room.standings
-            if name_key(standing.name) == key
-            for mark in standing.identity.marks
+            for member in room.members
+            if name_key(member.name) == key
+            for mark in member.identity.marks
         }
 
     def add(self, label: str, marks: Iterable[bytes]) -> None:

@@ -1,5 +1,6 @@
 """Opening the database, and bringing its schema up to date."""
 
+import errno
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -14,24 +15,55 @@ _OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
 _BUSY_SECONDS = 10  # one of the operator's commands may be writing
 
 
+class Database(sqlite3.Connection):
+    path: Path  # set by `open_database`, as is the next
+    inode: int
+    _seen_version: int | None = None
+
+    def was_changed(self) -> bool:
+        """By another process, since the last call. The first call says that it was."""
+        seen = self._seen_version
+        [self._seen_version] = self.execute("PRAGMA data_version").fetchone()
+        return bool(seen != self._seen_version)
+
+    @contextmanager
+    def writing(self) -> Iterator["Database"]:
+        if not size_of(self.path) or self.path.stat().st_ino != self.inode:
+            # SQLite would go on writing to its log, for a file that is gone.
+            raise OSError(errno.ESTALE, f"{FILE_NAME} was removed, emptied or replaced")
+        with _transaction(self):
+            _check_version(self, self.path)  # a newer install's command may have upgraded it
+            yield self
+
+
+class Subject:
+    """The queries on one subject's tables."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
 @contextmanager
-def transaction(database: sqlite3.Connection) -> Iterator[None]:
+def _transaction(database: sqlite3.Connection) -> Iterator[None]:
     # Taking the write lock first keeps two processes from both reading, then both writing.
     database.execute("BEGIN IMMEDIATE")
     with database:
         yield
 
 
-def open_database(
-    path: Path, migrations: Sequence[Sequence[Step]] = MIGRATIONS
-) -> sqlite3.Connection:
+def open_database(path: Path, migrations: Sequence[Sequence[Step]] = MIGRATIONS) -> Database:
     """Raises StartupError, leaving the file as it is, if it is not one that we can use."""
     is_new = not path.exists()
     if is_new:
         path.touch(0o600)  # SQLite gives its other files the same mode
     database = _connect(path)
     try:
-        version = check_version(database, path, len(migrations))
+        database.path, database.inode = path, path.stat().st_ino
+        version = _check_version(database, path, len(migrations))
         _check_pages(database, path)
         _keep_private(path)
         if version < len(migrations):
@@ -50,7 +82,7 @@ def open_database(
     return database
 
 
-def read_database(path: Path) -> sqlite3.Connection:
+def read_database(path: Path) -> Database:
     """Writes nothing to the disk. One of an older schema is upgraded in memory."""
     # With no log beside it no server has it open, and SQLite would otherwise make one.
     in_use = any(path.with_name(path.name + end).exists() for end in ("-wal", "-journal"))
@@ -58,7 +90,7 @@ def read_database(path: Path) -> sqlite3.Connection:
     with ExitStack() as stack:
         stack.enter_context(closing(database))
         _check_pages(database, path)
-        if check_version(database, path) == len(MIGRATIONS):
+        if _check_version(database, path) == len(MIGRATIONS):
             stack.pop_all()
             return database
         database.backup(copy := _connect(":memory:"))
@@ -66,7 +98,7 @@ def read_database(path: Path) -> sqlite3.Connection:
     return copy
 
 
-def _connect(where: Path | str) -> sqlite3.Connection:
+def _connect(where: Path | str) -> Database:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise StartupError(f"this Python has SQLite {sqlite3.sqlite_version}; 3.24 is needed")
     return sqlite3.connect(
@@ -74,6 +106,7 @@ def _connect(where: Path | str) -> sqlite3.Connection:
         timeout=_BUSY_SECONDS,
         isolation_level=None,
         check_same_thread=False,
+        factory=Database,
         uri=isinstance(where, str),
     )
 
@@ -87,8 +120,8 @@ def _keep_private(path: Path) -> None:
 def _migrate(
     database: sqlite3.Connection, path: Path, migrations: Sequence[Sequence[Step]]
 ) -> None:
-    with _reporting_damage(path), transaction(database):
-        for steps in migrations[check_version(database, path, len(migrations)) :]:
+    with _reporting_damage(path), _transaction(database):
+        for steps in migrations[_check_version(database, path, len(migrations)) :]:
             for step in steps:
                 if isinstance(step, str):
                     database.execute(step)
@@ -98,7 +131,7 @@ def _migrate(
         database.execute(f"PRAGMA user_version = {len(migrations)}")
 
 
-def check_version(database: sqlite3.Connection, path: Path, newest: int = len(MIGRATIONS)) -> int:
+def _check_version(database: sqlite3.Connection, path: Path, newest: int = len(MIGRATIONS)) -> int:
     """The schema's version, if the file is ours and no newer than we are."""
     with _reporting_damage(path):
         application, version, tables = database.execute(

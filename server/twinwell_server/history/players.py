@@ -1,44 +1,53 @@
-"""Who is who: players' devices and keys, as digests only, and the claims of new devices."""
+"""Who is who: the owner of each name, players' devices and keys (as digests), and claims."""
 
 import json
-import sqlite3
 
 import msgspec
 
+from twinwell_protocol.text import name_key
+
 from ..logic.ports import Alias, KeyRing, PlayersChange
 from ..logic.stored import StoredClaim
+from .database import Subject
 from .merging import merge_players
 
 
-def read_key_rings(database: sqlite3.Connection) -> list[KeyRing]:
-    return [
-        KeyRing(owner, digest, {bytes.fromhex(x): Alias(*rest) for x, *rest in json.loads(devices)})
-        for owner, digest, devices in database.execute("SELECT * FROM player_keys")
-    ]
+class Players(Subject):
+    def owners(self) -> dict[str, bytes]:
+        """Of every record, by the key of its name. A released one has none."""
+        return dict(self._db.execute("SELECT name_key, coalesce(owner, x'') FROM players"))
 
+    def names(self) -> dict[bytes, str]:
+        """The name under which each owner has played most."""
+        query = "SELECT owner, name FROM players WHERE owner NOTNULL ORDER BY rounds"
+        return dict(self._db.execute(query))
 
-def read_claims(database: sqlite3.Connection) -> list[tuple[StoredClaim, int]]:
-    """With when each was made or refused, the oldest first."""
-    rows = database.execute("SELECT state, made_at FROM claims ORDER BY made_at, rowid")
-    return [(msgspec.json.decode(state, type=StoredClaim), at) for state, at in rows]
+    def key_rings(self) -> list[KeyRing]:
+        rings = []
+        for owner, digest, listed in self._db.execute("SELECT * FROM player_keys"):
+            devices = {bytes.fromhex(each): Alias(*alias) for each, *alias in json.loads(listed)}
+            rings.append(KeyRing(owner, digest, devices))
+        return rings
 
+    def claims(self) -> list[tuple[StoredClaim, int]]:
+        """With when each was made or refused, the oldest first."""
+        rows = self._db.execute("SELECT state, made_at FROM claims ORDER BY made_at, rowid")
+        return [(msgspec.json.decode(state, type=StoredClaim), at) for state, at in rows]
 
-def write_change(database: sqlite3.Connection, change: PlayersChange, now: int) -> None:
-    """In a transaction."""
-    for owner, digest, devices in change.rings:
-        listed = json.dumps([(device.hex(), *alias) for device, alias in devices.items()])
-        database.execute("REPLACE INTO player_keys VALUES (?, ?, ?)", [owner, digest, listed])
-    for merge in change.merges:
-        merge_players(database, merge)
-    for claim in change.closed_claims:
-        database.execute("DELETE FROM claims WHERE code = ?", [claim.code])
-    for claim in change.claims:
-        state = msgspec.json.encode(claim).decode()
-        database.execute("REPLACE INTO claims VALUES (?, ?, ?)", [claim.code, now, state])
+    def change(self, change: PlayersChange, now: int) -> None:
+        with self._db.writing() as db:
+            for owner, digest, devices in change.rings:
+                listed = json.dumps([(device.hex(), *alias) for device, alias in devices.items()])
+                db.execute("REPLACE INTO player_keys VALUES (?, ?, ?)", [owner, digest, listed])
+            for merge in change.merges:
+                merge_players(db, merge)
+            for claim in change.closed_claims:
+                db.execute("DELETE FROM claims WHERE code = ?", [claim.code])
+            for claim in change.claims:
+                state = msgspec.json.encode(claim).decode()
+                db.execute("REPLACE INTO claims VALUES (?, ?, ?)", [claim.code, now, state])
 
-
-def read_names(database: sqlite3.Connection) -> dict[bytes, str]:
-    """The name under which each owner has played most."""
-    return dict(
-        database.execute("SELECT owner, name FROM players WHERE owner NOTNULL ORDER BY rounds")
-    )
+    def release(self, name: str) -> bool:
+        """Let the next player to finish a round under this name take over its record."""
+        query = "UPDATE players SET owner = NULL WHERE name_key = ?"
+        return self._db.execute(query, [name_key(name)]).rowcount > 0

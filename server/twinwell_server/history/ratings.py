@@ -7,6 +7,9 @@ from openskill.models import PlackettLuce
 
 from twinwell_engine import Handicap
 from twinwell_protocol.replay import Replay
+from twinwell_protocol.rounds import side_of
+
+from ..logic.records import FIRST_RATING
 
 _TREND_LENGTH = 12
 _MODEL = PlackettLuce()
@@ -18,8 +21,8 @@ class Skill(NamedTuple):
 
     @property
     def rating(self) -> int:
-        """The number that players see: everyone starts at 1500, and a win never lowers it."""
-        return round(1500 + 40 * (self.mu - _MODEL.mu))
+        """The number that players see. A win never lowers it."""
+        return round(FIRST_RATING + 40 * (self.mu - _MODEL.mu))
 
 
 class Seating(NamedTuple):
@@ -38,7 +41,7 @@ def trend_after(trend: list[int], before: Skill, after: Skill) -> list[int]:
 def skills_after(seatings: Sequence[Seating], skills: Sequence[Skill]) -> list[Skill]:
     sides: dict[int, list[int]] = {}
     for seat, seating in enumerate(seatings):
-        sides.setdefault(-seating.team or seat, []).append(seat)
+        sides.setdefault(side_of(seating.team, seat), []).append(seat)
     rated = _MODEL.rate(
         [[_MODEL.rating(*skills[seat]) for seat in seats] for seats in sides.values()],
         ranks=[seatings[seats[0]].place for seats in sides.values()],

@@ -7,12 +7,10 @@ from pathlib import Path
 
 from twinwell_protocol.replay import SUFFIX
 
+from .database import size_of
+
 FOLDER_NAME = "replays"
 _KEPT = "FROM rounds INDEXED BY kept_replays WHERE replay_bytes > 0"
-
-
-def size_of(path: Path) -> int:
-    return path.stat().st_size if path.is_file() else 0
 
 
 class ReplayFiles:

@@ -1,6 +1,5 @@
 """Rooms, their finished tournaments, and who may see what was played in private."""
 
-import sqlite3
 from functools import lru_cache
 
 import msgspec
@@ -15,6 +14,7 @@ from ..logic.formats import podium_of, tournament_of
 from ..logic.formats.ledger import Ledger
 from ..logic.formats.view import view_of
 from ..logic.stored import Identity, StoredRoom
+from .database import Subject
 
 
 def _visible(number: str, last: str) -> str:
@@ -35,13 +35,13 @@ def locked_in(room: StoredRoom) -> int | None:
     return room.id if room.password or room.options.unlisted else None
 
 
-class Rooms:
-    """Whoever calls a method that writes has begun a transaction."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._db = database
+class Rooms(Subject):
+    def keep(self, room: StoredRoom, now: int) -> None:
+        with self._db.writing():
+            self.write(room, now)
 
     def write(self, room: StoredRoom, now: int) -> None:
+        """In the caller's transaction."""
         state = msgspec.json.encode(room).decode()
         self._db.execute(
             "REPLACE INTO rooms VALUES (?, ?, ?, ?)", [name_key(room.name), room.id, now, state]
@@ -53,8 +53,9 @@ class Rooms:
             self._db.execute("DELETE FROM tournaments WHERE id = ?", [ledger.id])  # after an undo
 
     def forget(self, key: str, number: int) -> None:
-        self._db.execute("DELETE FROM rooms WHERE name_key = ? AND id = ?", [key, number])
-        self.forget_guests(number)
+        with self._db.writing():
+            self._db.execute("DELETE FROM rooms WHERE name_key = ? AND id = ?", [key, number])
+            self.forget_guests(number)
 
     def forget_guests(self, number: int) -> None:
         """If nothing is left for them to see."""
@@ -103,7 +104,7 @@ class Rooms:
 
     def _note_guests(self, room: StoredRoom) -> None:
         """Whoever is no longer let in goes on seeing what was played until now, and no more."""
-        admitted = [standing for standing in room.standings if standing.admitted]
+        admitted = [member for member in room.members if member.admitted]
         banned = {mark for ban in room.bans for mark in ban.identity.marks}
         marks = [mark for each in admitted for mark in each.identity.marks if mark not in banned]
         query = "SELECT mark FROM guests WHERE room = ? AND last_round ISNULL"

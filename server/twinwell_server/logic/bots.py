@@ -13,8 +13,8 @@ from .people.names import choices_for
 from .people.person import Person
 from .ports import BotProcess, BotStarter
 from .rooms.lobby import Lobby
+from .rooms.members.member import Member
 from .rooms.room import Room
-from .rooms.standing import Standing
 from .stored import Identity, OwnBot
 
 _MOST_STARTS = 3  # of one whose process keeps ending by itself
@@ -23,7 +23,7 @@ _MOST_STARTS = 3  # of one whose process keeps ending by itself
 @dataclass
 class _Run:
     room: Room
-    standing: Standing
+    member: Member
     process: BotProcess
     starts: int = 1
     stopped: bool = False
@@ -55,56 +55,56 @@ class Bots:
         token = self._random.randbytes(TOKEN_BYTES)
         bot = self._people.stand_for(name, Identity(ticket=ticket_of(token)), bot=True)
         with self._lobby.guarding(room):
-            standing = room.keep_place_for(bot)
-            standing.team = request.team
-            standing.own_bot = OwnBot(request.level, token, room.roster.find(person.id).number)
+            member = room.keep_place_for(bot)
+            member.team = request.team
+            member.own_bot = OwnBot(request.level, token, room.roster.find(person.id).number)
             room.settle(now)
         self.tick(now)
 
     def tick(self, now: float) -> None:
         for ticket, run in list(self._runs.items()):
-            if not run.stopped and not self._is_wanted(run.room, run.standing):
+            if not run.stopped and not self._is_wanted(run.room, run.member):
                 self._stop(run, now)
             elif run.process.ended and not run.stopped:
                 self._start_again(run, now)
             if run.process.ended and run.stopped:
                 del self._runs[ticket]
         for room in self._lobby.rooms.values():
-            for standing in room.roster.everyone():
-                if standing.own_bot and not self.runs(standing.person.ticket):
-                    self._start_if_wanted(room, standing)
+            for member in room.roster.everyone():
+                if member.own_bot and not self.runs(member.person.ticket):
+                    self._start_if_wanted(room, member)
 
-    def _is_wanted(self, room: Room, standing: Standing) -> bool:
+    def _is_wanted(self, room: Room, member: Member) -> bool:
         """While whoever added it is there, and for as long as a tournament goes on without them."""
-        if not standing.own_bot or self._lobby.rooms.get(room.key) is not room:
+        if not member.own_bot or self._lobby.rooms.get(room.key) is not room:
             return False
-        if any(each.number == standing.own_bot.added_by for each in room.roster):
+        if any(each.number == member.own_bot.added_by for each in room.roster):
             return True
-        goes_on = room.runner.in_play or any(not each.person.bot for each in room.roster)
-        return bool(goes_on) and room.programme.has_more_to_play(standing)
+        goes_on = room.rounds.in_play or any(not each.person.bot for each in room.roster)
+        return bool(goes_on) and room.schedule.has_more_to_play(member)
 
-    def _start_if_wanted(self, room: Room, standing: Standing) -> None:
+    def _start_if_wanted(self, room: Room, member: Member) -> None:
         has_room = self._starter and len(self._runs) < self._starter.most
-        if has_room and self._is_wanted(room, standing):
-            self._runs[standing.person.ticket] = _Run(room, standing, self._start(room, standing))
+        if has_room and self._is_wanted(room, member):
+            self._runs[member.person.ticket] = _Run(room, member, self._start(room, member))
 
-    def _start(self, room: Room, standing: Standing) -> BotProcess:
-        bot = standing.own_bot
+    def _start(self, room: Room, member: Member) -> BotProcess:
+        bot = member.own_bot
         assert self._starter
         assert bot
-        return self._starter.start(BotOrder(room.name, standing.person.name, bot.level, bot.token))
+        return self._starter.start(BotOrder(room.name, member.person.name, bot.level, bot.token))
 
     def _start_again(self, run: _Run, now: float) -> None:
         if run.starts < _MOST_STARTS:
-            run.process, run.starts = self._start(run.room, run.standing), run.starts + 1
+            run.process, run.starts = self._start(run.room, run.member), run.starts + 1
             return
         why = run.process.failure or "it left"
-        run.room.bulletin.say(f"{run.standing.person.name} has stopped: {why:.200}")
-        run.standing.own_bot = None
+        run.room.news.say(f"{run.member.person.name} has stopped: {why:.200}")
+        run.member.own_bot = None
         self._stop(run, now)
 
     def _stop(self, run: _Run, now: float) -> None:
         run.stopped = True
         run.process.stop()
-        if run.standing.person in self._lobby.room_of:
-            self._lobby.forget(run.standing.person, "left", now)  # before a round starts with it
+        if run.member.person in self._lobby.room_of:
+            self._lobby.forget(run.member.person, "left", now)  # before a round starts with it

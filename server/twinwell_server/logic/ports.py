@@ -1,13 +1,15 @@
 """What the logic needs from the world. No method here blocks."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from twinwell_protocol.bot_order import BotOrder
 from twinwell_protocol.messages import HistoryRequest, Message
 from twinwell_protocol.replay import Replay
 
+from .records import Records
 from .stored import Identity, StoredClaim, StoredRoom
 
 Reply = Callable[[Message], None]
@@ -89,26 +91,12 @@ class BotStarter(Protocol):
 
 
 class Archive(Protocol):
-    """The history. Each save is tried until it is written.
+    """The history. Each save is tried until it is written."""
 
-    An owner is the digest of a player's first secret, and a key is a `name_key`.
-    """
-
+    records: Records
     # As they were when the server started, the claims with their ages in seconds.
     key_rings: list[KeyRing]
     claims: list[tuple[StoredClaim, float]]
-
-    def holder_of(self, key: str) -> bytes: ...
-
-    def keys_held_by(self, owner: bytes) -> list[str]: ...
-
-    def name_of(self, owner: bytes, wanted: str) -> str: ...
-
-    def has_record(self, key: str) -> bool: ...
-
-    def rating(self, key: str) -> int: ...
-
-    def is_banned(self, marks: Collection[bytes], origin: str) -> bool: ...
 
     def check_not_swamped(self) -> None:
         """Refuses while so many saves wait that nothing new should be made."""
@@ -132,3 +120,11 @@ class Archive(Protocol):
     def answer(
         self, request: HistoryRequest, asker: str, reply: Reply, identity: Identity
     ) -> None: ...
+
+
+class Services(NamedTuple):
+    """What all rooms share."""
+
+    archive: Archive
+    random: Random  # draws seeds and holes, so players must not be able to predict it
+    round_numbers: Iterator[int]

@@ -26,10 +26,10 @@ class OwnBot(Record, frozen=True):
 
     level: int
     token: bytes  # with which it logs in, so that it is known again
-    added_by: int  # the number of a standing
+    added_by: int  # the number of a member
 
 
-class StoredStanding(Record, frozen=True):
+class StoredMember(Record, frozen=True):
     number: int
     name: str
     identity: Identity
@@ -58,16 +58,16 @@ class StoredRoom(Record, frozen=True):
     id: int  # a later room of the same name has another
     name: str
     options: RoomOptions
-    standings: list[StoredStanding]  # those present in the queue's order, then the absent
+    members: list[StoredMember] = field(name="standings")  # in the queue's order, then the absent
     password: bytes = b""  # its salt and its hash
     bans: list[StoredBan] = field(default_factory=list)
-    owner: int | None = None  # the number of a standing, like the next two
+    owner: int | None = None  # the number of a member, like the next two
     host: int | None = None
     pair: list[int] = field(default_factory=list)  # who played the last round
     match_over: bool = False
     tournament: Ledger | None = None
     last_match: list[tuple[str, int]] = field(default_factory=list)
-    sealed: int = 0
+    inherited_tournament: int = field(default=0, name="sealed")
 
 
 class StoredClaim(Record, frozen=True):
@@ -80,7 +80,7 @@ class StoredClaim(Record, frozen=True):
     refused: bool = False
 
 
-class Order(Record, frozen=True):
+class OperatorCommand(Record, frozen=True):
     """One of the operator's commands, which the running server must carry out itself."""
 
     verb: Literal["approve", "refuse", "merge", "release-room"]

@@ -16,9 +16,9 @@ from .. import limits
 from ..errors import StartupError
 from .carrier import Carrier
 from .connection import Caller
+from .first_byte import FirstByteSwitch
 from .gateway import Gateway
 from .http import Http
-from .optional import OptionalLayer
 from .origins import caller_at, origin_of
 from .poller import Poller
 from .sealed import OPENING, Sealed
@@ -69,7 +69,7 @@ def _why_not(error: OSError, host: str | None, port: int) -> str:
 class _Fork:
     """Passes messages on, but keeps the pieces of a socket that turns out to speak HTTP."""
 
-    def __init__(self, outer: OptionalLayer) -> None:
+    def __init__(self, outer: FirstByteSwitch) -> None:
         self.request: Iterable[bytes] = ()
         self.playing = trio.CancelScope()
         self._outer = outer
@@ -146,7 +146,7 @@ class Listener:
 
     async def _speak(self, tcp: Tcp, peer: str, own_address: str) -> None:
         """A socket counts as a player's until it speaks HTTP, and again once it is a WebSocket."""
-        outer = OptionalLayer(self._tls, tcp)
+        outer = FirstByteSwitch(self._tls, tcp)
         fork = _Fork(outer)
         proxied = self._http.proxies.trusts(peer)
         # A proxy's requests are its guests', so they must not use up one address's allowance.
@@ -156,7 +156,7 @@ class Listener:
             if not fork.request:
                 return
         if upgrade := await self._http.converse(tcp, outer, peer, fork.request):
-            carrier = OptionalLayer({**self._tls, OPENING: Sealed}, upgrade.websocket)
+            carrier = FirstByteSwitch({**self._tls, OPENING: Sealed}, upgrade.websocket)
             await self._play(tcp, carrier, upgrade.caller, arriving=proxied)
 
     async def _play(

@@ -11,7 +11,6 @@ from twinwell_protocol.limits import MAX_ENTRANTS
 from twinwell_protocol.messages import RoomOptions
 
 from .casual import Open, WinnerStays
-from .format import Format
 from .ledger import Ledger
 from .tournament import Tournament
 
@@ -28,7 +27,7 @@ def _class_of(format: str) -> type[Tournament]:
 _TOURNAMENTS = {format: _class_of(format) for format in TOURNAMENTS}
 
 
-def format_for(options: RoomOptions) -> Format:
+def format_for(options: RoomOptions) -> Open:
     """For a tournament, this seats those who gather before it."""
     if options.tournament:
         return Open(MAX_ENTRANTS)

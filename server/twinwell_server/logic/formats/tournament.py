@@ -16,7 +16,7 @@ from .ledger import Entry, Ledger, Score, Showings
 NO_SHOWS_ALLOWED = 1  # in a row; with the next, they are withdrawn
 
 
-class RulingError(ValueError):
+class CorrectionError(ValueError):
     """A correction that the tournament cannot take. The message says why."""
 
 
@@ -120,28 +120,28 @@ class Tournament(ABC):
 
     def add(self, entry: Entry, in_play: Collection[int]) -> None:
         if not self.has_room(in_play):
-            raise RulingError("this tournament has no place left for a late arrival")
+            raise CorrectionError("this tournament has no place left for a late arrival")
         self._make_place(len(self.ledger.entries), in_play)
         self.ledger.entries.append(entry)
         self._settle()
 
     def withdraw(self, entrant: int) -> None:
         if entrant not in self.remaining:
-            raise RulingError("they have nothing left to play")
+            raise CorrectionError("they have nothing left to play")
         self.amend(entrant, withdrawn=True)
         self._settle()
 
     def reinstate(self, entrant: int, in_play: Collection[int]) -> None:
         """They get back the matches that they lost by being withdrawn."""
         if not self.ledger.entries[entrant].withdrawn:
-            raise RulingError("they are in the tournament already")
+            raise CorrectionError("they are in the tournament already")
         walkovers = [
             match
             for match, score in self.ledger.scores.items()
             if score.verdict == Verdict.WALKOVER and entrant in score.players
         ]
         if any(self._has_consequences(match, in_play) for match in walkovers):
-            raise RulingError("matches that followed have begun; they would have to be undone")
+            raise CorrectionError("matches that followed have begun; they would have to be undone")
         self.amend(entrant, withdrawn=False, no_shows=0)
         for match in walkovers:
             self._reopen(match, self.ledger.scores[match].rounds)
@@ -149,9 +149,9 @@ class Tournament(ABC):
 
     def award(self, match: int, entrant: int) -> None:
         if not self.duels:
-            raise RulingError("a round for points cannot be awarded, but it can be replayed")
+            raise CorrectionError("a round for points cannot be awarded, but it can be replayed")
         if entrant not in self._playable(match).entrants:
-            raise RulingError("they are not in that match")
+            raise CorrectionError("they are not in that match")
         self._check_not_withdrawn([entrant])
         self._rule(match, entrant, Verdict.AWARDED)
         self._settle()
@@ -165,7 +165,7 @@ class Tournament(ABC):
 
     def undo(self, match: int) -> None:
         if not (score := self.ledger.scores.get(match)):
-            raise RulingError("that match has no result to undo")
+            raise CorrectionError("that match has no result to undo")
         self._check_not_withdrawn(score.players if self.duels else ())
         if score.verdict == Verdict.NO_SHOW:
             for who in score.players:
@@ -176,7 +176,7 @@ class Tournament(ABC):
 
     def stop(self) -> None:
         if self.finished:
-            raise RulingError("the tournament is over already")
+            raise CorrectionError("the tournament is over already")
         self.ledger.stopped = True
         self._settle()
 
@@ -253,13 +253,13 @@ class Tournament(ABC):
     def _playable(self, match: int) -> Fixture:
         fixture = self.fixtures.get(match)
         if fixture is None or None in fixture.players:
-            raise RulingError("there is no such match, or its players are not known yet")
+            raise CorrectionError("there is no such match, or its players are not known yet")
         return fixture
 
     def _check_not_withdrawn(self, entrants: Collection[int]) -> None:
         for who in entrants:
             if (entry := self.ledger.entries[who]).withdrawn:
-                raise RulingError(f"{entry.name} was withdrawn; add them back first")
+                raise CorrectionError(f"{entry.name} was withdrawn; add them back first")
 
     def _has_consequences(self, match: int, in_play: Collection[int]) -> bool:
         """Whether anything has happened in a match that this one leads to."""

@@ -1,12 +1,14 @@
 """Everyone who is logged in, each under a name of their own."""
 
 import itertools
+from collections.abc import Collection
 from hashlib import sha256
 from random import Random
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.text import name_key, tidy
 
+from ...errors import RefusalError
 from ..ports import Archive, Link
 from ..stored import Identity
 from .keys import PlayerKeys, device_of
@@ -24,7 +26,7 @@ class Directory:
         self.by_token: dict[bytes, Person] = {}
         self.humans = 0
         self.features: list[str] = [m.PLAYER_KEYS, m.EVENINGS, m.GLIMPSES]  # named in each welcome
-        self._archive, self._random = archive, random
+        self._records, self._random = archive.records, random
         self.keys = PlayerKeys(archive, random)
         self._by_name: dict[str, Person] = {}
         self._by_ticket: dict[bytes, Person] = {}
@@ -32,6 +34,10 @@ class Directory:
 
     def marks_of(self, login: m.Login) -> set[bytes]:
         return {*self.keys.owners_of(device_of(login)), ticket_of(login.resume)} - {b""}
+
+    def check_not_banned(self, marks: Collection[bytes], origin: str) -> None:
+        if self._records.is_banned(marks, origin):
+            raise RefusalError("banned", "you are banned from this server")
 
     def returning(self, login: m.Login) -> Person | None:
         """Whose place this login takes up, if anyone's."""
@@ -142,7 +148,7 @@ class Directory:
                     person.stands_for = here.record_name
 
     def _is_anothers(self, name: str, owner: bytes) -> bool:
-        return self._archive.holder_of(name_key(name)) not in (b"", owner)
+        return self._records.holder_of(name) not in (b"", owner)
 
     def _list(self, person: Person) -> None:
         self.by_token[person.token] = self._by_ticket[person.ticket] = person

@@ -22,7 +22,7 @@ class PlayerKeys:
     """Whoever calls a method that returns rings must have them saved."""
 
     def __init__(self, archive: Archive, random: Random) -> None:
-        self._archive, self._random = archive, random
+        self._records, self._random = archive.records, random
         self._by_owner: dict[bytes, KeyRing] = {}
         self._by_handle: dict[bytes, KeyRing] = {}
         self._by_device: defaultdict[bytes, dict[bytes, KeyRing]] = defaultdict(dict)  # and owner
@@ -45,8 +45,8 @@ class PlayerKeys:
         for owner, ring in rings.items():
             alias = ring.devices.get(device) or ring.devices[own]
             if alias.key == key:
-                return owner, self._archive.name_of(owner, alias.means or wanted) or wanted
-        holder = self._archive.holder_of(key)
+                return owner, self._records.name_of(owner, alias.means or wanted) or wanted
+        holder = self._records.holder_of(wanted)
         return holder if holder in rings else own, wanted
 
     def ring_of(self, owner: bytes) -> KeyRing:
@@ -118,3 +118,7 @@ class PlayerKeys:
 
 def device_of(login: m.Login) -> bytes:
     return sha256(login.secret).digest() if login.secret and not login.bot else b""
+
+
+def wrong_key() -> RefusalError:
+    return RefusalError("player_key", "that is not the key of any player on this server")

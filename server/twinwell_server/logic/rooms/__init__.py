@@ -1,7 +1,5 @@
-"""The `lobby` of rooms, and what a `room` is made of.
+"""The `lobby` of rooms, `joining` one, and the `room` itself.
 
-Its `roster` holds everyone's standing, `hosts` says who is in charge, and `door` who may come in.
-Its `programme` picks the next rounds (through `contest`, in a tournament) and `runner` plays them.
-`bulletin` tells its people of changes and `saver` tells the disk. `granting` and `moderation`
-carry out requests.
+A room is made of `members` (who is here), `play` (what is played) and `saving` (what is kept).
+`requests` holds what its members can ask of it.
 """

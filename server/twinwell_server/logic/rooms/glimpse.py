@@ -16,7 +16,7 @@ def glimpse(name: str, room: Room | None) -> m.Glimpse:
         return m.Glimpse(name)
     wells = (
         m.GlimpsedWell(player.name, "".join(track.well.stack.kinds[:_ROWS]).rstrip("."))
-        for played in room.runner.in_play.values()
+        for played in room.rounds.in_play.values()
         for player, track in zip(played.header.players, played.tracks, strict=True)
         if not track.well.ended
     )

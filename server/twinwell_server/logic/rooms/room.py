@@ -9,19 +9,22 @@ from twinwell_protocol.limits import DEFAULT_ROOM
 from twinwell_protocol.text import name_key
 
 from ... import limits
+from ..people.directory import Directory
 from ..people.names import goes_by
 from ..people.person import Person
+from ..ports import Services
 from ..stored import StoredRoom
-from .bulletin import Bulletin
-from .door import Door
-from .hosts import Hosts
-from .programme import Programme
-from .roster import Roster
-from .runner import Runner, Services
-from .saver import Saver
-from .standing import Standing
-from .terms import check_settings
-from .uniting import unite
+from .members.door import Door
+from .members.duplicates import merge_duplicates
+from .members.hosts import Hosts
+from .members.member import Member
+from .members.news import News
+from .members.roster import Roster
+from .options import check_options
+from .play.room_rounds import RoomRounds
+from .play.schedule import Schedule
+from .saving.saver import Saver
+from .saving.stored_members import restored_member, stored_member
 
 log = logging.getLogger(__name__)
 
@@ -30,25 +33,25 @@ _LISTED_NAMES = 3
 
 class Room:
     def __init__(self, name: str, options: m.RoomOptions, shared: Services) -> None:
-        self.rules = check_settings(options)
+        self.rules = check_options(options)
         self.id = shared.random.randrange(1, 2**53)
         self.name, self.key = name, name_key(name)
         self.is_default = self.key == DEFAULT_ROOM
         self.roster = Roster(options)
         self.hosts = Hosts(self.roster, public=self.is_default)
         self.door = Door()
-        self.bulletin = Bulletin(self.roster)
-        self.runner = Runner(name, self.roster, shared)
-        self.programme = Programme(self.roster, self.hosts, self.runner, self.bulletin, shared)
-        self.saver = Saver(shared.archive, self.stored, self.bulletin.say)
+        self.news = News(self.roster)
+        self.rounds = RoomRounds(name, self.roster, shared)
+        self.schedule = Schedule(self.roster, self.hosts, self.rounds, self.news, shared)
+        self.saver = Saver(shared.archive, self.stored, self.news.say)
         self.listing: m.Listing | None = None  # None while unlisted
         self.terms = 0
-        self.sealed = 0  # the id of a tournament that ended under an earlier owner
+        self.inherited_tournament = 0  # the id of a tournament that ended under an earlier owner
         self.expects_people_back = True  # should the server stop now
 
     @property
     def has_results(self) -> bool:
-        return bool(self.roster.pair or self.roster.last_match or self.programme.contest)
+        return bool(self.roster.pair or self.roster.last_match or self.schedule.organiser)
 
     @property
     def is_worth_keeping(self) -> bool:
@@ -68,226 +71,244 @@ class Room:
             untouched and not self.has_results and not self.hosts.owner and not self.roster.hopefuls
         )
 
-    def recognise(self, person: Person) -> Standing | None:
-        """The standing that they left here."""
-        return self.roster.left_by(person)
-
     def join(self, person: Person, request: m.Join, now: float) -> None:
-        self.bulletin.announce(person, "joined")
-        if (contest := self.programme.under_way) and not self.roster.standings:
-            contest.give_time(now)  # no time passes in an empty room
-        standing = self.roster.enter(person, self.recognise(person) or self._left_by_bot(person))
-        standing.role = m.Role.WATCHING if request.watch else m.Role.QUEUED
-        standing.team = request.team or standing.team
+        self.news.announce(person, "joined")
+        if (organiser := self.schedule.under_way) and not self.roster.present:
+            organiser.give_time(now)  # no time passes in an empty room
+        member = self.roster.enter(person, self.roster.left_by(person) or self._left_by_bot(person))
+        member.role = m.Role.WATCHING if request.watch else m.Role.QUEUED
+        member.team = request.team or member.team
         self._arrange(now)
         self.confirm_password(person, request.password)
-        self.saver.then(partial(self._greet, standing))
+        self.saver.then(partial(self._greet, member))
         self.settle(now)
         log.info("%s joined room %s", person.name, self.name)
 
-    def keep_place_for(self, person: Person) -> Standing:
+    def keep_place_for(self, person: Person) -> Member:
         """They will need no password."""
         self._make_way()
-        self.roster.absent.append(standing := self.roster.new_standing(person))
-        return standing
+        self.roster.absent.append(member := self.roster.new_member(person))
+        return member
 
-    def unite(self, player: Person) -> None:
-        unite(player, self.roster, self.hosts, self.programme.contest)
+    def merge_duplicates(self, player: Person) -> None:
+        merge_duplicates(player, self.roster, self.hosts, self.schedule.entered)
 
     def lock(self, room_pass: str, now: float) -> None:
         """With no pass, unlock. A new password keeps out those who have left."""
         self.door.set_password(room_pass)
-        for standing in self.roster.absent:
-            is_spared = standing is self.hosts.owner or standing.own_bot is not None
-            standing.admitted &= is_spared or not room_pass
+        for member in self.roster.absent:
+            is_spared = member is self.hosts.owner or member.own_bot is not None
+            member.admitted &= is_spared or not room_pass
         self.hold_news(now)
 
     def hold_news(self, now: float) -> None:
         """Of a change to its door, until that is on the disk. `settle` must follow."""
         self.saver.hold_news(now)
-        self.saver.then(lambda: self._publish(now, self.bulletin.changed))
+        self.saver.then(lambda: self._publish(now, self.news.changed))
 
     def confirm_password(self, person: Person, room_pass: str) -> None:
         """So that their invitations can have the password itself, which is easier to say."""
         if room_pass and self.door.opens_to(room_pass):
             self.saver.then(partial(person.send, m.RightPassword(room_pass)))
 
-    def show_bans(self, standing: Standing) -> None:
-        self.saver.then(lambda: standing.person.send(self.door.list_bans()))
-
-    def void_round_of(self, standing: Standing) -> None:
-        if standing.round and standing.playing and standing.round.fair:
-            standing.round.fair = False
-            self.bulletin.say(f"{standing.person.name} is taken out, so this round is not counted")
+    def void_round_of(self, member: Member) -> None:
+        if member.round and member.playing and member.round.fair:
+            member.round.fair = False
+            self.news.say(f"{member.person.name} is taken out, so this round is not counted")
 
     def leave(self, person: Person, why: str, now: float) -> None:
         """`why` finishes a sentence that starts with their name."""
-        followed = self.roster.standings[person.id].round
+        followed = self.roster.present[person.id].round
         self._make_way()
         self.roster.depart(person)
-        self.bulletin.announce(person, why)
-        self.bulletin.start_afresh(person)
+        self.news.announce(person, why)
+        self.news.start_afresh(person)
         if followed:
             followed.leave(person, why, now)
-        self.unite(person)
+        self.merge_duplicates(person)
         self.settle(now)
         log.info("%s %s (room %s)", person.name, why, self.name)
 
     def lose_link(self, person: Person, now: float) -> None:
-        standing = self.roster.standings[person.id]
-        standing.ready_since = None
-        if standing.round:
-            standing.round.stop_sending(person)
+        member = self.roster.present[person.id]
+        member.ready_since = None
+        if member.round:
+            member.round.stop_sending(person)
         self.settle(now, lasting=False)
 
     def regain_link(self, person: Person, login: m.Login, now: float) -> None:
-        standing = self.roster.standings[person.id]
-        self.bulletin.start_afresh(person)
-        person.send(self.view_for(standing))
-        if followed := standing.round:
+        member = self.roster.present[person.id]
+        self.show_afresh(member)
+        if followed := member.round:
             # Rounds are numbered afresh after a restart, which a client's token shows.
             knows_round = (login.resume, login.round) == (person.token, followed.header.number)
             if followed.placings is None or knows_round:
                 followed.admit(person, login.have if knows_round else ())
         self.settle(now)
 
-    def receive(self, standing: Standing, batch: m.Batch, now: float) -> None:
-        if standing.round and standing.round.placings is None:
-            standing.round.receive(standing.person, batch, now)
-            if standing.round.placings:
+    def receive(self, member: Member, batch: m.Batch, now: float) -> None:
+        if member.round and member.round.placings is None:
+            member.round.receive(member.person, batch, now)
+            if member.round.placings:
                 self.settle(now)
 
     def tick(self, now: float) -> None:
-        runner, programme = self.runner, self.programme
-        if runner.tick(now) or programme.start_the_due(now):
+        rounds, schedule = self.rounds, self.schedule
+        if rounds.tick(now) or schedule.start_the_due(now):
             self.settle(now)
-        idle = not runner.in_play and not programme.under_way
-        if idle and self.hosts.relieve_if_idle(runner.idle_since, now):
+        idle = not rounds.in_play and not schedule.under_way
+        if idle and self.hosts.relieve_if_idle(rounds.idle_since, now):
             self.announce_host(" after a minute of waiting")
             self.settle(now)
-        is_loose = not (self.door.guarded or programme.under_way)
+        is_loose = not (self.door.guarded or schedule.under_way)
         if is_loose and self.hosts.pass_on_if_abandoned(now):
-            self.sealed = programme.contest.tournament.ledger.id if programme.contest else 0
+            self.inherited_tournament = (
+                schedule.organiser.tournament.ledger.id if schedule.organiser else 0
+            )
             self.settle(now)
-        self._publish(now, self.bulletin.view_is_due(now))
-        self.bulletin.publish_pings(now)
+        self._publish(now, self.news.view_is_due(now))
+        self.news.publish_pings(now)
         self.saver.tick(now)
 
     def forgive_stall(self, seconds: float, now: float) -> None:
         self.hosts.put_off(seconds, now)
-        self.programme.put_off(seconds)
-        for each in self.runner.in_play.values():
+        self.schedule.put_off(seconds)
+        for each in self.rounds.in_play.values():
             each.forgive_stall(now)
 
     def settle(self, now: float, lasting: bool = True) -> None:
         """Follow up on whatever has just changed. What is not `lasting` needs no saving."""
-        self.programme.conclude_the_decided(self.saver.take_snapshot, now)
+        self.schedule.conclude_the_decided(self.saver.take_snapshot, now)
         self._arrange(now)
-        if self.roster.standings and self.programme.start_the_due(now):
+        if self.roster.present and self.schedule.start_the_due(now):
             self._arrange(now)
             lasting = True
         if lasting:
             self.saver.save()
-        self.bulletin.changed = True
-        self._publish(now, len(self.roster.standings) <= limits.SMALL_ROOM)
+        self.news.changed = True
+        self._publish(now, len(self.roster.present) <= limits.SMALL_ROOM)
 
     def announce_host(self, because: str = "") -> None:
         if self.hosts.host:
-            self.bulletin.say(f"{self.hosts.host.person.name} is now the host{because}")
+            self.news.say(f"{self.hosts.host.person.name} is now the host{because}")
 
-    def view_for(self, standing: Standing) -> m.RoomView:
-        contest = self.programme.under_way
+    def show_afresh(self, member: Member) -> None:
+        self.news.start_afresh(member.person)
+        member.person.send(self.view_for(member))
+
+    def view_for(self, member: Member) -> m.RoomView:
+        organiser = self.schedule.under_way
         return self._view(
-            bool(self.runner.in_play) and not (contest and standing in contest.awaited)
+            bool(self.rounds.in_play) and not (organiser and member in organiser.awaited)
         )
 
     def stored(self) -> StoredRoom:
         roster, owner, host = self.roster, self.hosts.owner, self.hosts.host
-        contest = self.programme.contest
+        organiser = self.schedule.organiser
         return StoredRoom(
             self.id,
             self.name,
             roster.options,
-            [standing.stored(self.expects_people_back) for standing in roster]
-            + [standing.stored(False) for standing in roster.absent],
+            [stored_member(member, self.expects_people_back) for member in roster]
+            + [stored_member(member, False) for member in roster.absent],
             self.door.password,
             self.door.bans[:],
             owner.number if owner else None,
             host.number if host else None,
             roster.pair,
             roster.match_over,
-            contest.tournament.ledger.copy() if contest else None,
+            organiser.tournament.ledger.copy() if organiser else None,
             roster.last_match,
-            self.sealed,
+            self.inherited_tournament,
         )
 
-    def _greet(self, standing: Standing) -> None:
-        if self.roster.standings.get(standing.person.id) is standing:
-            self.bulletin.start_afresh(standing.person)
-            standing.person.send(self.view_for(standing))
-            if warning := self.saver.warning:
-                standing.person.send(m.Chat(warning))
-            self.programme.show_a_round(standing)
+    def restore(self, was: StoredRoom, age: float, people: Directory, now: float) -> None:
+        """As if its members had just lost their links. `age` is the seconds since it was stored."""
+        roster, hosts, by_number = self.roster, self.hosts, {}
+        self.id, self.door.password, self.door.bans = was.id, was.password, was.bans[:]
+        roster.pair, roster.match_over = was.pair, was.match_over
+        roster.last_match, self.inherited_tournament = was.last_match, was.inherited_tournament
+        in_use = age < 2 * limits.ROOM_HEARTBEAT_SECONDS
+        for each in was.members:
+            member = by_number[each.number] = restored_member(each, people)
+            if each.present and in_use and people.expect(member.person, now):
+                roster.present[member.person.id] = member
+            else:
+                roster.absent.append(member)
+        hosts.owner = None if was.owner is None else by_number[was.owner]
+        hosts.host = None if was.host is None else by_number.get(was.host)
+        hosts.owner_left_at, self.saver.kept = now - age, was
+        if was.tournament:
+            self.schedule.take_up(was.tournament, now)
+        self.schedule.gathering_until = now + limits.REGATHER_SECONDS
+        self.settle(now, lasting=False)
 
-    def _left_by_bot(self, person: Person) -> Standing | None:
+    def _greet(self, member: Member) -> None:
+        if self.roster.present.get(member.person.id) is member:
+            self.show_afresh(member)
+            if warning := self.saver.warning:
+                member.person.send(m.Chat(warning))
+            if not self.schedule.under_way:
+                self.rounds.follow(member, next(iter(self.rounds.in_play.values()), None))
+
+    def _left_by_bot(self, person: Person) -> Member | None:
         """A bot that was restarted has only its name to show for its place in a tournament."""
-        if not person.bot or not (contest := self.programme.under_way):
+        if not person.bot or not self.schedule.under_way:
             return None
         bots = (each for each in self.roster.absent if each.person.bot and not each.own_bot)
         namesakes = (each for each in bots if goes_by(each.person.name, person.wanted_name))
-        entered = [each for each in namesakes if contest.entrant_of(each) is not None]
+        entered = [each for each in namesakes if each.number in self.schedule.entered]
         return min(entered, key=lambda each: each.person.name != person.name, default=None)
 
     def _make_way(self) -> None:
-        contest, owner = self.programme.contest, self.hosts.owner
-        entrants = [entry.who for entry in contest.tournament.ledger.entries] if contest else []
+        entrants, owner = self.schedule.entered, self.hosts.owner
         self.roster.forget_the_longest_gone(but=[*entrants, owner.number] if owner else entrants)
 
     def _arrange(self, now: float) -> None:
-        self.programme.arrange(now)
+        self.schedule.arrange(now)
         self.hosts.arrange(now)
 
     def _view(self, playing: bool) -> m.RoomView:
-        roster, hosts, contest = self.roster, self.hosts, self.programme.contest
-        absent = (standing for standing in reversed(roster.absent) if standing.admitted)
+        roster, hosts, organiser = self.roster, self.hosts, self.schedule.organiser
+        absent = (member for member in reversed(roster.absent) if member.admitted)
         return m.RoomView(
             self.name,
             roster.options,
             hosts.host.person.id if hosts.host else 0,
-            [standing.view() for standing in roster],
+            [member.view() for member in roster],
             playing,
             self.door.locked,
             self.terms,
             hosts.owner.person.name if hosts.owner else "",
             [each.view(gone=True) for each in itertools.islice(absent, limits.SHOWN_ABSENT)],
-            contest.tournament.ledger.id if contest else 0,
+            organiser.tournament.ledger.id if organiser else 0,
             self.door.room_pass,
             roster.last_match,
         )
 
     def _publish(self, now: float, view_too: bool) -> None:
-        contest = self.programme.contest
+        organiser = self.schedule.organiser
         if self.saver.holds_news:
             return
         if view_too:
-            called = contest.awaited if contest else ()
-            self.bulletin.publish(self._view(bool(self.runner.in_play)), called, now)
+            called = organiser.awaited if organiser else ()
+            self.news.publish(self._view(bool(self.rounds.in_play)), called, now)
             self.listing = None if self.roster.options.unlisted else self._listing()
-        if contest and self.bulletin.named_tournament == contest.tournament.ledger.id:
-            self.bulletin.publish_tournament(lambda: contest.view(self.name), now)
+        if organiser and self.news.named_tournament == organiser.tournament.ledger.id:
+            self.news.publish_tournament(lambda: organiser.view(self.name), now)
 
     def _listing(self) -> m.Listing:
         roster = self.roster
-        players = roster.hopefuls if self.programme.under_way else roster.seated
+        players = roster.hopefuls if self.schedule.under_way else roster.seated
         players = players[: roster.format.seats]
         return m.Listing(
             self.name,
             self.rules.preset + ("+" if "," in str(self.rules) else ""),
             len(players),
             roster.format.seats,
-            [standing.person.name for standing in players[:_LISTED_NAMES]],
-            len(roster.standings) - len(players),
-            bool(self.runner.in_play),
+            [member.person.name for member in players[:_LISTED_NAMES]],
+            len(roster.present) - len(players),
+            bool(self.rounds.in_play),
             self.door.locked,
             roster.options.tournament,
         )

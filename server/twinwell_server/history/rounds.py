@@ -1,0 +1,150 @@
+"""The rounds that were played: saving each with its replay, and listing them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from twinwell_engine import Rules
+from twinwell_protocol import messages as m
+from twinwell_protocol.replay import Replay, encode_replay
+from twinwell_system.files import write_whole
+
+from .. import limits
+from ..logic.ports import Filing
+from ..logic.stored import Identity
+from .database import Database, size_of
+from .ladder import Ladder
+from .ratings import is_fair
+from .replay_files import ReplayFiles
+from .rooms import VISIBLE_ROUND, Rooms, asking, locked_in
+
+_LISTED_NAMES = 4
+STRANGER = Identity()
+
+
+class Rounds:
+    def __init__(self, database: Database, replays: ReplayFiles) -> None:
+        self._db, self._replays = database, replays
+        self._ladder, self._rooms = Ladder(database), Rooms(database)
+
+    def record(
+        self,
+        replay: Replay,
+        owners: Sequence[bytes],
+        fair: bool = True,
+        filing: Filing | None = None,
+        names: Sequence[str] = (),
+        *,
+        overtaken: bool = False,  # by a later state of its room
+    ) -> m.Saved:
+        """When this returns, the result and its replay are on the disk.
+
+        One that is not `fair` counts for nothing. `names` are of the records that it counts for.
+        """
+        file, path = encode_replay(replay), None
+        size = len(file) if len(file) <= self._replays.cap_bytes else 0
+        names = names or [each.name for each in replay.header.players]
+        try:
+            with self._db.writing():
+                if filing and not overtaken:
+                    # First, so that whoever has just been shut out does not see this round.
+                    self._rooms.write(filing.room, replay.played_at)
+                ids = [
+                    self._ladder.hold(name, owner)
+                    for name, owner in zip(names, owners, strict=True)
+                ]
+                saved = self._add_round(replay, names, ids, size, fair)
+                if filing:
+                    self._file(saved.replay, filing)
+                doomed = self._replays.past_the_cap(sparing=saved.replay)
+                query = "UPDATE rounds SET replay_bytes = 0 WHERE id = ?"
+                self._db.executemany(query, [[each] for each in doomed])
+                doomed += self._drop_old_rounds(through=saved.replay - limits.MAX_STORED_ROUNDS)
+                if size:
+                    path = self._replays.path_of(saved.replay)
+                    write_whole(path, file)
+        except BaseException:
+            # The cap counts only the files of committed rounds.
+            if path:
+                with suppress(OSError):
+                    path.unlink()
+            raise
+        self._replays.delete(doomed)
+        return saved
+
+    def page(self, before: int, tournament: int = 0, identity: Identity = STRANGER) -> m.Replays:
+        wanted = "AND tournament = :tournament" if tournament else ""
+        rows = self._db.execute(
+            f"""SELECT id, played_at, frames, rules, replay_bytes, match_id,
+                (SELECT count(*) FROM results WHERE round = id),
+                (SELECT group_concat(name, char(10)) FROM (SELECT name FROM results
+                    WHERE round = id ORDER BY place, seat LIMIT {_LISTED_NAMES}))
+            FROM rounds WHERE id < :before {wanted} AND {VISIBLE_ROUND}
+            ORDER BY id DESC LIMIT {limits.REPLAYS_PER_PAGE}""",
+            asking(identity, before=before or 2**63 - 1, tournament=tournament),
+        )
+        rounds = [
+            m.PastRound(number, at, frames, rules, names.split("\n"), players, size > 0, match)
+            for number, at, frames, rules, size, match, players, names in rows
+        ]
+        return m.Replays(rounds, before, tournament)
+
+    def replay_chunk(
+        self, round_id: int, offset: int, identity: Identity = STRANGER
+    ) -> m.ReplayChunk | m.Refused:
+        query = f"SELECT {VISIBLE_ROUND}, replay_bytes FROM rounds WHERE id = :id"
+        row = self._db.execute(query, asking(identity, id=round_id)).fetchone()
+        visible, kept = row or (True, 0)
+        if not visible:
+            return m.Refused("ask_replay", "locked", "that round was played in a private room")
+        path = self._replays.path_of(round_id)
+        if not (size := kept and size_of(path)):
+            return m.Refused("ask_replay", "gone", "the server no longer keeps that replay")
+        with path.open("rb") as file:
+            file.seek(min(offset, size))
+            return m.ReplayChunk(round_id, offset, size, file.read(limits.REPLAY_CHUNK_BYTES))
+
+    def _file(self, round_id: int, filing: Filing) -> None:
+        room, match = filing
+        tournament = room.tournament.id if room.tournament and match is not None else None
+        self._db.execute(
+            "UPDATE rounds SET locked_in = ?, tournament = ?, match_id = ? WHERE id = ?",
+            [locked_in(room), tournament, match, round_id],
+        )
+
+    def _add_round(
+        self, replay: Replay, names: Sequence[str], ids: list[int | None], size: int, fair: bool
+    ) -> m.Saved:
+        header, round_id = replay.header, self._replays.next_id()
+        rated, rules = fair and is_fair(replay) and None not in ids, Rules.from_data(header.rules)
+        self._db.execute(
+            "INSERT INTO rounds (id, played_at, frames, rules, rated, replay_bytes, void)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [round_id, replay.played_at, replay.frames, str(rules), rated, size, not fair],
+        )
+        for seat, (player, p) in enumerate(zip(header.players, replay.placings, strict=True)):
+            figures = [p.place, p.frames, p.knockouts, p.pieces, p.lines, p.attack]
+            self._db.execute(
+                "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [round_id, seat, ids[seat], names[seat], player.team, *figures],
+            )
+        if fair:
+            self._ladder.count(replay, ids)
+        ratings = self._ladder.rate(replay, ids) if rated else []
+        duel = self._ladder.head_to_head(*ids) if len(ids) == 2 and None not in ids else None
+        return m.Saved(header.number, round_id, "", ratings, duel)
+
+    def _drop_old_rounds(self, through: int) -> list[int]:
+        """A few at a time, each with the record of any player who has played nothing since."""
+        query = "SELECT id, locked_in FROM rounds WHERE id <= ? ORDER BY id LIMIT 10"
+        dropped = self._db.execute(query, [through]).fetchall()
+        for number, room in dropped:
+            query = "SELECT player FROM results WHERE round = ? AND player NOTNULL"
+            players = self._db.execute(query, [number]).fetchall()
+            self._db.execute("DELETE FROM results WHERE round = ?", [number])
+            self._db.execute("DELETE FROM rounds WHERE id = ?", [number])
+            idle = "AND NOT EXISTS (SELECT 1 FROM results WHERE player = ?1)"
+            for rows in ("players WHERE id = ?1", "head_to_head WHERE (winner = ?1 OR loser = ?1)"):
+                self._db.executemany(f"DELETE FROM {rows} {idle}", players)
+            if room:
+                self._rooms.forget_guests(room)
+        return [number for number, _ in dropped]

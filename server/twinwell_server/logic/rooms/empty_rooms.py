@@ -1,0 +1,64 @@
+"""Rooms that nobody is in: how long they are kept, and who may make one their own."""
+
+import logging
+import math
+from collections.abc import Iterator
+
+from ... import limits
+from ..people.person import Person
+from ..ports import Archive
+from .room import Room
+
+log = logging.getLogger(__name__)
+
+
+class EmptyRooms:
+    def __init__(self, archive: Archive) -> None:
+        self.rooms: dict[str, Room] = {}  # the longest empty first
+        self._archive = archive
+        self._expires_at: dict[str, float] = {}
+        self._reserved_until: dict[str, float] = {}
+
+    def __iter__(self) -> Iterator[Room]:
+        return iter(self.rooms.values())
+
+    def add(self, room: Room, since: float) -> None:
+        kept = limits.EMPTY_DEFAULT_ROOM_SECONDS if room.is_default else limits.EMPTY_ROOM_SECONDS
+        self.rooms[room.key] = room
+        self._expires_at[room.key] = math.inf if room.is_worth_keeping else since + kept
+        room.rounds.finished.clear()  # or its last round would stay in memory as long
+        if len(self.rooms) > limits.MAX_EMPTY_ROOMS:
+            # Making rooms by the hundred pushes out only others in which nothing was played.
+            least = min(self, key=lambda each: (each.is_worth_keeping, each.has_results))
+            self.discard(least, f"{limits.MAX_EMPTY_ROOMS} empty rooms are the most that are kept")
+
+    def reserve(self, room: Room, until: float) -> None:
+        """For its people, who are on their way back after a restart."""
+        self._reserved_until[room.key] = until
+
+    def put_off(self, seconds: float) -> None:
+        self._reserved_until = {key: at + seconds for key, at in self._reserved_until.items()}
+
+    def take(self, key: str) -> None:
+        self.rooms.pop(key, None)
+        self._expires_at.pop(key, None)
+
+    def discard(self, room: Room, why: str) -> None:
+        level = logging.WARNING if room.is_worth_keeping else logging.INFO
+        log.log(level, "room %s is deleted: %s", room.name, why)
+        self.take(room.key)
+        room.saver.stop()
+        self._archive.forget_room(room.key, room.id)
+
+    def expire(self, now: float) -> None:
+        for key in [key for key, expires_at in self._expires_at.items() if now >= expires_at]:
+            self.discard(self.rooms[key], "it has long been empty, and no person played there")
+
+    def gives_way(self, room: Room, stranger: Person, must_create: bool, now: float) -> bool:
+        """Whether someone new to it gets a new room of its name instead."""
+        reserved = now < self._reserved_until.get(room.key, now)
+        if room.key not in self.rooms or reserved or room.schedule.under_way:
+            return False
+        if room.roster.left_by(stranger) or room.is_worth_keeping or room.door.guarded:
+            return False
+        return room.is_default or room.is_a_scripts or must_create

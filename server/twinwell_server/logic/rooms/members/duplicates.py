@@ -1,0 +1,41 @@
+"""Merging the members that one player left by coming in two windows, or first as a guest."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from twinwell_engine import Handicap
+
+from ...people.person import Person
+from .hosts import Hosts
+from .member import Member
+from .roster import Roster
+
+
+def merge_duplicates(
+    player: Person, roster: Roster, hosts: Hosts, entered: Collection[int]
+) -> None:
+    """Two that are both here, or both `entered` in its tournament, stay two."""
+    theirs = [each for each in roster.everyone() if each.person.is_same_player(player)]
+    for other in theirs[1:]:
+        if other in roster.absent:
+            if hosts.owner is other:
+                hosts.owner = theirs[0]
+            _fold(theirs[0], other, roster, entered)
+
+
+def _fold(kept: Member, other: Member, roster: Roster, entered: Collection[int]) -> None:
+    kept.admitted |= other.admitted
+    kept.muted |= other.muted
+    if other.number in entered:
+        if kept.number in entered:
+            return
+        kept.number, other.number = other.number, kept.number
+    for each in roster.everyone():
+        if each.own_bot and each.own_bot.added_by == other.number:
+            each.own_bot = replace(each.own_bot, added_by=kept.number)
+    roster.pair = sorted({kept.number if each == other.number else each for each in roster.pair})
+    kept.wins += other.wins
+    kept.played |= other.played
+    kept.handicap = other.handicap if kept.handicap == Handicap() else kept.handicap
+    roster.absent.remove(other)

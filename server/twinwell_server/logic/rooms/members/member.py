@@ -1,0 +1,55 @@
+"""What a room holds about one of its people, whether they are there or not."""
+
+from dataclasses import dataclass, field
+
+from twinwell_engine import Handicap
+from twinwell_protocol.messages import MemberView, Role
+from twinwell_protocol.rounds import Player
+
+from ...people.person import Person
+from ...rounds.round import Round
+from ...stored import OwnBot
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    number: int  # theirs in this room for good, in the order of first arrival
+    person: Person  # once they have left, who they last were
+    role: Role = Role.QUEUED
+    team: int = 0
+    wins: int = 0
+    handicap: Handicap = field(default_factory=Handicap)
+    admitted: bool = True  # they need no password
+    muted: bool = False
+    played: bool = False  # since the tally began
+    own_bot: OwnBot | None = None  # if the server runs it
+    ready_since: float | None = None
+    free_at: float = 0.0  # until then they are reading their last result
+    watching: int | None = None  # the match that they chose
+    round: Round | None = None  # that they follow; it stays once over, in case they missed the end
+
+    @property
+    def ready(self) -> bool:
+        return self.ready_since is not None
+
+    @property
+    def may_host(self) -> bool:
+        return self.role is not Role.WATCHING and not self.person.bot
+
+    @property
+    def playing(self) -> bool:
+        return self.round is not None and self.round.is_playing(self.person)
+
+    @property
+    def follows_a_live_round(self) -> bool:
+        return self.round is not None and self.round.placings is None
+
+    def player(self) -> Player:
+        percent, rows = self.handicap.attack_percent, self.handicap.garbage_rows
+        return Player(self.person.name, self.team, self.person.bot, percent, rows)
+
+    def view(self, gone: bool = False) -> MemberView:
+        person, handicap = self.person, (self.handicap.attack_percent, self.handicap.garbage_rows)
+        state = self.role.value, self.ready, person.bot, gone or person.link is None
+        figures = self.team, self.wins, *handicap
+        return MemberView(person.id, person.name, *state, *figures, self.muted)

@@ -1,0 +1,200 @@
+"""A room's standings: who is here and who has been, the seats, the teams and the tally."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from twinwell_engine import Handicap
+from twinwell_protocol.limits import MIN_SEATS
+from twinwell_protocol.messages import Role, RoomOptions
+from twinwell_protocol.rounds import side_of
+
+from ....errors import RefusalError
+from ....limits import MAX_ABSENT
+from ...formats import format_for
+from ...people.person import Person
+from ..options import wipes_the_tally
+from .handicaps import adjusted
+from .member import Member
+
+_SHOWN_OF_A_MATCH = 8
+
+Lineups = dict[int, list[Member]]  # by table
+
+
+class Roster:
+    def __init__(self, options: RoomOptions) -> None:
+        self.options = options
+        self.format = format_for(options)
+        self.present: dict[int, Member] = {}  # by person's id, in the order of the queue
+        self.lineups: Lineups = {}
+        self.absent: list[Member] = []  # in the order of their leaving
+        self.pair: list[int] = []  # the numbers of those who played the last round
+        self.match_over = False  # the final tally stays on show until the next round starts
+        self.last_match: list[tuple[str, int]] = []  # and here until the next match is over
+
+    def __iter__(self) -> Iterator[Member]:
+        return iter(self.present.values())
+
+    @property
+    def seated(self) -> list[Member]:
+        return [each for each in self if each.role is Role.SEATED]
+
+    @property
+    def hopefuls(self) -> list[Member]:
+        """Those who want to play, in the order of their claim to a seat."""
+        return self.seated + [each for each in self if each.role is Role.QUEUED]
+
+    @property
+    def is_kept_waiting(self) -> bool:
+        """By a seated straggler. Bots are always ready, so they wait for a person for good."""
+        stragglers = [each for each in self.seated if not each.ready]
+        if any(each.ready and not each.person.bot for each in self):
+            return bool(stragglers)
+        return bool(stragglers) and all(each.person.bot for each in stragglers)
+
+    @property
+    def was_made_by_a_person(self) -> bool:
+        first = min(self.everyone(), key=lambda each: each.number, default=None)
+        return first is not None and not first.person.bot
+
+    def everyone(self) -> list[Member]:
+        return [*self, *self.absent]
+
+    def find(self, person_id: int, or_absent: bool = False) -> Member:
+        gone = (member for member in self.absent if member.person.id == person_id)
+        member = self.present.get(person_id) or (next(gone, None) if or_absent else None)
+        if member is None:
+            raise RefusalError("member", "they are no longer in this room")
+        return member
+
+    def left_by(self, person: Person) -> Member | None:
+        """Two who share a computer share an owner, so the name or the ticket must match too."""
+        theirs = [each for each in self.absent if each.person.owner == person.owner]
+        by_ticket = (each for each in theirs if each.person.ticket == person.ticket)
+        by_name = (each for each in theirs if each.person.is_same_player(person))
+        return next(by_ticket, None) or next(by_name, None)
+
+    def namesakes(self, member: Member) -> list[Member]:
+        """This member, and those that the same player left under other names."""
+        owners = member.person.owners
+        return [member, *(each for each in self.absent if each.person.owner in owners)]
+
+    def new_member(self, person: Person) -> Member:
+        return Member(1 + max((each.number for each in self.everyone()), default=0), person)
+
+    def enter(self, person: Person, member: Member | None) -> Member:
+        """With the member that they left, if they did."""
+        if member:
+            self.absent.remove(member)
+            member.person, member.admitted = person, True
+        else:
+            member = self.new_member(person)
+            member.muted = any(each.muted for each in self.namesakes(member))
+        self.present[person.id] = member
+        return member
+
+    def depart(self, person: Person) -> None:
+        member = self.present.pop(person.id)
+        member.ready_since = member.watching = member.round = None
+        self.absent.append(member)
+
+    def forget_the_longest_gone(self, but: Collection[int]) -> None:
+        """If there is no room for another."""
+        if len(self.absent) >= MAX_ABSENT:
+            self.absent.remove(next(each for each in self.absent if each.number not in but))
+
+    def send_to_back(self, member: Member, role: Role) -> None:
+        self.present[member.person.id] = self.present.pop(member.person.id)
+        member.role, member.ready_since = role, None
+
+    def change_options(self, new: RoomOptions) -> None:
+        old, self.options, self.format = self.options, new, format_for(new)
+        if wipes_the_tally(old, new):
+            self.new_match()
+        if old.auto_handicap and not new.auto_handicap:
+            for member in self.everyone():
+                member.handicap = Handicap()
+
+    def new_match(self) -> None:
+        self.match_over = False
+        for member in self.everyone():
+            member.wins, member.played = 0, False
+
+    def begin_round(self, lineup: list[Member]) -> None:
+        before, self.pair = self.pair, sorted(member.number for member in lineup)
+        # A challenger does not inherit the score of a match that someone walked out of.
+        new_challenger = self.options.winner_stays and self.options.first_to and before != self.pair
+        if self.match_over or new_challenger:
+            self.new_match()
+        for member in lineup:
+            member.played = True
+
+    def adjust_handicaps(self, places: Mapping[int, int]) -> None:
+        if self.options.auto_handicap:
+            last_place = max(places.values())
+            for member in (self.present[who] for who in places if who in self.present):
+                place = places[member.person.id]
+                member.handicap = adjusted(member.handicap, place, last_place)
+
+    def score(self, places: Mapping[int, int], winners: Sequence[int]) -> list[int]:
+        """Take in a round's result, and return the tally of each who played in it."""
+        present = {who: self.present[who] for who in places if who in self.present}
+        for who, member in present.items():
+            if who in winners:
+                member.wins += 1
+                self.match_over |= 0 < self.options.first_to <= member.wins
+        if self.match_over:
+            self.note_match((each.person.name, each.wins) for each in present.values())
+        for who in (
+            self.format.record(places) if self.match_over or not self.options.first_to else ()
+        ):
+            if who in present and present[who].role is Role.SEATED:
+                self.send_to_back(present[who], Role.QUEUED)
+        return self.wins_of(places)
+
+    def is_in_a_match(self, member: Member) -> bool:
+        """Of a first to N that has begun and is not over."""
+        is_on = self.options.first_to and not self.match_over and any(each.wins for each in self)
+        return bool(is_on) and member.number in self.pair and member.role is Role.SEATED
+
+    def wins_of(self, people: Iterable[int]) -> list[int]:
+        return [self.present[who].wins if who in self.present else 0 for who in people]
+
+    def note_match(self, wins: Iterable[tuple[str, int]]) -> None:
+        self.last_match = sorted(wins, key=lambda each: -each[1])[:_SHOWN_OF_A_MATCH]
+
+    def lineups_of_the_ready(self, starter: Member | None = None) -> Lineups:
+        host = starter if starter in self.seated else None
+        named = self.format.lineups([s.person.id for s in self.hopefuls if s.ready or s is host])
+        lineups = {table: [self.present[who] for who in ids] for table, ids in named.items()}
+        return {table: lineup for table, lineup in lineups.items() if can_play(lineup)}
+
+    def seat(self, lineups: Lineups) -> None:
+        """Those left out give up their seats, as far as these need them."""
+        players = [member for lineup in lineups.values() for member in lineup]
+        stragglers = [member for member in self.seated if member not in players]
+        for member in players:
+            member.role = Role.SEATED
+        for member in stragglers[self.format.seats - len(players) :]:
+            self.send_to_back(member, Role.QUEUED)
+
+    def arrange(self) -> None:
+        """Restore what must always hold: seats filled, and teams given out."""
+        hopefuls = self.hopefuls
+        named = self.format.lineups([member.person.id for member in hopefuls])
+        tables = {at: set(ids) for at, ids in named.items()}
+        self.lineups = {at: [s for s in self if s.person.id in ids] for at, ids in tables.items()}
+        seated = set().union(*self.lineups.values())
+        for member in hopefuls:
+            member.role = Role.SEATED if member in seated else Role.QUEUED
+        for member in self:
+            if not self.options.teams:
+                member.team = 0
+            elif not member.team and member.role is not Role.WATCHING:
+                sizes = Counter(other.team for other in hopefuls)
+                member.team = 1 if sizes[1] <= sizes[2] else 2
+
+
+def can_play(players: list[Member]) -> bool:
+    """Whether they make at least two sides."""
+    return len({side_of(member.team, member.person.id) for member in players}) >= MIN_SEATS

@@ -1,0 +1,111 @@
+"""Running the rounds that a room's schedule names, any number at once."""
+
+import logging
+import math
+from collections.abc import Sequence
+
+from twinwell_engine import FPS, Rules
+from twinwell_protocol.messages import Message, Result
+from twinwell_protocol.rounds import Header, winners
+from twinwell_protocol.text import name_key
+
+from .... import limits
+from ...people.person import Person
+from ...ports import Filing, Services
+from ...rounds.round import Round
+from ..members.member import Member
+from ..members.roster import Roster
+
+log = logging.getLogger(__name__)
+
+
+class RoomRounds:
+    """A table plays one round at a time. In a tournament, a table is a match."""
+
+    def __init__(self, room_name: str, roster: Roster, shared: Services) -> None:
+        self.in_play: dict[int, Round] = {}  # by table
+        self.finished: dict[int, Round] = {}  # while anyone may be catching up with it
+        self.idle_since = -math.inf
+        self._name, self._roster, self._shared = room_name, roster, shared
+        self._held: dict[Round, tuple[Result, float]] = {}  # until it is saved, or this time
+
+    def start(self, table: int, lineup: list[Member], now: float, match: int | None = None) -> None:
+        roster, random, number = self._roster, self._shared.random, next(self._shared.round_numbers)
+        rules, people = Rules.from_data(roster.options.rules), [each.person for each in lineup]
+        players = [member.player() for member in lineup]
+        header = Header(number, random.randrange(1, 2**31 - 1), rules.to_data(), players)
+        started = self.in_play[table] = Round(header, people, roster.options.pause, random, now)
+        started.match = match
+        for member in lineup:
+            member.ready_since = member.watching = None
+        for member in roster:
+            watches = not member.follows_a_live_round if match is None else member.watching == match
+            if member in lineup or watches:
+                self.follow(member, started)
+        followed = {member.round for member in roster}
+        self.finished = {at: each for at, each in self.finished.items() if each in followed}
+        log.info("round %d started in room %s: %s", number, self._name, _names(people))
+
+    def follow(self, member: Member, followed: Round | None) -> None:
+        """A client shows one round at a time."""
+        if member.round and member.follows_a_live_round:
+            member.round.stop_sending(member.person)
+        member.round = followed
+        if followed and member.person.link:
+            followed.admit(member.person)
+
+    def tick(self, now: float) -> bool:
+        """Whether any round is decided, and has yet to be concluded."""
+        decided = False
+        for each in self.finished.values():
+            each.tick(now)
+        for each in self.in_play.values():
+            each.tick(now)
+            decided |= each.placings is not None
+        for each in [each for each, (_, until) in self._held.items() if now >= until]:
+            self._release(each)
+        return decided
+
+    def take_off(self, table: int, now: float) -> Round:
+        """For a round that is over."""
+        ended = self.finished[table] = self.in_play.pop(table)
+        self.idle_since = now
+        for member in self._roster:
+            if member.round is ended:
+                member.free_at = now + limits.INTERMISSION_SECONDS
+        return ended
+
+    def call_off(self, table: int, now: float) -> None:
+        stopped = self.take_off(table, now)
+        number, placings = stopped.header.number, stopped.stop(now)
+        stopped.announce(Result(number, placings, [0] * len(placings), called_off=True))
+        log.info("round %d in room %s called off", number, self._name)
+
+    def conclude(self, ended: Round, result: Result, filing: Filing, now: float) -> None:
+        """The result waits a moment for the disk, so that a crash cannot unsay it."""
+        self._held[ended] = result, now + limits.RESULT_HOLD_SECONDS
+
+        def saved(message: Message) -> None:
+            self._release(ended)
+            ended.announce(message)
+
+        replay, people = ended.replay(result.placings), ended.players
+        names = [person.record_name for person in people]
+        self._shared.archive.record(replay, _owners(people), saved, ended.fair, filing, names)
+        won = [people[seat] for seat in winners(ended.header, result.placings)]
+        how, seconds = f"won by {_names(won)}" if won else "drawn", replay.frames // FPS
+        log.info("round %d in room %s %s in %d s", result.round, self._name, how, seconds)
+
+    def _release(self, ended: Round) -> None:
+        if held := self._held.pop(ended, None):
+            ended.announce(held[0])
+
+
+def _owners(people: Sequence[Person]) -> list[bytes]:
+    """Of one player's devices in a round only the first has a record, so it is not rated."""
+    first = {name_key(person.record_name): person for person in reversed(people)}
+    return [each.owner if first[name_key(each.record_name)] is each else b"" for each in people]
+
+
+def _names(people: Sequence[Person]) -> str:
+    return ", ".join(person.name for person in people)

@@ -1,0 +1,193 @@
+"""What a room plays next: rounds among whoever is seated, or the matches of a tournament."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from twinwell_protocol import messages as m
+from twinwell_protocol.rounds import Placing, winners
+from twinwell_protocol.tournaments import Seeding
+
+from ....errors import RefusalError
+from ...formats import tournament_of
+from ...formats.ledger import Ledger
+from ...ports import Filing, Services
+from ...rounds.round import Round
+from ...stored import StoredRoom
+from ..members.hosts import Hosts
+from ..members.member import Member
+from ..members.news import News
+from ..members.roster import Lineups, Roster, can_play
+from .room_rounds import RoomRounds
+from .tournament_organiser import TournamentOrganiser, entry_for
+
+_WARNING_SECONDS = 30  # before a round starts without those who are not ready
+
+
+class Phase(Enum):
+    """Of a room, as one of its people finds it."""
+
+    IDLE = auto()
+    BETWEEN_MATCHES = auto()  # a tournament is under way, and they are not playing
+    OTHERS_PLAYING = auto()
+    PLAYING = auto()
+
+
+class Schedule:
+    def __init__(
+        self, roster: Roster, hosts: Hosts, rounds: RoomRounds, news: News, shared: Services
+    ) -> None:
+        self.organiser: TournamentOrganiser | None = None  # stays once finished, until the next
+        self.gathering_until = 0.0  # after a restart, no round starts without those not yet back
+        self._roster, self._rounds, self._news, self._shared = roster, rounds, news, shared
+        self._hosts = hosts
+        self._last_call: float | None = None  # when a round starts without those who are not ready
+        self._warned = False
+
+    @property
+    def under_way(self) -> TournamentOrganiser | None:
+        return self.organiser if self.organiser and not self.organiser.tournament.finished else None
+
+    @property
+    def entered(self) -> list[int]:
+        """The numbers of the members in its tournament, finished or not."""
+        entries = self.organiser.tournament.ledger.entries if self.organiser else ()
+        return [entry.who for entry in entries]
+
+    def has_more_to_play(self, member: Member) -> bool:
+        """In a tournament."""
+        return self.organiser is not None and self.organiser.has_more_to_play(member)
+
+    def phase(self, member: Member) -> Phase:
+        if member.playing:
+            return Phase.PLAYING
+        if self.under_way:
+            return Phase.BETWEEN_MATCHES
+        return Phase.OTHERS_PLAYING if self._rounds.in_play else Phase.IDLE
+
+    def take_up(self, ledger: Ledger, now: float) -> None:
+        self.organiser = TournamentOrganiser(
+            tournament_of(ledger), self._roster, self._rounds, self._news
+        )
+        self.organiser.follow_up(now)
+
+    def arrange(self, now: float) -> None:
+        if (
+            self.organiser
+            and self.organiser.tournament.ledger.format != self._roster.options.format
+        ):
+            self.organiser = None
+            self._roster.new_match()
+        if self.organiser:
+            self.organiser.arrange(now)
+        if not self.under_way:
+            self._roster.arrange()
+
+    def start_the_due(self, now: float) -> bool:
+        """Whether anything happened."""
+        if organiser := self.under_way:
+            return organiser.start_the_due(now)
+        if now < self.gathering_until and any(each.person.expected for each in self._roster.seated):
+            return False
+        started = False
+        for table, lineup in self._roster.lineups.items():
+            if table not in self._rounds.in_play:
+                present = [member for member in lineup if member.person.link]
+                eager = all(member.ready and now >= member.free_at for member in present)
+                if eager and can_play(present) and not self._waits_for_a_person(present):
+                    self._start(table, present, now)
+                    started = True
+        return self._start_if_overdue(now) or started
+
+    def put_off(self, seconds: float) -> None:
+        self.gathering_until += seconds
+        if self._last_call is not None:
+            self._last_call += seconds
+        if self.organiser:
+            self.organiser.put_off(seconds)
+
+    def start_without_stragglers(self, host: Member, now: float) -> None:
+        """The host is ready by starting."""
+        if organiser := self.under_way:
+            organiser.start_without_stragglers(host, now)
+        elif lineups := self._roster.lineups_of_the_ready(host):
+            self._start_with(lineups, now)
+        else:
+            raise RefusalError("too_few", "a round needs two ready players on different sides")
+
+    def conclude_the_decided(self, snapshot: Callable[[], StoredRoom], now: float) -> None:
+        for table, ended in list(self._rounds.in_play.items()):
+            if (placings := ended.placings) and table in self._rounds.in_play:
+                self._rounds.take_off(table, now)
+                places = {who.id: p.place for who, p in zip(ended.players, placings, strict=True)}
+                organiser = self.organiser if ended.match is not None else None
+                if not ended.fair:
+                    wins = self._roster.wins_of(places)
+                    result = m.Result(ended.header.number, placings, wins, void=True)
+                else:
+                    self._roster.adjust_handicaps(places)
+                    result = (
+                        organiser.score(table, ended, placings)
+                        if organiser
+                        else self._score(ended, placings, places)
+                    )
+                if organiser:
+                    organiser.note_round_over(table, now)
+                self._rounds.conclude(ended, result, Filing(snapshot(), ended.match), now)
+
+    def _score(self, ended: Round, placings: list[Placing], places: dict[int, int]) -> m.Result:
+        won = [ended.players[seat].id for seat in winners(ended.header, placings)]
+        wins = self._roster.score(places, won)
+        return m.Result(ended.header.number, placings, wins, self._roster.match_over)
+
+    def _start_if_overdue(self, now: float) -> bool:
+        """A tournament is not begun so, since those left out could not join the next round."""
+        roster = self._roster
+        may_call = (
+            not (self._rounds.in_play or roster.options.tournament) and roster.is_kept_waiting
+        )
+        if not (lineups := roster.lineups_of_the_ready() if may_call else None):
+            self._last_call, self._warned = None, False
+            return False
+        if self._last_call is None:
+            self._last_call = now + roster.options.call_seconds
+        if not self._warned and (left := self._last_call - now) <= _WARNING_SECONDS:
+            self._warned = True
+            self._news.say(f"The round starts in {round(left)} seconds, with whoever is ready")
+        if is_overdue := now >= self._last_call:
+            self._start_with(lineups, now)
+        return is_overdue
+
+    def _start_with(self, lineups: Lineups, now: float) -> None:
+        self._roster.seat(lineups)
+        for table, lineup in lineups.items():
+            self._start(table, lineup, now)
+
+    def _waits_for_a_person(self, lineup: list[Member]) -> bool:
+        """Bots are always ready. They would start without the people, or wipe a podium at once."""
+        if not self._roster.options.tournament or not all(each.person.bot for each in lineup):
+            return False
+        played = any(each.number in self.entered for each in lineup)
+        return bool(played or self._hosts.owner or self._roster.was_made_by_a_person)
+
+    def _start(self, table: int, lineup: list[Member], now: float) -> None:
+        if self._roster.options.tournament:
+            self._open_tournament(lineup, now)
+        else:
+            self._roster.begin_round(lineup)
+            self._rounds.start(table, lineup, now)
+
+    def _open_tournament(self, lineup: list[Member], now: float) -> None:
+        options, (archive, random, _) = self._roster.options, self._shared
+        seeds = random.sample(lineup, len(lineup))
+        if options.seeding == Seeding.RATING:
+            seeds.sort(key=lambda each: -archive.records.rating(each.person.record_name))
+        entries = [entry_for(member) for member in seeds]
+        number, first_to = random.randrange(1, 2**53), max(1, options.first_to)
+        self._news.say(f"The tournament begins: {options.tournament}, {len(entries)} entrants")
+        self.take_up(Ledger(number, options.tournament, entries, first_to, options.rounds), now)
+        for member in self._roster:
+            member.watching = None
+        for member in lineup:
+            # One who has to wait is called later, and readies then.
+            member.ready_since = now if member.role is m.Role.SEATED else None
+        self.start_the_due(now)
