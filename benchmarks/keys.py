@@ -5,7 +5,7 @@
 vitetris is a Debian package. The other two are on PyPI, and each needs a virtual environment of
 its own, since one of them also installs a `tetris-server`. A peer that is not named is left out.
 Ours plays a real round over TLS, against a second real client that presses no keys.
-`--release` measures the last release too, from git history, on today's server.
+`--beside VENV` measures the client of another install too, on this one's server.
 """
 
 import argparse
@@ -21,7 +21,7 @@ import psutil
 import trio
 
 from benchmarks.probe import Terminal, probe
-from tests.support import release
+from tests.support.install import Install
 from tests.support.processes import Server, command
 
 PEERS = {
@@ -144,14 +144,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     for peer in PEERS:
         parser.add_argument(f"--{peer}", metavar="PATH", dest=peer)
-    parser.add_argument("--release", action="store_true")
+    parser.add_argument("--beside", metavar="VENV", type=Install, help="another install")
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of these")
     parser.add_argument("--moves", type=int, default=150)
     options = vars(parser.parse_args())
     moves = options["moves"]
     programs = {"twinwell": command("tetris-client")}
-    if options["release"]:
-        programs["release"] = str(release.bin_folder() / "tetris-client")
+    if options["beside"]:
+        programs["beside"] = options["beside"].command("tetris-client")
     with tempfile.TemporaryDirectory() as home:
         for name in [
             n for n in os.environ if n.startswith("XDG_") or n in ("COLORTERM", "NO_COLOR")

@@ -1,10 +1,11 @@
 """Duels at 2 pieces a second on the real server, with TLS, validation and replays, on one core.
 
-    python -m benchmarks.load [--players N ...] [--seconds N] [--runs N] [--release] [--websockets]
+    python -m benchmarks.load [--players N ...] [--seconds N] [--runs N] [--websockets]
+                              [--beside VENV]
 
 Recorded play is fed in, and a relay is timed from one player's send to the other's receive.
-With --release, the released server is measured too, and this one with released clients, which
-send as often however busy it is. The set-ups take turns; each figure is the median of its runs.
+With --beside, the server of another install is measured too. The set-ups take turns; each figure
+is the median of its runs.
 The exit status is 1 if a target at 300 or 500 players is missed.
 """
 
@@ -21,13 +22,12 @@ from typing import NamedTuple
 from benchmarks.gauge import Gauge
 from benchmarks.playback import Stage
 from benchmarks.recording import record_duels
-from tests.support import release
+from tests.support.install import Install
 from tests.support.processes import Server
 
 MOST_P99_MS = 10
 MOST_KILOBYTES = 150
 MOST_COST_RATIO = 1.5  # for each player, at 500 against 50
-MOST_OF_THE_RELEASES_COST = 0.6  # at 300 players
 _WARM_UP_SECONDS = 5  # readying and the countdown
 _PING_SECONDS = 1.5  # for everyone to hear what the server asks
 _HEADING = "players  set-up      relays/s  p50 ms  p99 ms   core  feeder  KB each  saved  dropped"
@@ -47,19 +47,17 @@ class Figures(NamedTuple):
     dropped: float
 
 
-def start_server(which: str, folder: str, players: int) -> Server:
+def start_server(install: Install, folder: str, players: int) -> Server:
     room = ["--max-connections", players, "--max-per-address", players, "--max-rooms", players]
-    python, source = sys.executable, None
-    if which == "release":
-        python, source = release.bin_folder() / "python", release.source_folder()
-    return Server(folder, *room, program=[python, "-m", "benchmarks.recording"], cwd=source)
+    return Server(folder, *room, program=[install.command("python"), "-m", "benchmarks.recording"])
 
 
-def measure(which: str, players: int, seconds: float) -> Figures:
-    websockets = which == "websocket"
+def measure(which: str, players: int, options) -> Figures:
+    seconds, websockets = options.seconds, which == "websocket"
+    install = options.beside if which == "beside" else Install()
     with (
         tempfile.TemporaryDirectory() as folder,
-        start_server(which, folder, players) as server,
+        start_server(install, folder, players) as server,
         closing(Stage(server.port, recordings(busy=False), websockets)) as stage,
     ):
         gauge = Gauge(server)
@@ -69,7 +67,7 @@ def measure(which: str, players: int, seconds: float) -> Figures:
             stage.add_duel()
             stage.run(0.002)
         stage.run(_PING_SECONDS)
-        if stage.asked_for_fewer_batches and which != "old clients":
+        if stage.asked_for_fewer_batches:
             stage.recordings = recordings(busy=True)
         stage.begin()
         stage.run(_WARM_UP_SECONDS)
@@ -88,21 +86,20 @@ def measure(which: str, players: int, seconds: float) -> Figures:
 def compare(set_ups: list[str], players: int, options) -> dict[str, Figures]:
     runs = {which: [] for which in set_ups}
     for which in set_ups * options.runs:
-        runs[which].append(measure(which, players, options.seconds))
+        runs[which].append(measure(which, players, options))
     found = {}
     for which, figures in runs.items():
         medians = Figures(*map(statistics.median, zip(*figures, strict=True)))
         found[which] = medians._replace(dropped=sum(each.dropped for each in figures))
         print(_ROW.format(players, which, *found[which]), flush=True)
+    if "beside" in found:
+        ratio = found["tls"].core_share / found["beside"].core_share
+        print(f"a player costs {ratio:.0%} of what they cost the other install")
     return found
 
 
 def misses_a_target(found: dict[int, dict[str, Figures]]) -> bool:
     missed = False
-    if "release" in found.get(300, {}):
-        ratio = found[300]["tls"].core_share / found[300]["release"].core_share
-        print(f"at 300, a player costs {ratio:.0%} of what they cost the release")
-        missed |= ratio > MOST_OF_THE_RELEASES_COST
     if 50 in found and 500 in found:
         few, many = found[50]["tls"], found[500]["tls"]
         ratio = (many.core_share / 500) / (few.core_share / 50)
@@ -117,11 +114,12 @@ def main() -> None:
     parser.add_argument("--players", type=int, nargs="+", default=[50, 150, 300, 500, 650])
     parser.add_argument("--seconds", type=float, default=15, help="to measure each for")
     parser.add_argument("--runs", type=int, default=1)
-    parser.add_argument("--release", action="store_true", help="measure the last release too")
+    parser.add_argument("--beside", metavar="VENV", type=Install, help="another install")
     parser.add_argument("--websockets", action="store_true", help="and players in tabs")
     options = parser.parse_args()
-    set_ups = ["release", "old clients"] * options.release + ["tls"]
-    set_ups += ["websocket"] * options.websockets
+    set_ups = ["beside", "tls"] if options.beside else ["tls"]
+    if options.websockets:
+        set_ups.append("websocket")
     for busy in (False, True):
         recordings(busy=busy)  # now, while nobody waits
     gc.disable()  # the feeder's own pauses would be counted against the server

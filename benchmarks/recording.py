@@ -1,18 +1,18 @@
 """Duels recorded in virtual time, and a server whose dice are loaded so that they fit.
 
 A stream is valid only for its own seed and garbage holes. Run as a program, this is
-`tetris-server` in every other way.
+`tetris-server` in every other way, and names none of its modules, so it fits any install.
 """
 
+import importlib
+import random
+import runpy
 import tempfile
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 from twinwell_engine import WIDTH
 from twinwell_protocol import messages as m
-from twinwell_server.cli import command
-from twinwell_server.logic import hub
 
 SEEDS = range(1_000_003, 11_000_000, 1_000_003)
 PIECES_PER_SECOND = 2.0
@@ -24,7 +24,7 @@ class Cue(NamedTuple):
     garbage: int  # how many arrivals must have come before it may be sent
 
 
-class LoadedDice(Random):
+class LoadedDice(random.Random):
     def __init__(self, seeds=SEEDS) -> None:
         super().__init__(0)
         self._seeds = seeds
@@ -72,5 +72,6 @@ def _tap(client) -> list[Cue]:
 
 
 if __name__ == "__main__":
-    hub.SystemRandom = LoadedDice
-    command.main()
+    importlib.import_module("secrets")  # first, so that tokens keep the true dice
+    random.SystemRandom = LoadedDice
+    runpy.run_module("twinwell_server", run_name="__main__")

@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from tests.release.versions import choose, leave
+from tests.support.by_sight import choose, leave
 from tests.support.terminal import ENTER, Terminal
 
 

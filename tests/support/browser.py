@@ -18,6 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tests.support.processes import PATIENCE, wait_until
+from tests.support.watched import Watched
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 INSECURE_HOST = "twinwell.test"  # loopback, but with none of the trust that browsers give that
@@ -96,15 +97,10 @@ class Browser:
                     self.events.append(message)
 
 
-class Watched:
-    """Waiting on whatever has `text` and `errors`."""
+class WatchedTab(Watched):
+    """For a class that has `text` and `errors`."""
 
-    def wait_for(self, *texts, gone=False, seconds=START_SECONDS):
-        def holds():
-            shown = self.text
-            return all((text in shown) != gone for text in texts)
-
-        self.wait_until(holds, f"{texts}{' to go' * gone}", seconds)
+    patience = START_SECONDS
 
     def wait_until(self, condition, what="the condition", seconds=PATIENCE):
         try:
@@ -114,7 +110,7 @@ class Watched:
             raise AssertionError(f"{error}; {self.errors}; it shows:\n{self.text}") from None
 
 
-class Tab(Watched):
+class Tab(WatchedTab):
     """Driven like a `terminal.Terminal`, but with keys as `KeyboardEvent.key` names them."""
 
     def __init__(self, browser, link, *, user=None, size=(1100, 700), script="", window=True):

@@ -11,6 +11,7 @@ import threading
 import pyte
 
 from tests.support.processes import PATIENCE, command, wait_until
+from tests.support.watched import Watched
 
 if sys.platform != "win32":  # the names of keys are of use there too
     import fcntl
@@ -31,8 +32,10 @@ _KITTY_SEQUENCES = (
 )
 
 
-class Terminal:
+class Terminal(Watched):
     """With `kitty`, it answers as a terminal that reports key releases does."""
+
+    patience = PATIENCE
 
     def __init__(
         self,
@@ -95,13 +98,6 @@ class Terminal:
 
     def send(self, *keys):
         os.write(self._master, "".join(keys).encode(self._encoding))
-
-    def wait_for(self, *texts, gone=False, seconds=PATIENCE):
-        def holds():
-            shown = self.text
-            return all((text in shown) != gone for text in texts)
-
-        self.wait_until(holds, f"{texts}{' to go' * gone}", seconds)
 
     def wait_until(self, condition, what="the condition", seconds=PATIENCE):
         try:

@@ -11,7 +11,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.support.browser import START_SECONDS, Watched
+from tests.support.browser import START_SECONDS, WatchedTab
 from tests.support.processes import wait_until
 from tests.support.x11 import Display
 
@@ -33,7 +33,7 @@ _FIREFOX_PREFERENCES = {
 _PATHS = {"Navigate": "url", "ExecuteScript": "execute/sync", "PerformActions": "actions"}
 
 
-class DrivenTab(Watched):
+class DrivenTab(WatchedTab):
     """Like a `browser.Tab`. `command` takes a command's name and its parameters."""
 
     errors = ()  # the page shows any of its own

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from tests.support.machine import Machine
+from tests.support.watched import Watched
 from twinwell_client.address import Address
 from twinwell_client.browser.whereabouts import Whereabouts
 from twinwell_client.cells.keys import Report
@@ -70,8 +71,10 @@ class _Launcher:
         return lambda: None
 
 
-class WholeClient(Machine):
+class WholeClient(Machine, Watched):
     """Takes the command's arguments, and is driven like a `terminal.Terminal`."""
+
+    patience = 60
 
     page = None
 
@@ -122,13 +125,6 @@ class WholeClient(Machine):
 
     def wait(self, seconds):
         self._guarded(self.world.run, seconds)
-
-    def wait_for(self, *texts, gone=False, seconds=60):
-        def holds():
-            shown = self.text
-            return all((text in shown) != gone for text in texts)
-
-        self.wait_until(holds, f"{texts}{' to go' * gone}", seconds)
 
     def wait_until(self, condition, what="the condition", seconds=60):
         for _ in range(int(seconds / 0.05)):
