@@ -31,9 +31,9 @@ class Stack:
     def top(self) -> int:
         """How many rows high the blocks reach."""
         rows = self.rows
-        top = len(rows)
-        while top and not rows[top - 1]:
-            top -= 1
+        top = len(rows) - rows.count(0)
+        while any(rows[top:]):  # only a board that was set up can have an empty row below a block
+            top += 1
         return top
 
     def filled(self, x: int, y: int) -> bool:

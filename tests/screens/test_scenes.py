@@ -11,7 +11,7 @@ from tests.conftest import EXAMPLES
 from tests.support.monkey import Monkeys
 from tests.support.players import Player
 from tests.support.terminal import ESCAPE, LEFT, RIGHT
-from twinwell_client.cells.canvas import Block, Canvas, Style, Window, cells
+from twinwell_client.cells.canvas import Canvas, Style, Window, cells
 from twinwell_client.cells.scene import Compositor, part
 from twinwell_protocol import messages as m
 
@@ -20,16 +20,32 @@ rows = st.builds(
     cells, st.text("a 界", max_size=6), st.sampled_from([BLANK, Style("31"), Style("39", "44")])
 )
 grounds = st.sampled_from([None, None, {(" ", BLANK), (" ", Style("39", "44"))}])
-blocks = st.builds(
-    Block, st.integers(-3, 8), st.integers(-2, 4), st.lists(rows, max_size=3), grounds
-)
-parts = st.lists(blocks, max_size=2).map(lambda drawn: part(Canvas.extend, drawn))
+blocks = st.tuples(st.integers(-3, 8), st.integers(-2, 4), st.lists(rows, max_size=3), grounds)
 
 
-@given(st.lists(parts, min_size=1, max_size=6), st.data())
-def test_parts_may_come_go_move_and_overlap_in_any_order(some, data):
+def draw_blocks(canvas, some):
+    for block in some:
+        canvas.block(*block)
+
+
+def and_recoloured(some):
+    """Its twin has the same shape, as a well has from move to move."""
+    twin = [
+        (x, y, [[(text, Style("32")) for text, _ in row] for row in rows], on)
+        for x, y, rows, on in some
+    ]
+    return part(draw_blocks, some), part(draw_blocks, twin)
+
+
+twins = st.lists(blocks, max_size=2).map(and_recoloured)
+
+
+@given(st.lists(twins, min_size=1, max_size=5), st.data())
+def test_parts_may_come_go_change_and_overlap_in_any_order(some, data):
     compositor, shown = Compositor(Window(8, 4), BLANK), []
-    for scene in data.draw(st.lists(st.lists(st.sampled_from(some), max_size=5), max_size=6)):
+    in_place = st.tuples(*map(st.sampled_from, some))
+    shuffled = st.lists(st.sampled_from(sum(some, ())), max_size=5)
+    for scene in data.draw(st.lists(in_place | shuffled, min_size=2, max_size=8)):
         canvas = Canvas(8, 4)
         for draw, values in scene:
             draw(canvas, *values)

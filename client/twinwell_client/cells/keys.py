@@ -1,6 +1,7 @@
 """Keys, by names that Caps Lock, Num Lock and the keyboard layout do not change."""
 
 from enum import Enum, IntEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from .layouts import us_key
@@ -112,6 +113,7 @@ def keypad(mark: str, modifiers: str = "", text: str = "", phase: Phase = Phase.
     return Key(base, modifiers, text, phase, place)
 
 
+@lru_cache(maxsize=256)
 def label(name: str) -> str:
     """A key's name as it is shown in a guide."""
     short = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc"} | _PLACE_LABELS

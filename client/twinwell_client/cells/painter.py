@@ -1,8 +1,7 @@
 """Turning a picture into as few bytes as will bring the terminal up to date."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress, count
 from operator import is_not
@@ -22,12 +21,7 @@ _SHORT_MOVE_BYTES = 7
 _FEW_STYLES = 4  # as in a move
 
 
-@dataclass(slots=True)
-class Run:
-    y: int
-    x: int
-    text: str
-    end: int | None  # the column after it, if known
+_Run = tuple[int, int, str, int | None]  # its row, column and text, and the next column if known
 
 
 class Painter:
@@ -49,54 +43,47 @@ class Painter:
         if len(shown) != len(rows) or (rows and len(shown[0]) != width):
             shown = [[("\0", Style())] * width] * len(rows)
         # A colour costs more bytes than a cursor move, so each is set once for the whole frame.
-        runs: dict[Style, list[Run]] = {}
-        for y in _not_identical(rows, shown):
-            row, old = rows[y], shown[y]
-            self._add_runs(y, row, [x for x in _not_identical(row, old) if row[x] != old[x]], runs)
+        runs: dict[Style, list[_Run]] = {}
+        for y in compress(count(), map(is_not, rows, shown)):
+            self._add_runs(y, rows[y], shown[y], runs)
         out = []
         cursor_y, cursor_x = -1, None
-        styles = _cheap_order(self._pen, *runs) if len(runs) <= _FEW_STYLES else runs
-        for style in styles:
+        for style in _cheap_order(self._pen, *runs) if len(runs) <= _FEW_STYLES else runs:
             out.append(_pen_change(self._pen, style))
             self._pen = style
-            for run in runs[style]:
-                y, x = run.y, run.x
+            for y, x, text, end in runs[style]:
                 # At the right edge, terminals differ on where the cursor is.
                 move = None
                 if cursor_x is not None and cursor_x < width:
                     move = _short_move(y - cursor_y, x - cursor_x)
-                out.append(f"\x1b[{y + 1};{x + 1}H" if move is None else move)
-                out.append(run.text)
-                cursor_y, cursor_x = y, run.end
+                out += f"\x1b[{y + 1};{x + 1}H" if move is None else move, text
+                cursor_y, cursor_x = y, end
         frame = "".join(out)
         if self.synchronized and len(frame) > _SYNCHRONIZE_FROM:
             return f"\x1b[?2026h{frame}\x1b[?2026l"
         return frame
 
-    def _add_runs(self, y: int, row: Row, changed: list[int], runs: dict[Style, list[Run]]) -> None:
-        run, pen = Run(y, 0, "", None), None
-        for x in changed:
-            text, style = row[x]
-            end: int | None = x + 1
-            if not text:
+    def _add_runs(self, y: int, row: Row, old: Row, runs: dict[Style, list[_Run]]) -> None:
+        pen, start, so_far, end = None, 0, "", None
+        # Most cells that are equal are the same object, and C passes over those.
+        for x in compress(count(), map(is_not, row, old)):
+            text, style = cell = row[x]
+            if not text or cell == old[x]:
                 continue
+            if x != end or style != pen:
+                if pen:
+                    runs.setdefault(pen, []).append((y, start, so_far, end))
+                pen, start, so_far = style, x, ""
+            end = x + 1
             if not self.unicode:
                 text = _stand_in(text, self.encoding)
-                end = x + columns(row[x][0]) if text.isascii() else None
+                end = x + columns(cell[0]) if text.isascii() else None
             elif text not in _SAFE:
                 # However wide the terminal thinks this is: clear its cells, and start afresh after.
                 text, end = f"\x1b[{columns(text)}X{text}", None
-            if run.end == x and style == pen:
-                run.text += text
-                run.end = end
-            else:
-                run, pen = Run(y, x, text, end), style
-                runs.setdefault(style, []).append(run)
-
-
-def _not_identical(these: Sequence[object], those: Sequence[object]) -> Iterable[int]:
-    """Most that are equal are the same object, and this passes over them at C's speed."""
-    return compress(count(), map(is_not, these, those))
+            so_far += text
+        if pen:
+            runs.setdefault(pen, []).append((y, start, so_far, end))
 
 
 @lru_cache(maxsize=1024)

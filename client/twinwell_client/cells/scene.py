@@ -8,7 +8,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec
 from .canvas import Block, Canvas, Row, Style, Window, line_of
 
 P = ParamSpec("P")
-_NOTHING = Block(0, 0, ())
+_NOTHING = Block(0, 0, (), [], 0, None)
 
 
 class Part(NamedTuple):
@@ -50,29 +50,40 @@ class Compositor:
     def __init__(self, window: Window, blank: Style) -> None:
         self.window, self.blank = window, blank
         self.parts: Sequence[Part] = ()
-        self._blocks: list[list[Block]] = []  # what each part drew
+        self._drawn: list[list[Block]] = []  # by part
         self._blank_row: Row = [(" ", blank)] * window.width
         self._rows = [self._blank_row] * window.height
 
     def compose(self, scene: Scene) -> Picture:
-        before, parts, blocks = self.parts, list(scene), self._blocks
-        blocks += [[] for _ in parts[len(before) :]]
-        lines: set[int] = set()
-        for index, (old, new) in enumerate(zip_longest(before, parts)):
-            if new is not old and new != old:
-                canvas = Canvas(*self.window)
-                if new:
-                    new.draw(canvas, *new.values)
-                for pair in zip_longest(blocks[index], canvas.blocks, fillvalue=_NOTHING):
-                    lines.update(_changed_lines(*pair))
-                blocks[index] = canvas.blocks
-        self.parts, self._blocks = parts, blocks[: len(parts)]
-        if lines:
-            self._rows, everything = self._rows[:], [*chain(*blocks)]
-            for y in lines:
-                if 0 <= y < self.window.height:
-                    self._rows[y] = line_of(everything, y, self._blank_row)
+        parts = list(scene)
+        if parts != self.parts:
+            last = zip_longest(parts, self.parts[: len(parts)], self._drawn[: len(parts)])
+            drawn = [blocks if new == old else self._draw(new) for new, old, blocks in last]
+            self._rows = self._rows[:]
+            self._join(drawn)
+            self.parts, self._drawn = parts, drawn
         return Picture(self._rows, self.blank)
+
+    def _draw(self, part: Part) -> list[Block]:
+        part.draw(canvas := Canvas(*self.window), *part.values)
+        return canvas.blocks
+
+    def _join(self, drawn: list[list[Block]]) -> None:
+        rows, blocks, stale = self._rows, [*chain(*drawn)], set[int]()
+        depth = 0  # of the part's first block
+        for before, after in zip_longest(self._drawn, drawn, fillvalue=()):
+            if before is not after:
+                pairs = zip_longest(before, after, fillvalue=_NOTHING)
+                for above, (old, new) in enumerate(pairs, depth + 1):
+                    lines = [y for y in _changed_lines(old, new) if 0 <= y < len(rows)]
+                    if lines and _can_replace(old, new, blocks[above:]):
+                        for y in lines:
+                            rows[y] = line_of([new], y, rows[y])
+                    else:
+                        stale.update(lines)
+            depth += len(after)
+        for y in stale:
+            rows[y] = line_of(blocks, y, self._blank_row)
 
 
 def _changed_lines(old: Block, new: Block) -> Iterable[int]:
@@ -80,3 +91,15 @@ def _changed_lines(old: Block, new: Block) -> Iterable[int]:
     if (old.x, old.y, len(old.rows), old.only_on) == (new.x, new.y, len(new.rows), new.only_on):
         return compress(count(new.y), map(ne, old.rows, new.rows))
     return chain(range(old.y, old.y + len(old.rows)), range(new.y, new.y + len(new.rows)))
+
+
+def _can_replace(old: Block, new: Block, above: Iterable[Block]) -> bool:
+    """Whether `new` takes just the cells that `old` had, with nothing over them."""
+    if (old.x, old.y, old.widths) != (new.x, new.y, new.widths) or old.only_on or new.only_on:
+        return False
+    left, right, top, bottom = new.x, new.right, new.y, new.y + len(new.rows)
+    return not [
+        each
+        for each in above
+        if each.x < right and each.right > left and top - len(each.rows) < each.y < bottom
+    ]

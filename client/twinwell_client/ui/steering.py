@@ -2,9 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
-from twinwell_engine import Action, Attacked, Locked
+from twinwell_engine import Action, Attacked, Locked, Rules
 
 from ..controls.control import Control
 from ..drawing.effects import Effects
@@ -35,8 +35,7 @@ class Steering:
 
     def moves(self) -> list[Binding]:
         """`handling` plays these itself."""
-        hints = move_hints(self._context.shown_keys, self._game().well.rules)
-        return [Binding(*hint) for hint in hints]
+        return _moves(tuple(self._context.shown_keys.items()), self._game().well.rules)
 
     def binding(self, name: str, meaning: str, act: Act) -> Binding:
         """Of a control that is not a move, on whatever key the player has given it."""
@@ -80,3 +79,8 @@ class Steering:
         self._advised, advice = True, Notify(taps_advice(context.browser_link))
         claim = partial(claim_offer, context.profile.held_keys_offered)
         return Work(claim, lambda is_first: advice if is_first else None)
+
+
+@lru_cache(maxsize=4)  # they are asked for at every frame
+def _moves(keys: tuple[tuple[str, tuple[str, ...]], ...], rules: Rules) -> list[Binding]:
+    return [Binding(*hint) for hint in move_hints(dict(keys), rules)]

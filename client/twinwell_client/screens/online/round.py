@@ -70,12 +70,11 @@ class RoundScreen(Screen):
 
     def bindings(self) -> list[Binding]:
         if self._is_player:
-            aiming = [
-                self._steering.binding("aim", self._aim, self._next_aim),
-                self._steering.binding("target", "target", self._next_target),
+            return [
+                *self._steering.moves(),
+                *self._aiming(),
+                on("escape", "leave", self._ask_to_leave),
             ]
-            leave = on("escape", "leave", self._ask_to_leave)
-            return [*self._steering.moves(), *(aiming if self._live.targets else []), leave]
         onlooker = onlooker_bindings(self._shared, self._live)
         if self._at_own_well:
             return [on("enter", "watch", self._look_on), on("u", "", self._warm_up), *onlooker]
@@ -158,6 +157,11 @@ class RoundScreen(Screen):
 
     def lose_keys(self) -> None:
         self._steering.handling.release_all()
+
+    def _aiming(self) -> Iterator[Binding]:
+        if self._live.targets:
+            yield self._steering.binding("aim", self._aim, self._next_aim)
+            yield self._steering.binding("target", "target", self._next_target)
 
     def _ask_to_leave(self) -> Intents:
         self._leave_question = ForfeitQuestion(self._shared)
