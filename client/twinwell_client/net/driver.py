@@ -98,6 +98,7 @@ class Driver:
 
     def received(self, data: bytes) -> None:
         session, now = self._session, self._runtime.now()
+        news = session.news
         session.note_life()
         try:
             for message in filter(None, self._decoder.feed(data)):
@@ -116,7 +117,8 @@ class Driver:
             self.closed(faulty if self._step is _Step.TALKING else not_our_server(self._address))
         if session.round:
             self._alarm.set(session.round.next_due(now))
-        self._wake()
+        if session.news != news:
+            self._wake()
 
     def closed(self, error: ClientError) -> None:
         session, now = self._session, self._runtime.now()

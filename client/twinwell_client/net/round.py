@@ -135,11 +135,14 @@ class LiveRound:
                 due = min(due, self.time_of(max(change + int(delay), frame + 1)))
         return due
 
-    def receive(self, message: m.RoundNews, now: float) -> None:
+    def receive(self, message: m.RoundNews, now: float) -> bool:
+        """Whether it is news. Most updates are not: `follow` has said when it will get to them."""
         self.advance(now)
         match message:
             case m.Update():
-                self._update(message)
+                was_frozen = self.out_of_lease(now)
+                if not self._update(message) and not was_frozen:
+                    return False
             case m.Live():
                 self._go_live(message)
             case m.Incoming() if self.own and self.playing:
@@ -160,6 +163,7 @@ class LiveRound:
                 self._check_seats(*(seat for seat, _, _ in message.ratings))
                 self.saved = message
         self.advance(now)
+        return True
 
     def replay(self, result: m.Result) -> Replay:
         """The same round as the server's: our own well may have run a little past the end."""
@@ -168,19 +172,25 @@ class LiveRound:
         ]
         return Replay(self.header, streams, result.placings, int(time.time()))
 
-    def _update(self, update: m.Update) -> None:
+    def _update(self, update: m.Update) -> bool:
+        """Whether it changes a target, or tells of a well whose next change was not known."""
+        is_news = bool(update.targets)
         most = max_stream_bytes(len(self.tracks)) + FORFEIT_BYTES
         for part in update.parts:
             self._check_seats(part.seat)
             if part.offset + len(part.data) > most or part.through > MAX_ROUND_FRAMES:
                 raise ProtocolError("a stream longer than any round")
             if not (self.own and part.seat == self.seat):
-                self.tracks[part.seat].extend(part.offset, part.data, part.through)
+                track = self.tracks[part.seat]
+                was_unknown = track.next_change() is None
+                track.extend(part.offset, part.data, part.through)
+                is_news |= was_unknown and track.next_change() is not None
         self.lease = max(self.lease, update.lease)
         if update.targets:
             self._check_length(update.targets)
             self._check_seats(*update.targets)
             self.targets = update.targets
+        return is_news
 
     def _stamp(self, own: OwnStream, incoming: m.Incoming) -> None:
         self._check_seats(incoming.sender)

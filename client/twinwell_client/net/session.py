@@ -70,7 +70,7 @@ class Session:
         self.match: Match | None = None  # ours, while it is called or being played
         self.watching: int | None = None  # the match that we asked to `Watch`
         self.bans: list[m.Ban] | None = None  # the room's, once the host has asked
-        self.news = 0  # counts messages, except those that only carry wells or the time
+        self.news = 0  # counts messages, except those that change nothing to be seen yet
         self.pings: dict[int, int] = {}
         self.chat = Chat(self.send)
         self.records = Records(self.send)
@@ -203,14 +203,11 @@ class Session:
             raise ClientError(f"this room needs a newer Twinwell: {error}") from error
 
     def _receive(self, message: m.FromServer, now: float) -> None:
-        routine = isinstance(message, m.Pong) or (
-            isinstance(message, m.Update) and not message.targets
-        )
-        self.news += not routine
         if isinstance(message, m.RoundNews):
             if self.round and message.round == self.round.header.number:
-                self.round.receive(message, now)
+                self.news += self.round.receive(message, now)
             return
+        self.news += 1
         match message:
             case m.Pong():
                 self.people = message.people

@@ -64,11 +64,14 @@ class Shell:
         if isinstance(event, Key):
             event = self._keys.control_of(event, held_keys=self._terminal.held_keys)
         if isinstance(event, Control):
-            self.do(self._control(event, top), top)
-            if event.name in MOVES and top is self._top and top.is_playing:
+            is_move = event.name in MOVES and top.is_playing
+            intents = self._control(event, top)
+            if is_move:
                 # The piece first, and the rest of the screen once the terminal has had that.
                 self._display.show_first_part(top)
                 self._alarm.set(self._runtime.now() + _AFTER_MOVE_SECONDS)
+            self.do(intents, top)
+            if is_move:
                 return
         elif isinstance(event, Mouse):
             self._notices.count_as_read()
