@@ -11,12 +11,12 @@ import time
 from itertools import permutations
 from random import Random
 
+from tests.support.steps import finish
 from twinwell_client.bot.view import view_of
 from twinwell_client.training.hint import hint
 from twinwell_client.training.position import Position, drawn_rows
 from twinwell_client.training.puzzles import SIZES, make_puzzle
 from twinwell_client.training.solver import solve
-from twinwell_client.training.steps import finish
 from twinwell_engine import Rules
 from twinwell_engine.pieces import KINDS
 

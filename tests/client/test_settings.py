@@ -41,15 +41,15 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one_and_can_be_saved_again(
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Zoë", "cp1252"), ("Иван", "cp1251"), ("ゆき", "cp932")]
+    ("name", "encoding"), [("Zoë", "cp1252"), ("Иван", "cp1251"), ("ゆきソ", "cp932")]
 )
 def test_a_file_that_is_not_unicode_opens_with_a_warning_and_is_never_saved_over(
     path, name, encoding
 ):
-    path.write_bytes(data := CLEAN.replace("Zoë", name).encode(encoding))
+    path.write_bytes(data := CLEAN.replace("Zoë", name).replace("mine", name).encode(encoding))
     settings, [warning] = file.load(path)
     assert replace(settings, name="Zoë") == MEANT
-    assert (settings.name == name) == (encoding == "cp1252")
+    assert settings.name == "player"  # the default, rather than a garbled name
     assert "is not Unicode" in warning
     with pytest.raises(ClientError, match="save it as UTF-8"):
         file.save(path, settings, replace(settings, das_ms=90))

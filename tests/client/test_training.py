@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from py_fumen_py import Field, Mino, Operation, Page, Rotation, encode
 
+from tests.support.steps import finish
 from tests.support.wells import press
 from twinwell_client.bot.route import find_route
 from twinwell_client.solo.modes import PERFECT_CLEAR
@@ -15,7 +16,6 @@ from twinwell_client.training.fumen import as_fumen, parse_board
 from twinwell_client.training.position import Position, drawn_rows
 from twinwell_client.training.puzzles import SIZES, make_puzzle
 from twinwell_client.training.solver import solve
-from twinwell_client.training.steps import finish
 from twinwell_engine import PRESETS, Action, Rules, Spin
 from twinwell_engine.pieces import KINDS
 

@@ -1,6 +1,6 @@
+from tests.support.steps import finish
 from twinwell_client.training.position import Position, drawn_rows
 from twinwell_client.training.solver import solve
-from twinwell_client.training.steps import finish
 from twinwell_engine import Rules
 
 

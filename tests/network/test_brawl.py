@@ -10,7 +10,7 @@ from tests.support.rooms import play_well
 from twinwell_client.solo.modes import MODES
 from twinwell_engine import FPS, PRESETS, Action, Emptied, Ended, Ending, Garbage, Rules, Skip, Well
 from twinwell_protocol import messages as m
-from twinwell_protocol.replay import ReplayError, verify
+from twinwell_protocol.replay import ReplayError, decode_replay, verify
 from twinwell_protocol.rounds import Header, Player, knockouts_of, places_of
 
 SHORT = {**CALM, "brawl_seconds": 20}
@@ -135,11 +135,17 @@ def test_whoever_leaves_a_brawl_loses_at_once_however_far_ahead(world):
     verify(bob.round.replay(bob.round.result))
 
 
-@pytest.mark.parametrize(("seed", "seconds"), list(enumerate((6, 12, 25, 60))))
-def test_a_brawl_on_a_bad_network_is_the_same_for_everyone(tmp_path, seed, seconds):
-    counts = play_a_bad_round(tmp_path, seed, brawl_seconds=seconds)
-    # The shorter ones are there to end among the outages, before anyone gives up.
-    assert counts["knockouts"] or seconds < 60
+@pytest.mark.parametrize(("seed", "seconds"), list(enumerate((6, 12, 25))))
+def test_a_brawl_that_ends_among_the_outages_is_the_same_for_everyone(tmp_path, seed, seconds):
+    play_a_bad_round(tmp_path, seed, brawl_seconds=seconds)
+    [saved] = tmp_path.glob("replays/*.twr")
+    for placing in decode_replay(saved.read_bytes()).placings:
+        assert placing.ending is Ending.FINISHED
+        assert placing.frames >= seconds * FPS  # more, by the frames that a stall skipped
+
+
+def test_a_brawl_with_knockouts_on_a_bad_network_is_the_same_for_everyone(tmp_path):
+    assert play_a_bad_round(tmp_path, 3, brawl_seconds=60)["knockouts"]
 
 
 def test_a_brawls_clock_does_not_end_a_solo_mode():

@@ -16,7 +16,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError, encode
 from twinwell_protocol.rounds import Header, Player
 
-WELCOME = encode(m.Welcome(1, "ada", b"token", 0))
+WELCOME = encode(m.Welcome(1, "ada", b"token", 0, features=[m.EVENINGS, m.GLIMPSES, m.PLAYER_KEYS]))
 ROOM = WELCOME + encode(m.RoomView("main", m.RoomOptions(), 1, [m.MemberView(1, "ada")]))
 
 
@@ -62,6 +62,19 @@ async def test_a_refused_connection_asks_whether_the_server_runs(nursery):
     with socket.socket() as not_listening:
         not_listening.bind((LOOPBACK, 0))
         error = await Guest(not_listening.getsockname()[1]).failure()
+    assert "refused the connection; is tetris-server running" in error
+
+
+async def test_so_does_a_refusal_at_each_of_a_hosts_addresses(monkeypatch):
+    with socket.socket() as first, socket.socket() as second:
+        for each in (first, second):
+            each.bind((LOOPBACK, 0))
+
+        async def getaddrinfo(*arguments, **options):
+            return [(x.family, x.type, 0, "", x.getsockname()) for x in (first, second)]
+
+        monkeypatch.setattr(client_runtime().loop, "getaddrinfo", getaddrinfo)
+        error = await Guest(Address("twice.test")).failure()
     assert "refused the connection; is tetris-server running" in error
 
 
@@ -111,6 +124,15 @@ async def test_a_wrong_greeting_gets_no_login(nursery, tmp_path, greeting, sente
     port = await mock_server(nursery, tmp_path, greeting, heard=heard)
     assert sentence in await Guest(port).failure()
     assert heard == [encode(HELLO)]
+
+
+@pytest.mark.parametrize("lacking", [m.EVENINGS, m.GLIMPSES, m.PLAYER_KEYS])
+async def test_a_server_that_lacks_a_needed_feature_is_called_older(nursery, tmp_path, lacking):
+    features = sorted({m.EVENINGS, m.GLIMPSES, m.PLAYER_KEYS, m.BOTS, m.PAGE} - {lacking})
+    welcome = encode(m.Welcome(1, "ada", b"token", 0, features=features))
+    port = await mock_server(nursery, tmp_path, encode(HELLO), welcome)
+    error = await Guest(port).failure()
+    assert error == "that server is an older Twinwell; its host should upgrade it"
 
 
 MISBEHAVIOUR = {

@@ -212,13 +212,13 @@ def test_clients_set_their_room_up_again_on_a_restarted_server(world):
 
 def test_the_features_of_a_server_are_learnt_anew_with_every_welcome(world):
     usual = world.hub.people.features[:]
-    world.hub.people.features[:] = ["kites"]
+    world.hub.people.features.append("kites")
     client = world.client("ada")
-    assert client.session.features == ["kites"]
+    assert client.session.features == [*usual, "kites"]
     world.hub.people.features.append("yo-yos")
     client.cut(1)
     world.run(8)
-    assert client.session.features == ["kites", "yo-yos"]
+    assert client.session.features == [*usual, "kites", "yo-yos"]
     world.start_server()
     client.cut(1)
     world.run(8)

@@ -33,8 +33,6 @@ async def _ask(options: Namespace, profile: Profile, name: str) -> str:
         while True:
             await changed.wait()
             changed.clear()
-            if session.online and m.PLAYER_KEYS not in session.features:
-                raise ClientError("that server has no player keys; its host must upgrade Twinwell")
             if session.online and not asked:
                 asked = True
                 session.request(m.AskPlayerKey(trust.player_key()))

@@ -8,7 +8,6 @@ from twinwell_engine import Rules
 from twinwell_protocol import messages
 from twinwell_protocol.limits import DEFAULT_ROOM
 from twinwell_protocol.messages import AddBot, Join, PlayerKey, RoomOptions
-from twinwell_protocol.tournaments import TOURNAMENTS
 
 from ..address import Address
 from ..errors import ClientError
@@ -219,8 +218,6 @@ class Stay:
         self._driver.start()
 
     def _arrive(self) -> None:
-        if self.plan.format in TOURNAMENTS and not self.session.has_evenings:
-            self._report(Trouble("this server is too old to run a tournament"))
         self._arrived = True
         if self.plan.address:
             self._keep(partial(recent.add, self._profile.recent, self.plan.address))

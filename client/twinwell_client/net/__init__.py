@@ -2,10 +2,10 @@
 
 `session.Session` is all that the client knows: the lobby, its room and the round. It has no I/O:
 it is given messages and the time, and leaves messages in its outbox and news in its events.
-`driver.Driver` runs one over a `link`, and reconnects it. `tcp` makes links, and `tls` wraps them.
+`driver.Driver` runs one over a `link`, and reconnects it. `routes` makes links.
 
     session = Session("ada", join=Join("main"))
-    Driver(runtime, over_tls(Tcp(runtime)), session, address, trust, wake).start()
+    Driver(runtime, connector(runtime), session, address, trust, wake).start()
 
     session.request(SetReady(True))
     if session.round and session.round.own:   # a `round.LiveRound` in which we have a seat

@@ -27,6 +27,7 @@ _PING_SECONDS = 2.0
 _PING_SECONDS_IN_PLAY = 1.0
 _FIRST_PINGS = 4  # sent back to back, so that the clock is good before the first round
 _EVENTS = 100
+_NEEDED_FEATURES = {m.EVENINGS, m.GLIMPSES, m.PLAYER_KEYS}
 _RESTARTED = "The server restarted, so that round is lost and counts for nothing"
 _FORGOTTEN = "That round is gone: the link was down for too long, or the server restarted"
 
@@ -54,7 +55,7 @@ class Session:
         self.claims: list[m.OpenClaim] = []  # others', which we may judge
         self.id = 0
         self.token = b""
-        self.features: list[str] = []  # hide whatever the server does not list here
+        self.features: list[str] = []  # for those that a server may lack, such as bots
         self.online = False
         self.quitting = False
         self.trouble = ""  # why we are offline
@@ -98,10 +99,6 @@ class Session:
     @property
     def is_host(self) -> bool:
         return self.room is not None and self.room.host == self.id
-
-    @property
-    def has_evenings(self) -> bool:
-        return m.EVENINGS in self.features
 
     def seconds_to_ready(self, match: Match, now: float) -> float:
         """How long the players of a called match have left."""
@@ -272,6 +269,8 @@ class Session:
     def _welcome(self, welcome: m.Welcome, now: float) -> None:
         if self.online:
             raise ProtocolError("a second welcome")
+        if not _NEEDED_FEATURES.issubset(welcome.features):
+            raise ClientError("that server is an older Twinwell; its host should upgrade it")
         returning = self.token != b""
         if welcome.resume != self.token:
             if self.round and not self.round.result:
@@ -312,9 +311,7 @@ class Session:
             self._watch_again()
 
     def _explain_name(self, welcome: m.Welcome) -> None:
-        if self._login.player_key and m.PLAYER_KEYS not in welcome.features:
-            self.events.append(Trouble("this server has no player keys; its host must upgrade"))
-        elif self.token and welcome.name != self.name:
+        if self.token and welcome.name != self.name:
             self.events.append(Trouble(f"you are now {welcome.name}"))
         # The key may be replaced before we next log in.
         self._login = replace(self._login, player_key="")

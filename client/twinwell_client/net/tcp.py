@@ -1,7 +1,6 @@
 """Links over TCP, with a plain sentence for each way that connecting can fail."""
 
 import asyncio
-import errno
 import os
 import socket
 from collections.abc import Callable
@@ -9,28 +8,18 @@ from collections.abc import Callable
 from ..address import Address
 from ..asyncio_runtime import AsyncioRuntime
 from ..runtime import T
-from .link import BrokenLinkError, Link, LinkError, Receiver
+from .link import BrokenLinkError, LinkError, Receiver
 
 _CONNECT_SECONDS = 5.5
 _NEXT_ADDRESS_SECONDS = 0.25  # before another of the host's addresses is tried alongside
 
 
-class Tcp:
-    def __init__(self, runtime: AsyncioRuntime, seconds: float | None = None) -> None:
-        self._runtime, self._seconds = runtime, seconds or _CONNECT_SECONDS
-
-    def __call__(self, address: Address, receiver: Receiver) -> Link:
-        return _TcpLink(self._runtime, address, receiver, self._seconds)
-
-
-class _TcpLink(asyncio.Protocol):
-    def __init__(
-        self, runtime: AsyncioRuntime, address: Address, receiver: Receiver, seconds: float
-    ) -> None:
+class TcpLink(asyncio.Protocol):
+    def __init__(self, runtime: AsyncioRuntime, address: Address, receiver: Receiver) -> None:
         self._loop, self._receiver = runtime.loop, receiver
         self._transport: asyncio.Transport | None = None
         self._lost: asyncio.Future[str] = runtime.loop.create_future()
-        self._life = runtime.spawn(self._live(address, seconds))
+        self._life = runtime.spawn(self._live(address))
 
     def send(self, data: bytes) -> None:
         if self._transport and not self._transport.is_closing():
@@ -59,9 +48,9 @@ class _TcpLink(asyncio.Protocol):
         if not self._life.cancelling():
             hear(news)
 
-    async def _live(self, address: Address, seconds: float) -> None:
+    async def _live(self, address: Address) -> None:
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(_CONNECT_SECONDS):
                 await self._loop.create_connection(
                     lambda: self,
                     address.host,
@@ -79,8 +68,7 @@ def _explain(address: Address, error: OSError | UnicodeError) -> str:
         return f"{address.server} does not answer; check the host's firewall"
     if isinstance(error, socket.gaierror | UnicodeError):
         return f"cannot find the host {address.host}; check its spelling"
-    # With several addresses, asyncio joins their errors into one text.
-    refusals = (f"[Errno {errno.ECONNREFUSED}]", "[WinError 1225]")
-    if isinstance(error, ConnectionRefusedError) or any(code in str(error) for code in refusals):
+    # It has no number when each of the host's addresses failed at once, as those of localhost do.
+    if isinstance(error, ConnectionRefusedError) or not error.errno:
         return f"{address.server} refused the connection; is tetris-server running there?"
-    return f"cannot reach {address.server}: {os.strerror(error.errno) if error.errno else error}"
+    return f"cannot reach {address.server}: {os.strerror(error.errno)}"

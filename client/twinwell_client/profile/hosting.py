@@ -1,6 +1,5 @@
 """How the player last chose to host. The password is kept with the server, and only there."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,6 +14,7 @@ from twinwell_system.server_password import ServerPassword
 from ..errors import ClientError
 from . import Profile
 from .locks import set_aside
+from .text import as_text
 
 
 class Hosting(msgspec.Struct, frozen=True):
@@ -62,8 +62,7 @@ def save(profile: Profile, hosting: Hosting, password: ServerPassword | None) ->
 
 def _read(path: Path) -> _Stored:
     try:
-        data = path.read_bytes()
-        return msgspec.json.decode(data.decode(json.detect_encoding(data)), type=_Stored)
+        return msgspec.json.decode(as_text(path.read_bytes()), type=_Stored)
     except (FileNotFoundError, NotADirectoryError):
         return _Stored()
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:

@@ -7,6 +7,7 @@ from twinwell_system.files import write_whole
 
 from ..address import Address
 from .locks import locked
+from .text import as_text
 
 _KEPT = 8
 
@@ -14,7 +15,7 @@ _KEPT = 8
 def newest_first(path: Path) -> list[Address]:
     addresses = []
     with suppress(OSError):
-        for line in path.read_text("utf-8-sig", errors="replace").splitlines():
+        for line in as_text(path.read_bytes(), "replace").splitlines():
             with suppress(ValueError):
                 addresses.append(Address.parse(line))
     return addresses[:_KEPT]

@@ -1,8 +1,8 @@
 """config.toml: read however an editor saved it, and written back with its comments."""
 
-import json
+import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -14,39 +14,40 @@ from .controls import CONTROLS, PRESETS, Bindings
 from .locks import locked
 from .settings import IN_FRAMES, OPTIONS, Settings, frames
 from .settings_reading import SettingError, entries, read_settings, spelling
+from .text import as_text
 
 _DEFAULTS = Settings()
 _MAX_BYTES = 256 * 1024
 _NOT_UNICODE = (
-    "is not Unicode text, so its accents and other scripts may be misread, and it is never "
+    "is not Unicode text, so settings with accents or other scripts are ignored, and it is never "
     "changed; save it as UTF-8"
 )
-
-
-class _File(NamedTuple):
-    document: "tomlkit.TOMLDocument"  # in quotes, so that a tab need not load the parser
-    newline: str
-    is_unicode: bool
+_GARBLED_SETTING = re.compile(r"^[^#\n]*\ufffd.*", re.MULTILINE)  # a garbled comment does no harm
 
 
 def load(path: Path, defaults: Settings = _DEFAULTS) -> tuple[Settings, list[str]]:
     """The settings and any warnings. A missing file gives the defaults."""
-    file = _read(path)
-    settings, warnings = _settings(path, file.document, defaults)
-    return settings, warnings if file.is_unicode else [f"{path} {_NOT_UNICODE}", *warnings]
+    data = _read(path)
+    try:
+        return _settings(path, _parse(path, as_text(data)), defaults)
+    except UnicodeError:
+        plain = _GARBLED_SETTING.sub("", as_text(data, "replace"))
+        settings, warnings = _settings(path, _parse(path, plain), defaults)
+        return settings, [f"{path} {_NOT_UNICODE}", *warnings]
 
 
 def save(path: Path, old: Settings, new: Settings) -> None:
     """Write what changed. The file is read again first, and left alone if that fails."""
     try:
         with locked(path):
-            document, newline, is_unicode = _read(path)
-            if not is_unicode:
-                raise ClientError(f"{path} {_NOT_UNICODE}")
+            text = as_text(_read(path))
+            document, newline = _parse(path, text), "\r\n" if "\r\n" in text else "\n"
             _apply(document, _settings(path, document)[0], old, new)
             text = tomlkit.dumps(document)
             _settings(path, _parse(path, text))
             write_whole(path, text.replace("\n", newline).encode())
+    except UnicodeDecodeError as error:
+        raise ClientError(f"{path} {_NOT_UNICODE}") from error
     except OSError as error:
         raise ClientError(f"cannot save {path}: {error.strerror or error}") from error
 
@@ -72,7 +73,7 @@ def _settings(
     return settings, [f"{path}: {warning}" for warning in warnings]
 
 
-def _read(path: Path) -> _File:
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
@@ -82,11 +83,7 @@ def _read(path: Path) -> _File:
         raise ClientError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > _MAX_BYTES:
         raise ClientError(f"{path} is too large to be a settings file")
-    try:
-        text, is_unicode = data.decode(json.detect_encoding(data)), True
-    except UnicodeError:
-        text, is_unicode = data.decode("cp1252", "replace"), False  # as such files have been read
-    return _File(_parse(path, text), "\r\n" if "\r\n" in text else "\n", is_unicode)
+    return data
 
 
 def _parse(path: Path, text: str) -> tomlkit.TOMLDocument:

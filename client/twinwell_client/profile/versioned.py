@@ -1,6 +1,5 @@
 """A JSON file with a version, which several clients may change and none may lose."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -11,6 +10,7 @@ from twinwell_system.files import write_whole
 
 from ..errors import ClientError
 from .locks import locked, set_aside
+from .text import as_text
 
 _DAMAGE = (ValueError, RecursionError, msgspec.MsgspecError)
 
@@ -65,10 +65,9 @@ class VersionedFile(Generic[Content]):
 
     def _read(self) -> Content:
         try:
-            data = self._path.read_bytes()
+            text = as_text(self._path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return self._empty
-        text = data.decode(json.detect_encoding(data))
         if msgspec.json.decode(text, type=Versioned).version > self._empty.version:
             raise _NewerError
         return msgspec.json.decode(text, type=type(self._empty))

@@ -16,16 +16,13 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
-# With the functions and classes that others take from each as they are imported.
+# Each module, with the names that other modules import from it at their own start.
 _PUT_OFF = {
     "asyncio": ["get_event_loop", "InvalidStateError"],
-    "difflib": [],
-    "ipaddress": [],
-    "pyodide.webloop": [],
+    "pyodide.webloop": [],  # it would load asyncio
     "tomlkit": [],
-    "wcwidth._clip": ["clip"],
     "wcwidth.linebreak": ["LineBreak", "iter_line_breaks"],
-    "wcwidth.textwrap": ["SequenceTextWrapper", "wrap"],
+    "wcwidth.textwrap": ["SequenceTextWrapper", "wrap"],  # it would load linebreak
     "zipfile": ["ZipFile"],
 }
 
