@@ -33,8 +33,6 @@ class Block(NamedTuple):
     x: int
     y: int
     rows: Sequence[Row]
-    widths: list[int]  # of the rows
-    right: int  # the column after the longest
     only_on: set[Cell] | None  # a row is left out if it would cover any other cell
 
 
@@ -55,8 +53,7 @@ class Canvas:
         self.blocks: list[Block] = []
 
     def block(self, x: int, y: int, rows: Sequence[Row], only_on: set[Cell] | None = None) -> None:
-        widths = [*map(len, rows)]
-        self.blocks.append(Block(x, y, rows, widths, x + max(widths or [0]), only_on))
+        self.blocks.append(Block(x, y, rows, only_on))
 
     def extend(self, blocks: Iterable[Block]) -> None:
         self.blocks += blocks
@@ -80,7 +77,7 @@ class Canvas:
 def line_of(blocks: Iterable[Block], y: int, ground: Row) -> Row:
     """Each block over those before it."""
     line, width = ground[:], len(ground)
-    for x, top, rows, _, _, only_on in blocks:
+    for x, top, rows, only_on in blocks:
         if not (0 <= y - top < len(rows) and (row := rows[y - top])):
             continue
         end = x + len(row)

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec
 from .canvas import Block, Canvas, Row, Style, Window, line_of
 
 P = ParamSpec("P")
-_NOTHING = Block(0, 0, (), [], 0, None)
+_NOTHING = Block(0, 0, (), None)
 
 
 class Part(NamedTuple):
@@ -51,55 +51,64 @@ class Compositor:
         self.window, self.blank = window, blank
         self.parts: Sequence[Part] = ()
         self._drawn: list[list[Block]] = []  # by part
+        self._uncovered: dict[int, bool] = {}  # by part, until a block moves or changes its shape
         self._blank_row: Row = [(" ", blank)] * window.width
         self._rows = [self._blank_row] * window.height
 
     def compose(self, scene: Scene) -> Picture:
-        parts = list(scene)
-        if parts != self.parts:
-            last = zip_longest(parts, self.parts[: len(parts)], self._drawn[: len(parts)])
-            drawn = [blocks if new == old else self._draw(new) for new, old, blocks in last]
-            self._rows = self._rows[:]
-            self._join(drawn)
-            self.parts, self._drawn = parts, drawn
+        before, self.parts, drawn = self.parts, list(scene), self._drawn
+        stale: set[int] = set()
+        self._rows = self._rows[:]
+        drawn += [[]] * (len(self.parts) - len(before))
+        for index, (old, new) in enumerate(zip_longest(before, self.parts)):
+            if old != new:
+                canvas = Canvas(*self.window)
+                if new:
+                    new.draw(canvas, *new.values)
+                stale.update(self._replace(index, canvas.blocks))
+        del drawn[len(self.parts) :]
+        for y in stale:
+            self._rows[y] = line_of(chain(*drawn), y, self._blank_row)
         return Picture(self._rows, self.blank)
 
-    def _draw(self, part: Part) -> list[Block]:
-        part.draw(canvas := Canvas(*self.window), *part.values)
-        return canvas.blocks
-
-    def _join(self, drawn: list[list[Block]]) -> None:
-        rows, blocks, stale = self._rows, [*chain(*drawn)], set[int]()
-        depth = 0  # of the part's first block
-        for before, after in zip_longest(self._drawn, drawn, fillvalue=()):
-            if before is not after:
-                pairs = zip_longest(before, after, fillvalue=_NOTHING)
-                for above, (old, new) in enumerate(pairs, depth + 1):
-                    lines = [y for y in _changed_lines(old, new) if 0 <= y < len(rows)]
-                    if lines and _can_replace(old, new, blocks[above:]):
-                        for y in lines:
-                            rows[y] = line_of([new], y, rows[y])
-                    else:
-                        stale.update(lines)
-            depth += len(after)
-        for y in stale:
-            rows[y] = line_of(blocks, y, self._blank_row)
+    def _replace(self, index: int, blocks: list[Block]) -> Iterable[int]:
+        """Returns the lines that must be joined anew."""
+        before, self._drawn[index], rows = self._drawn[index], blocks, self._rows
+        lines = [
+            y
+            for old, new in zip_longest(before, blocks, fillvalue=_NOTHING)
+            for y in _changed_lines(old, new)
+            if 0 <= y < len(rows)
+        ]
+        if _shape(before) != _shape(blocks):
+            self._uncovered.clear()
+            return lines
+        if index not in self._uncovered:
+            above = [*chain(*self._drawn[index + 1 :])]
+            self._uncovered[index] = all(_is_uncovered(each, above) for each in blocks)
+        if not self._uncovered[index]:
+            return lines
+        for y in lines:  # as after a move: it takes just the cells that it had
+            rows[y] = line_of(blocks, y, rows[y])
+        return ()
 
 
 def _changed_lines(old: Block, new: Block) -> Iterable[int]:
-    """Going by rows is what keeps a move cheap: it changes a few of a well's."""
     if (old.x, old.y, len(old.rows), old.only_on) == (new.x, new.y, len(new.rows), new.only_on):
         return compress(count(new.y), map(ne, old.rows, new.rows))
     return chain(range(old.y, old.y + len(old.rows)), range(new.y, new.y + len(new.rows)))
 
 
-def _can_replace(old: Block, new: Block, above: Iterable[Block]) -> bool:
-    """Whether `new` takes just the cells that `old` had, with nothing over them."""
-    if (old.x, old.y, old.widths) != (new.x, new.y, new.widths) or old.only_on or new.only_on:
-        return False
-    left, right, top, bottom = new.x, new.right, new.y, new.y + len(new.rows)
-    return not [
-        each
-        for each in above
-        if each.x < right and each.right > left and top - len(each.rows) < each.y < bottom
-    ]
+def _shape(blocks: list[Block]) -> object:
+    return [(x, y, only_on, *map(len, rows)) for x, y, rows, only_on in blocks]
+
+
+def _is_uncovered(block: Block, above: list[Block]) -> bool:
+    """One that depends on what is under it never counts as such."""
+    left, top, own, only_on = block
+    right, bottom = left + max(map(len, own), default=0), top + len(own)
+    return not only_on and not any(
+        x < right and top - len(rows) < y < bottom and x + max(map(len, rows)) > left
+        for x, y, rows, _ in above
+        if rows
+    )

@@ -1,5 +1,7 @@
 """Keys as controls, by the player's bindings."""
 
+from functools import lru_cache
+
 from ..cells.keys import MODIFIERS, Key, Phase
 from ..cells.layouts import SPELLINGS
 from ..profile.controls import Bindings
@@ -15,8 +17,9 @@ class KeyTable:
         self._controls = {SPELLINGS[key]: own[key] for key in own if key in SPELLINGS} | own
         # A modifier that is a control of its own does not change the keys pressed along with it.
         self.bound_modifiers = {key.rpartition("_")[2] for key in own} & set(MODIFIERS)
+        self.control_of = lru_cache(maxsize=256)(self._control_of)  # a player presses the same few
 
-    def control_of(self, key: Key, *, held_keys: bool) -> Control:
+    def _control_of(self, key: Key, *, held_keys: bool) -> Control:
         holdable = not key.tapped if key.phase is Phase.RELEASE else held_keys
         name, source = self._name_of(key) or "", key.place or key.base
         return Control(name, _in_menus(key), key.phase, source, holdable, key)
