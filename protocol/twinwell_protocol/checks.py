@@ -17,7 +17,9 @@ def player_name(text: str) -> str:
 
 
 def room_name(text: str) -> str:
-    return _name(text, "a room's name", MAX_ROOM_NAME_COLUMNS, "/ ")  # no address ends in those
+    return _name(
+        text, "a room's name", MAX_ROOM_NAME_COLUMNS, "/ "
+    )  # a link would lose those at its end
 
 
 def options_name(text: str) -> str:

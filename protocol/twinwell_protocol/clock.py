@@ -12,7 +12,7 @@ class RoundClock(NamedTuple):
     starts_at: float
 
     def frame_at(self, now: float) -> int:
-        # The nudge keeps `time_of` a frame from landing, by rounding, in the frame before.
+        # The small addition keeps rounding from putting `time_of(frame)` in the frame before.
         return self.frame + max(0, int((now - self.starts_at) * FPS + 1e-6))
 
     def time_of(self, frame: int) -> float:

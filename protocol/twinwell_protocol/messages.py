@@ -30,7 +30,7 @@ Sentence = Annotated[str, Meta(max_length=2000)]
 
 APP = "twinwell"
 PLAYER_KEYS = "player_keys"  # a feature
-GLIMPSES = "glimpses"  # likewise
+GLIMPSES = "glimpses"  # a feature
 PAGE = "page"  # a feature: its address also opens in a browser
 AIMS = ("even", "random", "payback", "weakest", "manual")
 # In `Welcome.features`: tournaments, lasting rooms, bans, mutes and saved options. A server without
@@ -315,7 +315,7 @@ class AskGlimpse(Message, frozen=True):
 
 
 class AskPlayerKey(Message, frozen=True):
-    """Makes one if there is none. The server keeps only its hash, so it can but confirm `known`."""
+    """Makes a key if there is none. The server keeps only a hash, so it only confirms `known`."""
 
     known: Sentence = ""
     replace: bool = False  # and sign every other device out

@@ -7,8 +7,6 @@ Each step takes about 5 ms.
 import hmac
 from typing import NamedTuple
 
-from spake2 import SPAKE2_A, SPAKE2_B
-
 
 class Confirmations(NamedTuple):
     client: bytes
@@ -17,6 +15,8 @@ class Confirmations(NamedTuple):
 
 class Exchange:
     def __init__(self, secret: bytes, fingerprint: str, *, as_server: bool) -> None:
+        from spake2 import SPAKE2_A, SPAKE2_B  # slow to load, and most runs need no proof
+
         side = SPAKE2_B if as_server else SPAKE2_A
         self._spake = side(secret, idA=b"twinwell", idB=fingerprint.encode())
         self.opening: bytes = self._spake.start()

@@ -11,15 +11,22 @@ def ranked(tournament: Tournament) -> list[Entrant]:
     return sorted(tournament.entrants, key=lambda entrant: entrant.place)
 
 
+def places_text(room: str, format: str, finished: bool, rows: list[tuple[int, str, str]]) -> str:
+    """Each row is a place, a name and their figures."""
+    state = "final standings" if finished else "standings so far"
+    lines = [f"{tidy(room)}: {tidy(format)}, {state}"]
+    width = max((columns(tidy(name)) for _, name, _ in rows), default=0)
+    for place, name, figures in rows:
+        lines.append(f"{place:2}. {tidy(name)}{' ' * (width - columns(tidy(name)))}  {figures}")
+    return "\n".join(lines)
+
+
 def standings_text(tournament: Tournament) -> str:
-    state = "final standings" if tournament.finished else "standings so far"
-    lines = [f"{tidy(tournament.room)}: {tidy(tournament.format)}, {state}"]
-    width = max((columns(tidy(entrant.name)) for entrant in tournament.entrants), default=0)
-    for entrant in ranked(tournament):
-        name = tidy(entrant.name)
-        padding = " " * (width - columns(name))
-        figures = [_record(entrant, tournament.format), *_notes(entrant)]
-        lines.append(f"{entrant.place:2}. {name}{padding}  {', '.join(figures)}")
+    rows = [
+        (each.place, each.name, ", ".join([_record(each, tournament.format), *_notes(each)]))
+        for each in ranked(tournament)
+    ]
+    lines = [places_text(tournament.room, tournament.format, tournament.finished, rows)]
     for award in tournament.awards:
         name = tournament.entrants[award.entrant].name
         lines.append(tidy(f"{award.title}: {name}, {award.feat}"))

@@ -44,17 +44,17 @@ def clean(text: str) -> str:
     visible = "".join(map(_visible, _ESCAPE_SEQUENCE.sub("", text)))
     composed = _STRAY.sub("", normalize("NFC", _limit_marks(visible, _MAX_UNCOMPOSED_MARKS)))
     cleaned = _limit_marks(_PILE_OF_ACCENTS.sub(r"\1", composed), _MAX_MARKS)
-    return text if cleaned == text else clean(cleaned)  # what went may have kept a pair apart
+    return text if cleaned == text else clean(cleaned)  # a removal can join what composes
 
 
 def typable(text: str) -> str:
-    """Without what steers a terminal, and otherwise as it is: a mark may come before its time."""
+    """Without what steers a terminal. Unlike `clean`, it keeps marks that have no letter yet."""
     kept = (" " if c.isspace() else c for c in _ESCAPE_SEQUENCE.sub("", text))
     return "".join(c for c in kept if category(c) not in ("Cc", "Cs"))
 
 
 def without_direction_marks(text: str) -> str:
-    """Chat programs put them, unseen, round what is copied from among right-to-left text."""
+    """Drop the direction marks that chat programs put round text copied from right-to-left."""
     return _DIRECTION_MARKS.sub("", text)
 
 

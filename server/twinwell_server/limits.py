@@ -7,7 +7,7 @@ STALL_SECONDS = 0.75  # a gap between ticks that uses up most of a lease
 
 # A busy server trades a little of rivals' freshness for much less work.
 BUSY_CONNECTIONS = 200
-BUSY_BATCH_FRAMES = 10  # leases ride on relays, and must come before they are stale
+BUSY_BATCH_FRAMES = 10  # leases go out with relays, so these cannot be much rarer
 BUSY_POLL_SECONDS = 0.004
 
 # Defaults of flags.
@@ -29,7 +29,7 @@ MAX_WAITING_REQUESTS = 100  # of one client, behind such a job
 
 # Rates, as (a second, in a burst).
 MESSAGE_RATE = (100.0, 600)  # a player sends about 12; a frame or record is at least one
-BYTE_RATE = (16.0 * 1024, 256 * 1024)  # and under 1 KB
+BYTE_RATE = (16.0 * 1024, 256 * 1024)  # a player sends under 1 KB
 REQUEST_RATE = (10.0, 60)  # everything but batches, pings and chunks of replays
 CHUNK_RATE = (10.0, 600)  # the burst covers the largest replay
 INPUT_RATE = (256.0, 8 * 1024)  # bytes of one stream that the engine runs; more wait their turn
@@ -66,7 +66,7 @@ SMALL_ROOM = 8  # larger rooms hear of changes together, not one by one
 VIEWS_PER_SECOND = 400  # to all the people of a larger room
 MATCHES_SHOWN_PER_SECOND = 4000  # so the largest tournament is worked out twice a second
 MAX_BANS = 200
-MAX_ABSENT = 200  # standings kept for those who have left
+MAX_ABSENT = 200  # members kept after they have left
 SHOWN_ABSENT = 10
 RESULT_HOLD_SECONDS = 0.5
 NEWS_HOLD_SECONDS = 2.0  # a lock or a ban waits this long for the disk before it is shown
@@ -75,13 +75,13 @@ INTERMISSION_SECONDS = 1.5  # so that nobody misses a result
 LOBBY_SECONDS = 0.5
 PINGS_SECONDS = 2.0
 
-# Rooms that last. The times are for those where nobody has played, locked or banned.
+# Empty rooms. The times apply only where nobody has played, locked or banned.
 MAX_EMPTY_ROOMS = 500
 EMPTY_ROOM_SECONDS = 14 * 24 * 3600.0  # past the next weekly evening, and the one after
 EMPTY_DEFAULT_ROOM_SECONDS = 1800.0
 ROOM_HEARTBEAT_SECONDS = 300.0  # a room in use is written at least this often
 REGATHER_SECONDS = 5.0  # after a restart; clients try again every second
-RETURN_SECONDS = 90.0  # and give up before this
+RETURN_SECONDS = 90.0  # clients have given up reconnecting by then
 
 # Rounds.
 COUNTDOWN_SECONDS = 3.0
@@ -111,5 +111,5 @@ MAX_PLAYER_KEYS = 20_000
 MAX_DEVICES = 200  # of one player: each browser, and each name of a tunnel, is a device
 MAX_CLAIMS = 1000
 CLAIMS_PER_NAME = 3  # that are waiting
-CLAIM_SECONDS = 7 * 24 * 3600  # and so long a refusal stands
+CLAIM_SECONDS = 7 * 24 * 3600  # a refusal stands as long
 REPLAY_CHUNK_BYTES = 16 * 1024  # half a second at 256 kbit/s, so that pongs get through

@@ -61,7 +61,7 @@ def administer(folder: Path, command: str, options: Namespace) -> None:
 
 
 def _send(folder: Path, command: OperatorCommand, done: str) -> None:
-    """To the server, whose rooms and players it changes. If none is running, we stand in for it."""
+    """To the running server. If there is none, run it here on the stored rooms and players."""
     with opened(folder, to_write=True) as store:
         try:
             with owning(folder, wait_seconds=0):

@@ -6,7 +6,6 @@ import math
 import shlex
 import sys
 from argparse import Namespace
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -18,6 +17,7 @@ from twinwell_system.files import write_whole
 from ..errors import StartupError
 from ..reach.addresses import host_and_port, in_container
 from ..reach.invitation import Card, Invitation
+from .logs import write_lines
 from .password import replace_password, stored_password, uses_stored_password
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Announcer:
         if not self._options.json_ready:
             listening = f"listening on {host_and_port(invitation.host, invitation.port)}"
             lines = [listening, *lines, f"fingerprint: {invitation.fingerprint}"]
-        _write(lines)
+        write_lines(sys.stdout, *lines)
 
     async def follow(self) -> None:
         """Writes on a thread, as nobody may be reading."""
@@ -58,7 +58,9 @@ class Announcer:
             await trio.to_thread.run_sync(self._keep, kept)
             news, self._said = [line for line in lines if line not in self._said], lines
             if news:
-                await trio.to_thread.run_sync(_write, news, abandon_on_cancel=True)
+                await trio.to_thread.run_sync(
+                    write_lines, sys.stdout, *news, abandon_on_cancel=True
+                )
             with trio.move_on_after(math.inf if self._kept == kept else _RETRY_SECONDS):
                 await changed.wait()
 
@@ -130,9 +132,3 @@ def _read(folder: Path) -> _Kept:
         raise StartupError(f"cannot read {path}: {error.strerror}") from error
     except msgspec.MsgspecError as error:
         raise StartupError(f"{path} is damaged; the server's next start mends it") from error
-
-
-def _write(lines: list[str]) -> None:
-    # Unbuffered, so that a stuck write holds no lock that the interpreter needs to exit.
-    with suppress(OSError), open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as stdout:
-        stdout.write("".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))

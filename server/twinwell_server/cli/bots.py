@@ -6,7 +6,6 @@ import sys
 from contextlib import suppress
 
 import msgspec
-import psutil
 import trio
 
 from twinwell_protocol.bot_order import BotOrder
@@ -20,7 +19,16 @@ log = logging.getLogger(__name__)
 
 _EXIT_SECONDS = 3.0
 _KEPT_BYTES = 2000
-_LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 5
+
+
+def _lower_priority(pid: int) -> None:
+    """So that a bot's thinking never delays a round."""
+    import psutil  # slow to load, and most servers start no bot
+
+    with suppress(psutil.Error):
+        psutil.Process(pid).nice(
+            psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 5
+        )
 
 
 class _Child:
@@ -34,14 +42,14 @@ class _Child:
 
     async def run(self) -> None:
         try:
-            self.failure = await self._attend()
+            self.failure = await self._run_process()
         except (OSError, trio.BrokenResourceError) as error:
             self.failure = f"cannot start it: {error}"
         if self.failure:
             log.warning("a bot stopped: %s", self.failure)
         self.ended = True
 
-    async def _attend(self) -> str:
+    async def _run_process(self) -> str:
         process = await trio.lowlevel.open_process(
             [sys.executable, "-P", "-m", "twinwell_client.cli.room_bot"],
             stdin=subprocess.PIPE,
@@ -52,8 +60,7 @@ class _Child:
         assert process.stdin
         assert process.stderr
         try:
-            with suppress(psutil.Error):
-                psutil.Process(process.pid).nice(_LOW_PRIORITY)  # rounds come before thinking
+            await trio.to_thread.run_sync(_lower_priority, process.pid)
             said = b""
             with self._wanted:
                 await process.stdin.send_all(msgspec.json.encode(self._order) + b"\n")
@@ -78,12 +85,12 @@ class BotProcesses:
         self.most = most
         self._server = {"host": own_address(host), "port": port}
         self._fingerprint, self._lock = fingerprint, lock
-        self._orders, self._waiting = trio.open_memory_channel[_Child](most)
+        self._new, self._waiting = trio.open_memory_channel[_Child](most)
 
     def start(self, order: BotOrder) -> _Child:
         secrets = {"fingerprint": self._fingerprint, "password": self._lock.password}
         child = _Child(msgspec.structs.replace(order, **self._server, **secrets))
-        self._orders.send_nowait(child)
+        self._new.send_nowait(child)
         return child
 
     async def run(self) -> None:

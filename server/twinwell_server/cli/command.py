@@ -184,9 +184,9 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
 
 
 def _unheeded(options: argparse.Namespace, typed: list[str]) -> str:
-    """Why one of these flags would do nothing, if one would. A variable may be for other runs."""
+    """Why a typed flag would do nothing, if one would. Variables may be meant for other runs."""
     if command := options.command:
-        # Beside its folder, a server's address only names the same server again.
+        # With --data-dir, allow --host and --port too: they only name the same server again.
         heeded = {command, *_COMMANDS[command], "data_dir"}
         heeded |= {"host", "port"} if "data_dir" in typed else set()
         spare = next((name for name in typed if name not in heeded), None)

@@ -1,4 +1,4 @@
-"""One server owns a data folder. Two would each write their own idea of a room over the other's."""
+"""A lock on the data folder, since two servers would overwrite each other's rooms."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress

@@ -6,9 +6,16 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TextIO
 
 _MAX_WAITING_LINES = 10_000
 _FLUSH_SECONDS = 1
+
+
+def write_lines(stream: TextIO, *lines: str) -> None:
+    # Unbuffered, so that a stuck write holds no lock that the interpreter needs to exit.
+    with suppress(OSError), open(stream.fileno(), "wb", buffering=0, closefd=False) as raw:
+        raw.write("".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
 
 
 class _Handler(logging.Handler):
@@ -24,11 +31,8 @@ class _Handler(logging.Handler):
             self.lines.put_nowait(line)
 
     def write_all(self) -> None:
-        # Unbuffered, so that a stuck write holds no lock that the interpreter needs to exit.
-        with open(sys.stderr.fileno(), "wb", buffering=0, closefd=False) as stderr:
-            while (line := self.lines.get()) is not None:
-                with suppress(OSError):
-                    stderr.write(f"{line}\n".encode(errors="backslashreplace"))
+        while (line := self.lines.get()) is not None:
+            write_lines(sys.stderr, line)
 
 
 @contextmanager

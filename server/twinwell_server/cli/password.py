@@ -68,7 +68,7 @@ async def follow_password(options: Namespace, invitation: Invitation) -> None:
 
 
 def _why_blind(options: Namespace, host: str) -> str:
-    """Why outsiders may seem to come from inside, if they may."""
+    """Why the server cannot tell outsiders from insiders by their address, or else empty."""
     flags = {
         "--share": options.share,
         "--tunnel": options.tunnel,

@@ -33,7 +33,7 @@ from .ways_in import Task, open_ways_in
 log = logging.getLogger(__name__)
 
 _OTHER_FILES = 100
-_FOLDER_SECONDS = 1.0  # a command may have it for a moment
+_FOLDER_SECONDS = 1.0  # one of the operator's commands may hold the folder's lock briefly
 _SHUTDOWN_SECONDS = 5.0
 _SHUTTING_DOWN = Goodbye("shutdown", "the server is shutting down")
 _HOST_LEFT = Goodbye("host_left", "the host quit, and their server closed with them")
@@ -90,7 +90,7 @@ def serve(options: Namespace) -> None:
             extra_lines.append(f"metrics: {url}")
         announcer = Announcer(invitation, extra_lines, options, hub.operators_key)
         gc.freeze()
-        sys.setswitchinterval(0.0001)  # a relay lets go of the interpreter many times over
+        sys.setswitchinterval(0.0001)  # so the loop gets the GIL back quickly after each send
         trio.run(_run, hub, listener, history, sockets, announcer, tasks, options.exit_with_stdin)
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from twinwell_protocol import messages as m
-from twinwell_protocol.standings import ranked, standings_text
-from twinwell_protocol.text import columns, tidy
+from twinwell_protocol.standings import places_text, ranked, standings_text
+from twinwell_protocol.text import tidy
 
 from ..errors import StartupError
 from ..logic.formats import tournament_of
@@ -70,12 +70,8 @@ def _of_tally(room: StoredRoom) -> dict[str, Any]:
 
 
 def _tally_text(report: dict[str, Any]) -> str:
-    state = "final standings" if report["finished"] else "standings so far"
-    lines = [tidy(f"{report['room']}: {report['format']}, {state}")]
-    width = max((columns(tidy(row["name"])) for row in report["standings"]), default=0)
-    for row in report["standings"]:
-        name = tidy(row["name"])
-        lines.append(f"{row['place']:2}. {name}{' ' * (width - columns(name))}  wins {row['wins']}")
+    rows = [(row["place"], row["name"], f"wins {row['wins']}") for row in report["standings"]]
+    lines = [places_text(report["room"], report["format"], report["finished"], rows)]
     if (last := report["last_match"]) and not report["finished"]:
         lines.append(tidy("Last match: " + ", ".join(f"{x['name']} {x['wins']}" for x in last)))
     return "\n".join(lines)

@@ -69,7 +69,7 @@ def open_database(path: Path, migrations: Sequence[Sequence[Step]] = MIGRATIONS)
         if version < len(migrations):
             _migrate(database, path, migrations)
         database.execute("PRAGMA synchronous = EXTRA")
-        with suppress(sqlite3.OperationalError):  # what cannot be written can still be read
+        with suppress(sqlite3.OperationalError):  # a read-only database still opens
             if 0 < version < len(migrations):
                 database.execute("VACUUM")  # or free pages would keep what was migrated away
                 database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -84,7 +84,7 @@ def open_database(path: Path, migrations: Sequence[Sequence[Step]] = MIGRATIONS)
 
 def read_database(path: Path) -> Database:
     """Writes nothing to the disk. One of an older schema is upgraded in memory."""
-    # With no log beside it no server has it open, and SQLite would otherwise make one.
+    # With no log file, no server has it open, and `immutable` keeps SQLite from making one.
     in_use = any(path.with_name(path.name + end).exists() for end in ("-wal", "-journal"))
     database = _connect(f"{path.resolve().as_uri()}?{'mode=ro' if in_use else 'immutable=1'}")
     with ExitStack() as stack:

@@ -17,8 +17,8 @@ log = logging.getLogger(__name__)
 class Job:
     work: Callable[[Store], Any]
     done: Callable[[Any], None]
-    failed: Callable[[str], None]  # told why, once. A save is still done later.
-    may_overtake: bool = False  # a save that has failed, which may be for want of its own file
+    failed: Callable[[str], None]  # called at most once, with why. A save is still tried again.
+    may_overtake: bool = False  # may go ahead of a save that keeps failing
     told: bool = False
 
     def tell(self, why: str) -> None:
@@ -29,7 +29,7 @@ class Job:
 
 class Failure(NamedTuple):
     why: str
-    passing: bool = True  # whether it is the disk's, so that trying again can help
+    passing: bool = True  # the disk's fault and not ours, so trying again can help
 
 
 class DiskQueue:
@@ -57,7 +57,7 @@ class DiskQueue:
         self._retry_at = -math.inf
 
     def next(self, now: float) -> Job | None:
-        """It stays queued until `finish`. A new save is tried at once, to tell its owner."""
+        """It stays queued until `finish`. A new save is tried at once, so a failure is told."""
         if self.saves and (now >= self._retry_at or not self.saves[-1].told):
             return self.saves[0]
         return self.questions[0] if self.questions else None

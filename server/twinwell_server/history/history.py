@@ -23,7 +23,7 @@ from ..logic.stored import Identity, OperatorCommand, StoredRoom
 from .database import FILE_NAME, size_of
 from .disk_queue import DiskQueue, Failure, Job
 from .replay_files import FOLDER_NAME
-from .rounds import STRANGER
+from .rounds import STRANGER, record_names
 from .store import Store
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class History:
         self._store: Store | None = None
         self._owners_are_stale = False
         self._save_numbers = itertools.count(1)
-        self._last_written: dict[str, int] = {}  # the number of that save, by room
+        self._last_written: dict[str, int] = {}  # by room: the number of its last save
         try:
             self.is_new = _check_for_loss(folder)
             self._store = store = Store(folder, replay_cap_bytes)
@@ -63,7 +63,7 @@ class History:
             self.records = Records(
                 players.owners(), players.names(), store.ladder.ratings(), store.bans.marks()
             )
-            self._last_command = max(store.commands.waiting(), default=0)  # nobody waits for those
+            self._last_command = max(store.commands.waiting(), default=0)  # left by an earlier run
             self.key_rings = players.key_rings()
             self.claims = [(claim, max(0, now - at)) for claim, at in players.claims()]
             self._rooms = [(room, max(0, now - at)) for room, at in store.rooms.read()]
@@ -98,7 +98,7 @@ class History:
             raise RefusalError("history", _SWAMPED)
 
     def keep_room(self, room: StoredRoom, written: Written) -> None:
-        """It may overtake a round, so that a replay that cannot be written holds back no ban."""
+        """It may overtake a round, so that an unwritable replay does not delay saving a ban."""
         number = next(self._save_numbers)
 
         def work(store: Store) -> None:
@@ -136,10 +136,8 @@ class History:
         reply: Reply,
         fair: bool = True,
         filing: Filing | None = None,
-        names: Sequence[str] = (),
     ) -> None:
-        """`names` are of the records that it counts for, where the replay's are not."""
-        number, names = replay.header.number, names or [p.name for p in replay.header.players]
+        number, names = replay.header.number, record_names(replay, filing)
         self.rounds += 1
         if len(self.queue.saves) >= MAX_WAITING_SAVES:
             log.error("round %d is lost: %s", number, _SWAMPED)
@@ -151,9 +149,7 @@ class History:
 
         def work(store: Store) -> m.Message:
             last = self._last_written.get(name_key(filing.room.name), 0) if filing else 0
-            saved = store.rounds.record(
-                replay, owners, fair, filing, names, overtaken=last > queued_as
-            )
+            saved = store.rounds.record(replay, owners, fair, filing, overtaken=last > queued_as)
             for seat, _, rating in saved.ratings:
                 self.records.ratings[name_key(names[seat])] = rating
             return saved
@@ -197,7 +193,7 @@ class History:
             if isinstance(error, _OUR_MISTAKES) or not isinstance(error, _DISK_TROUBLE):
                 log.exception("internal error in the history")
                 return Failure("the server had an internal error", passing=False)
-            self.close()  # a database that was opened read-only would stay so
+            self.close()  # to open it afresh: SQLite stays read-only once it has opened so
             if isinstance(error, StartupError) and not job.told:
                 log.error("%s", error)
             return Failure(f"the server cannot use its disk ({_cause(error)})")
@@ -220,7 +216,7 @@ class History:
     def learn(self, changes: Changes) -> dict[int, OperatorCommand]:
         """Returns the new commands. Run each, and then call `report_command`."""
         self.records.banned = changes.banned
-        self._owners_are_stale = bool(self.queue.saves)  # which may hold names that it lacks
+        self._owners_are_stale = bool(self.queue.saves)  # those may add names that the disk lacks
         if not self._owners_are_stale:
             self.records.owners = changes.owners
         commands = {n: each for n, each in changes.commands.items() if n > self._last_command}
@@ -261,7 +257,7 @@ def _check_for_loss(folder: Path) -> bool:
 
 
 def _cause(error: Exception) -> str:
-    """With no path in it, since players are told."""
+    """It names no path, since players are shown it."""
     if isinstance(error, StartupError):
         return "see its log"
     return (error.strerror if isinstance(error, OSError) else None) or str(error)

@@ -13,7 +13,7 @@ from twinwell_protocol.text import name_key
 
 from .. import limits
 from .database import Subject
-from .ratings import Seating, Skill, skills_after, trend_after
+from .ratings import Skill, skills_after, trend_after
 
 _BEST_FRAMES = 20 * FPS  # a rate over a shorter round is luck
 
@@ -76,9 +76,9 @@ class Ladder(Subject):
         query = "SELECT mu, sigma, trend FROM players WHERE id = ?"
         rows = [self._db.execute(query, [player]).fetchone() for player in ids]
         before = [Skill(mu, sigma) for mu, sigma, _ in rows]
-        players = zip(replay.header.players, replay.placings, strict=True)
-        seatings, changes = [Seating(player.team, p.place) for player, p in players], []
-        for seat, after in enumerate(skills_after(seatings, before)):
+        teams, changes = [player.team for player in replay.header.players], []
+        places = [placing.place for placing in replay.placings]
+        for seat, after in enumerate(skills_after(teams, places, before)):
             trend = trend_after(json.loads(rows[seat][2]), before[seat], after)
             self._db.execute(
                 "UPDATE players SET mu = ?, sigma = ?, trend = ? WHERE id = ?",

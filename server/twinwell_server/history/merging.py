@@ -6,7 +6,7 @@ import sqlite3
 from twinwell_protocol.text import name_key
 
 from ..logic.ports import Merge
-from .ratings import Seating, Skill, skills_after, trend_after
+from .ratings import Skill, skills_after, trend_after
 
 
 def merge_players(database: sqlite3.Connection, merge: Merge) -> None:
@@ -56,7 +56,7 @@ def _leave_out_their_meetings(database: sqlite3.Connection, ids: dict[str, int])
 
 
 def _rate_again(database: sqlite3.Connection, ids: dict[str, int]) -> None:
-    """For the record that stays, against its rivals' skills of today. Theirs do not change."""
+    """Rate the moved rounds for the record that stays, against its rivals' skills of today."""
     query = "SELECT mu, sigma, trend FROM players WHERE id = :stays"
     mu, sigma, stored_trend = database.execute(query, ids).fetchone()
     skill, trend = Skill(mu, sigma), json.loads(stored_trend)
@@ -68,7 +68,7 @@ def _rate_again(database: sqlite3.Connection, ids: dict[str, int]) -> None:
         rows = database.execute(query, [round_id]).fetchall()
         skills = [Skill() if mu is None else Skill(mu, sigma) for _, _, mu, sigma in rows]
         skills[seat] = skill
-        after = skills_after([Seating(team, place) for team, place, *_ in rows], skills)[seat]
+        after = skills_after([row[0] for row in rows], [row[1] for row in rows], skills)[seat]
         skill, trend = after, trend_after(trend, skill, after)
     query = "UPDATE players SET mu = ?, sigma = ?, trend = ? WHERE id = ?"
     database.execute(query, [*skill, json.dumps(trend), ids["stays"]])

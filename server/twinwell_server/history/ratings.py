@@ -25,11 +25,6 @@ class Skill(NamedTuple):
         return round(FIRST_RATING + 40 * (self.mu - _MODEL.mu))
 
 
-class Seating(NamedTuple):
-    team: int
-    place: int
-
-
 def is_fair(replay: Replay) -> bool:
     return all(not p.bot and p.handicap == Handicap() for p in replay.header.players)
 
@@ -38,13 +33,15 @@ def trend_after(trend: list[int], before: Skill, after: Skill) -> list[int]:
     return [*(trend or [before.rating]), after.rating][-_TREND_LENGTH:]
 
 
-def skills_after(seatings: Sequence[Seating], skills: Sequence[Skill]) -> list[Skill]:
+def skills_after(
+    teams: Sequence[int], places: Sequence[int], skills: Sequence[Skill]
+) -> list[Skill]:
     sides: dict[int, list[int]] = {}
-    for seat, seating in enumerate(seatings):
-        sides.setdefault(side_of(seating.team, seat), []).append(seat)
+    for seat, team in enumerate(teams):
+        sides.setdefault(side_of(team, seat), []).append(seat)
     rated = _MODEL.rate(
         [[_MODEL.rating(*skills[seat]) for seat in seats] for seats in sides.values()],
-        ranks=[seatings[seats[0]].place for seats in sides.values()],
+        ranks=[places[seats[0]] for seats in sides.values()],
     )
     after = list(skills)
     for seats, side in zip(sides.values(), rated, strict=True):

@@ -21,7 +21,7 @@ class ReplayFiles:
         return self._folder / f"{round_id:08}{SUFFIX}"
 
     def next_id(self) -> int:
-        """Never that of a file: a database restored from a backup is behind its replays."""
+        """It skips ids that have a file, which a database from a backup may not know of."""
         [last] = self._db.execute("SELECT max(id) FROM rounds").fetchone()
         return next(n for n in count((last or 0) + 1) if not self.path_of(n).exists())
 
@@ -32,7 +32,7 @@ class ReplayFiles:
         return [path for path, size in paths if size_of(path) != size]
 
     def past_the_cap(self, sparing: int = 0) -> list[int]:
-        """The oldest, and those of tournaments last. A cap of 0 only saves no new ones."""
+        """Which to delete: oldest first, tournaments' last. A cap of 0 deletes none."""
         [total] = self._db.execute(f"SELECT total(replay_bytes) {_KEPT}").fetchone()
         doomed: list[int] = []
         for which in ("ISNULL", "NOTNULL") if self.cap_bytes else ():
@@ -47,7 +47,7 @@ class ReplayFiles:
         return doomed
 
     def delete(self, round_ids: list[int]) -> None:
-        """Once the database no longer counts them, so that a save that fails has cost nothing."""
+        """Call it after the commit, so that a save that fails deletes nothing."""
         for round_id in round_ids:
             with suppress(OSError):
                 self.path_of(round_id).unlink()

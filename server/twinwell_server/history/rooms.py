@@ -22,7 +22,7 @@ def _visible(number: str, last: str) -> str:
         AND mark IN (:owner, :ticket) AND ({last} ISNULL OR {number} <= {last})))"""
 
 
-# Given the asker's identity as named parameters.
+# SQL conditions, which take the parameters that `asking` gives.
 VISIBLE_ROUND = _visible("rounds.id", "last_round")
 _VISIBLE_TOURNAMENT = _visible("tournaments.number", "last_tournament")
 
@@ -58,7 +58,7 @@ class Rooms(Subject):
             self.forget_guests(number)
 
     def forget_guests(self, number: int) -> None:
-        """If nothing is left for them to see."""
+        """Forget who may see this room's history, if none of it is left."""
         self._db.execute(
             """DELETE FROM guests WHERE room = ?1
             AND NOT EXISTS (SELECT 1 FROM rounds WHERE locked_in = ?1)
@@ -142,6 +142,6 @@ class Rooms(Subject):
         )
 
 
-@lru_cache(maxsize=8)  # the largest takes 30 ms, in which it competes with the loop
+@lru_cache(maxsize=8)  # the largest takes 30 ms, and slows the game loop meanwhile
 def _view(room: str, ledger: str) -> m.Tournament:
     return view_of(tournament_of(msgspec.json.decode(ledger, type=Ledger)), room)

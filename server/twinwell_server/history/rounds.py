@@ -21,6 +21,10 @@ _LISTED_NAMES = 4
 STRANGER = Identity()
 
 
+def record_names(replay: Replay, filing: Filing | None) -> Sequence[str]:
+    return filing.names if filing and filing.names else [p.name for p in replay.header.players]
+
+
 class Rounds:
     def __init__(self, database: Database, replays: ReplayFiles) -> None:
         self._db, self._replays = database, replays
@@ -32,29 +36,18 @@ class Rounds:
         owners: Sequence[bytes],
         fair: bool = True,
         filing: Filing | None = None,
-        names: Sequence[str] = (),
         *,
-        overtaken: bool = False,  # by a later state of its room
+        overtaken: bool = False,  # a later state of its room has been written already
     ) -> m.Saved:
-        """When this returns, the result and its replay are on the disk.
-
-        One that is not `fair` counts for nothing. `names` are of the records that it counts for.
-        """
+        """When this returns it is on the disk. One that is not `fair` counts for nothing."""
         file, path = encode_replay(replay), None
         size = len(file) if len(file) <= self._replays.cap_bytes else 0
-        names = names or [each.name for each in replay.header.players]
         try:
             with self._db.writing():
                 if filing and not overtaken:
                     # First, so that whoever has just been shut out does not see this round.
                     self._rooms.write(filing.room, replay.played_at)
-                ids = [
-                    self._ladder.hold(name, owner)
-                    for name, owner in zip(names, owners, strict=True)
-                ]
-                saved = self._add_round(replay, names, ids, size, fair)
-                if filing:
-                    self._file(saved.replay, filing)
+                saved = self._add_round(replay, owners, fair, filing, size)
                 doomed = self._replays.past_the_cap(sparing=saved.replay)
                 query = "UPDATE rounds SET replay_bytes = 0 WHERE id = ?"
                 self._db.executemany(query, [[each] for each in doomed])
@@ -103,17 +96,11 @@ class Rounds:
             file.seek(min(offset, size))
             return m.ReplayChunk(round_id, offset, size, file.read(limits.REPLAY_CHUNK_BYTES))
 
-    def _file(self, round_id: int, filing: Filing) -> None:
-        room, match = filing
-        tournament = room.tournament.id if room.tournament and match is not None else None
-        self._db.execute(
-            "UPDATE rounds SET locked_in = ?, tournament = ?, match_id = ? WHERE id = ?",
-            [locked_in(room), tournament, match, round_id],
-        )
-
     def _add_round(
-        self, replay: Replay, names: Sequence[str], ids: list[int | None], size: int, fair: bool
+        self, replay: Replay, owners: Sequence[bytes], fair: bool, filing: Filing | None, size: int
     ) -> m.Saved:
+        names = record_names(replay, filing)
+        ids = [self._ladder.hold(name, owner) for name, owner in zip(names, owners, strict=True)]
         header, round_id = replay.header, self._replays.next_id()
         rated, rules = fair and is_fair(replay) and None not in ids, Rules.from_data(header.rules)
         self._db.execute(
@@ -121,6 +108,11 @@ class Rounds:
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
             [round_id, replay.played_at, replay.frames, str(rules), rated, size, not fair],
         )
+        if filing:
+            room, match, _ = filing
+            tournament = room.tournament.id if room.tournament and match is not None else None
+            query = "UPDATE rounds SET locked_in = ?, tournament = ?, match_id = ? WHERE id = ?"
+            self._db.execute(query, [locked_in(room), tournament, match, round_id])
         for seat, (player, p) in enumerate(zip(header.players, replay.placings, strict=True)):
             figures = [p.place, p.frames, p.knockouts, p.pieces, p.lines, p.attack]
             self._db.execute(
@@ -134,7 +126,7 @@ class Rounds:
         return m.Saved(header.number, round_id, "", ratings, duel)
 
     def _drop_old_rounds(self, through: int) -> list[int]:
-        """A few at a time, each with the record of any player who has played nothing since."""
+        """Delete a few rounds, and the record of any player who has no others."""
         query = "SELECT id, locked_in FROM rounds WHERE id <= ? ORDER BY id LIMIT 10"
         dropped = self._db.execute(query, [through]).fetchall()
         for number, room in dropped:

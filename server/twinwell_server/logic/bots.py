@@ -17,7 +17,7 @@ from .rooms.members.member import Member
 from .rooms.room import Room
 from .stored import Identity, OwnBot
 
-_MOST_STARTS = 3  # of one whose process keeps ending by itself
+_MOST_STARTS = 3  # for a bot that keeps crashing
 
 
 @dataclass
@@ -75,7 +75,7 @@ class Bots:
                     self._start_if_wanted(room, member)
 
     def _is_wanted(self, room: Room, member: Member) -> bool:
-        """While whoever added it is there, and for as long as a tournament goes on without them."""
+        """A bot stays while whoever added it does, or to finish a tournament that goes on."""
         if not member.own_bot or self._lobby.rooms.get(room.key) is not room:
             return False
         if any(each.number == member.own_bot.added_by for each in room.roster):
@@ -107,4 +107,4 @@ class Bots:
         run.stopped = True
         run.process.stop()
         if run.member.person in self._lobby.room_of:
-            self._lobby.forget(run.member.person, "left", now)  # before a round starts with it
+            self._lobby.forget(run.member.person, "left", now)  # at once, or a round might seat it

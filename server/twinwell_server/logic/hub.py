@@ -161,9 +161,7 @@ class Hub:
             for later in waiting:
                 self.receive(visitor.link, later, self._now)
 
-        self._passwords.check_allowance(visitor.link, now)
-        visitor.waiting = []
-        self._passwords.start(slow, done)
+        self._passwords.start(visitor, slow, done, now)
 
     @contextmanager
     def _answering_refusals(self, visitor: Visitor, message: m.FromClient) -> Iterator[None]:

@@ -42,10 +42,10 @@ class ServerLock:
 
 
 class Alias(NamedTuple):
-    """The name that a device had when it signed in, and which of the player's it means."""
+    """When a signed-in device asks for the name `key`, it means the player's name `means`."""
 
     key: str = ""
-    means: str = ""  # with none, the one that has played most
+    means: str = ""  # empty for the name that they have played under most
 
 
 class KeyRing(NamedTuple):
@@ -75,6 +75,7 @@ class Filing(NamedTuple):
 
     room: StoredRoom
     match: int | None = None
+    names: Sequence[str] = ()  # by seat: whose records it counts for, if not the replay's names
 
 
 class BotProcess(Protocol):
@@ -104,13 +105,7 @@ class Archive(Protocol):
     def change_players(self, change: PlayersChange, written: Written) -> None: ...
 
     def record(
-        self,
-        replay: Replay,
-        owners: Sequence[bytes],
-        reply: Reply,
-        fair: bool,
-        filing: Filing,
-        names: Sequence[str],
+        self, replay: Replay, owners: Sequence[bytes], reply: Reply, fair: bool, filing: Filing
     ) -> None: ...
 
     def keep_room(self, room: StoredRoom, written: Written) -> None: ...

@@ -22,7 +22,7 @@ class Identity(Record, frozen=True):
 
 
 class OwnBot(Record, frozen=True):
-    """One that the server runs."""
+    """A bot that the server runs."""
 
     level: int
     token: bytes  # with which it logs in, so that it is known again
@@ -71,7 +71,7 @@ class StoredRoom(Record, frozen=True):
 
 
 class StoredClaim(Record, frozen=True):
-    """A device's wish to be the player who holds `name`."""
+    """A device's request to be the player who holds `name`."""
 
     code: str
     device: bytes

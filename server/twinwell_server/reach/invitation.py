@@ -113,7 +113,9 @@ class Invitation:
     @property
     def urls(self) -> list[str]:
         """Where a browser may go. Plain http is offered for a local network only."""
-        local = list(filter(_is_local, self._hosts)) or ["127.0.0.1"] * self._everywhere
+        local = list(filter(_is_local, self._hosts))
+        if not local and self._everywhere:
+            local = ["127.0.0.1"]
         plain = [f"http://{host_and_port(host, self.port)}" for host in local]
         return [address for address in self._outside if "://" in address] + plain
 

@@ -21,7 +21,7 @@ from .invitation import Invitation, Way
 
 log = logging.getLogger(__name__)
 
-# Its errors name the service's own address, which is no tunnel.
+# Not api.trycloudflare.com, which its errors mention.
 _LINK = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com(?![\w.-])")
 _REGISTERED = "Registered tunnel connection"
 # From the start of a line, since it also logs the paths that guests ask for.
@@ -45,7 +45,7 @@ _MISSING = (
 class Tunnel:
     def __init__(self, invitation: Invitation) -> None:
         self._invitation, self._program = invitation, shutil.which("cloudflared")
-        # Where cloudflared connects to, and so from.
+        # cloudflared connects here, so its guests also come from this address.
         self.address = own_address(invitation.host)
         invitation.update(Way.TUNNEL, note="Opening a tunnel." if self._program else _MISSING)
 
@@ -70,7 +70,7 @@ class Tunnel:
         url = f"http://{host_and_port(self.address, self._invitation.port)}"
         process = await trio.lowlevel.open_process(
             [program, "tunnel", *_FLAGS, "--url", url],
-            # These are settings too, meant for the user's own tunnels.
+            # TUNNEL_ variables are settings for the user's own tunnels.
             env={name: os.environ[name] for name in os.environ if not name.startswith("TUNNEL_")},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

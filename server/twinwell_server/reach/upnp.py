@@ -37,6 +37,7 @@ _MOST_BYTES = 256 * 1024
 _NOT_ALLOWED, _PORT_TAKEN = "606", "718"
 _ONLY_PERMANENT = ("725", "402")  # the second is "invalid arguments"
 _MOST_TRIES = 10
+_NOT_UPNP = (http.client.HTTPException, ElementTree.ParseError, ValueError, LookupError)
 
 
 class _FaultError(RouterError):
@@ -148,12 +149,7 @@ class Upnp:
                 router.request("POST" if body else "GET", path, body, headers)
                 response = router.getresponse()
                 answer = ElementTree.fromstring(response.read(_MOST_BYTES))
-        except (
-            http.client.HTTPException,
-            ElementTree.ParseError,
-            ValueError,
-            LookupError,
-        ) as error:
+        except _NOT_UPNP as error:
             raise RouterError("gave an answer that is not UPnP") from error
         if response.status != 200:
             raise _FaultError(_text(answer, "errorCode"))

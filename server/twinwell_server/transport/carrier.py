@@ -1,6 +1,7 @@
 """What takes bytes to and from a client, and how one is laid inside another."""
 
-from collections.abc import Callable, Iterable, Iterator
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 _LENGTH_BYTES = 2
@@ -20,12 +21,25 @@ class Carrier(Protocol):
     def close(self) -> None: ...
 
 
-def within(outer: Iterable[bytes], unwrap: Callable[[bytes], Iterable[bytes]]) -> Iterator[bytes]:
-    """The pieces inside the outer ones, and an empty one for each that completes none."""
-    for piece in outer:
-        inner = iter(unwrap(piece) if piece else ())
-        yield next(inner, b"")
-        yield from inner
+class Layer(Carrier):
+    """A carrier inside another."""
+
+    def __init__(self, outer: Carrier) -> None:
+        self._outer = outer
+
+    @abstractmethod
+    def open(self, piece: bytes) -> Iterable[bytes]:
+        """The pieces that one of the outer carrier's completes."""
+
+    def unwrap(self, data: bytes) -> Iterator[bytes]:
+        """An outer piece that completes none gives an empty one, so that it is counted too."""
+        for piece in self._outer.unwrap(data):
+            inner = iter(self.open(piece) if piece else ())
+            yield next(inner, b"")
+            yield from inner
+
+    def close(self) -> None:
+        self._outer.close()
 
 
 def take_records(unread: bytearray, head_bytes: int) -> Iterator[bytes]:

@@ -198,7 +198,7 @@ class Http:
                     if not talk.go_on():
                         return None
         except _RefusalError as refusal:
-            with trio.move_on_after(1):  # it holds no place by now
+            with trio.move_on_after(1):  # briefly, since it no longer counts against a limit
                 await talk.respond(refusal.response)
             return None
 
@@ -213,7 +213,7 @@ class Http:
             raise self._logged(426, _NO_UPGRADE, Upgrade="websocket")
         hosts = talk.headers.get("host", ())
         ours = {f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts}
-        # Only browsers name a page, and they always do.
+        # Browsers always send Origin, and other clients never do.
         if not set(talk.headers.get("origin", ())) <= ours.union(self._own_urls()):
             raise self._logged(403, _OTHER_PAGE)
         if talk.has_more or request.method != b"GET":
@@ -224,7 +224,7 @@ class Http:
             raise _RefusalError(400, "That is not a request for WebSocket version 13.") from error
 
     def _logged(self, status: int, why: str, **headers: str) -> _RefusalError:
-        """For what only the host can mend. A browser shows nobody why it got no WebSocket."""
+        """Also logged: only the host can mend it, and a browser shows nobody the reason."""
         if self._warnings[why].take(trio.current_time()):
             log.warning("refused a WebSocket: %s", why)
         return _RefusalError(status, why, **headers)

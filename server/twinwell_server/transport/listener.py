@@ -77,7 +77,7 @@ class _Fork:
 
     def unwrap(self, data: bytes) -> Iterator[bytes]:
         pieces = self._outer.unwrap(data)
-        if self.request:  # a read may come before the cancellation is seen
+        if self.request:  # one more read can come before `playing` is cancelled
             self.request = chain(self.request, pieces)
             return
         for plain in pieces:

@@ -47,7 +47,7 @@ def caller_at(address: str, own_address: str = "") -> Caller:
 
 
 def is_our_name(host_header: str) -> bool:
-    """Any site can point a name of its own at us, and its page then calls from inside."""
+    """Guards against DNS rebinding, where a site points its own name at our address."""
     try:
         host = (urlsplit(f"//{host_header}").hostname or "").removesuffix(".")
         machine = socket.gethostname().lower()
@@ -58,7 +58,7 @@ def is_our_name(host_header: str) -> bool:
 
 
 class Proxies:
-    """Those whose word the host takes for where a request came from."""
+    """The proxies that are trusted to say where a request came from."""
 
     def __init__(self, networks: Iterable[IPv4Network | IPv6Network] = ()) -> None:
         self._networks = list(networks)
@@ -68,7 +68,7 @@ class Proxies:
         return any(_parse(address) in network for network in self._networks)
 
     def guest(self, peer: str, headers: Headers) -> Caller:
-        """Each proxy appends who called it, so only the end of the list is not the guest's own."""
+        """Read X-Forwarded-For backwards: proxies append to it, and a guest can forge the rest."""
         hops, address, reported = list(headers.get(_FORWARDED_FOR, ())), peer, False
         while hops and self.trusts(address):
             try:

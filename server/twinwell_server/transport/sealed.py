@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from nacl.exceptions import CryptoError
 from nacl.public import Box, PrivateKey, PublicKey
 
-from .carrier import Carrier, take_records, within
+from .carrier import Carrier, Layer, take_records
 
 OPENING = b"\x01"  # which starts neither TLS nor a message
 _OPENING_BYTES = len(OPENING) + PublicKey.SIZE
@@ -17,25 +17,19 @@ _LENGTH_BYTES = 2
 _FROM_CLIENT, _FROM_SERVER = b"\x00", b"\x01"
 
 
-class Sealed:
+class Sealed(Layer):
     def __init__(self, outer: Carrier) -> None:
-        self._outer = outer
+        super().__init__(outer)
         self._box: Box | None = None
         self._unread = bytearray()
         self._received = self._sent = 0
-
-    def unwrap(self, data: bytes) -> Iterator[bytes]:
-        return within(self._outer.unwrap(data), self._open)
 
     def write(self, data: bytes) -> None:
         if self._box:
             self._outer.write(self._box.encrypt(data, _nonce(_FROM_SERVER, self._sent)).ciphertext)
             self._sent += 1
 
-    def close(self) -> None:
-        self._outer.close()
-
-    def _open(self, sealed: bytes) -> Iterator[bytes]:
+    def open(self, sealed: bytes) -> Iterator[bytes]:
         self._unread += sealed
         try:
             if not self._box:

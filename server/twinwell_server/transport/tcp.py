@@ -68,7 +68,7 @@ class Tcp:
             await self._linger()
 
     async def feed(self, connection: Connection, poller: Poller) -> None:
-        """Until cancelled. One that is refused lasts only long enough to be told."""
+        """Until cancelled, or for a refused connection, just long enough to tell it why."""
         with trio.move_on_after(2 * _LINGER_SECONDS if connection.refusal else math.inf):
             await poller.watch(self._socket, partial(self._read, connection))
 

@@ -4,23 +4,20 @@ import ssl
 from collections.abc import Iterator
 from contextlib import suppress
 
-from .carrier import Carrier, take_records, within
+from .carrier import Carrier, Layer, take_records
 
 HANDSHAKE = b"\x16"  # TLS's first byte, which starts neither a message nor a request
 _HEAD_BYTES = 5
 _RECORD_BYTES = 16 * 1024
 
 
-class Tls:
+class Tls(Layer):
     def __init__(self, context: ssl.SSLContext, outer: Carrier) -> None:
-        self._outer = outer
+        super().__init__(outer)
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=True)
         self._unread = bytearray()
         self._secure = False
-
-    def unwrap(self, data: bytes) -> Iterator[bytes]:
-        return within(self._outer.unwrap(data), self._open)
 
     def write(self, data: bytes) -> None:
         if self._secure:
@@ -39,7 +36,7 @@ class Tls:
             self._outer.write(self._outgoing.read())
         self._outer.close()
 
-    def _open(self, encrypted: bytes) -> Iterator[bytes]:
+    def open(self, encrypted: bytes) -> Iterator[bytes]:
         """A record at a time, or OpenSSL would work through any number that carry nothing."""
         self._unread += encrypted
         for record in take_records(self._unread, _HEAD_BYTES):

@@ -7,22 +7,19 @@ from wsproto import ConnectionType, WSConnection, events
 from wsproto.connection import ConnectionState
 from wsproto.frame_protocol import CloseReason
 
-from .carrier import Carrier, within
+from .carrier import Carrier, Layer
 
 _TEXT = events.CloseConnection(CloseReason.UNSUPPORTED_DATA, "send binary frames")
 
 
-class WebSocket:
+class WebSocket(Layer):
     def __init__(self, outer: Carrier, request: h11.Request) -> None:
         """Accepts the request, or raises one of wsproto's errors or UnicodeError."""
-        self._outer = outer
+        super().__init__(outer)
         self._socket = WSConnection(ConnectionType.SERVER)
         self._socket.initiate_upgrade_connection(list(request.headers), request.target)
         next(self._socket.events())
         outer.write(self._socket.send(events.AcceptConnection()))
-
-    def unwrap(self, data: bytes) -> Iterator[bytes]:
-        return within(self._outer.unwrap(data), self._open)
 
     def write(self, data: bytes) -> None:
         if data:
@@ -32,7 +29,7 @@ class WebSocket:
         self._end(events.CloseConnection(CloseReason.NORMAL_CLOSURE))
         self._outer.close()
 
-    def _open(self, framed: bytes) -> Iterator[bytes]:
+    def open(self, framed: bytes) -> Iterator[bytes]:
         self._socket.receive_data(framed)
         for event in self._socket.events():
             if isinstance(event, events.Ping):

@@ -12,7 +12,6 @@ from collections.abc import Callable
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
-from typing import Protocol
 
 import trio
 import truststore
@@ -31,16 +30,6 @@ Files = dict[str, bytes]
 
 class WebFilesError(Exception):
     """The message is one line that says why."""
-
-
-class _Source(Protocol):
-    """One download, which holds one file or several."""
-
-    name: str
-    hashes: dict[str, set[str]]  # what each file may be
-
-    async def with_tool(self, scratch: Path) -> Files: ...
-    def cdn_paths(self) -> dict[str, str]: ...
 
 
 class _NpmPackage:
@@ -86,6 +75,9 @@ class _Wheel:
         abi = "cp" + pins.PYTHON.replace(".", "")
         file = f"{self.name}-{self._wheel.from_cdn.version}-{abi}-{abi}-{pins.PLATFORM}.whl"
         return {self._file: f"/pyodide/v{pins.PYODIDE}/full/{file}"}
+
+
+_Source = _NpmPackage | _Wheel  # one download, with the `hashes` that each of its files may have
 
 
 def _sources() -> list[_Source]:

@@ -42,7 +42,7 @@ class Knockout(Tournament):
             self.ledger.lines[line] = entrant
 
     def _free_line(self, in_play: Collection[int]) -> int | None:
-        """The bye of the lowest seed that nothing has come of yet."""
+        """A line of the draw for a late arrival: the lowest seed's bye that can still be undone."""
         lines = self.ledger.lines
         byes = [line for line, who in enumerate(lines) if who is None]
         byes.sort(key=lambda line: lines[line ^ 1] or 0, reverse=True)
@@ -57,7 +57,7 @@ class Knockout(Tournament):
         ledger = self.ledger
         fixtures: dict[int, Fixture] = {}
         plan = _plan(len(ledger.lines), self.traits.lives > 1)
-        # None is nobody. A source that is missing is not decided yet.
+        # Who each source gives: None for a bye, and no entry while it is undecided.
         known: dict[_Source, int | None] = {
             (_Role.LINE, line): who for line, who in enumerate(ledger.lines)
         }

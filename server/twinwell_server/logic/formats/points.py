@@ -15,7 +15,7 @@ class Points(Tournament):
         return [points.get(who, 0) for who in fixture.entrants]
 
     def forfeit(self, match: int, absent: Collection[int]) -> None:
-        """Too few came for a round. One who did has their point."""
+        """Too few came to play the round. If one player did, they get a point."""
         present = [who for who in self.called[match] if who not in absent]
         self.record(match, tuple(Showing(who, 1) for who in present))
         self.note_no_shows(absent)
@@ -38,8 +38,10 @@ class Points(Tournament):
         for who, points in _points(score.rounds[0]).items():
             tally = self.tallies[who]
             tally.points += sign * points
-            tally.wins = tally.rounds_won = tally.wins + sign * (who == score.winner)
-            tally.losses = tally.rounds_lost = tally.losses + sign * (who != score.winner)
+            if who == score.winner:
+                tally.wins = tally.rounds_won = tally.wins + sign
+            else:
+                tally.losses = tally.rounds_lost = tally.losses + sign
 
     def _merit(self, tallies: Sequence[Tally]) -> Sequence[tuple[float, ...]]:
         return [(tally.points, tally.wins, tally.knockouts, tally.attack) for tally in tallies]

@@ -37,7 +37,7 @@ class RoundRobin(Tournament):
         ]
 
 
-@cache  # so that the tallies and the view see that it has not changed
+@cache  # the tallies and the view tell that a result is unchanged by its identity
 def _walkover(players: tuple[int, ...], winner: int | None) -> Score:
     return Score(players, (), True, winner, Verdict.WALKOVER.value)
 

@@ -102,7 +102,7 @@ class Tournament(ABC):
         self._settle()
 
     def forfeit(self, match: int, absent: Collection[int]) -> None:
-        """These did not come to a match that is called."""
+        """Settle a called match that the `absent` did not come to."""
         self._rule(match, self._left_standing(self.called[match], absent), Verdict.NO_SHOW)
         self.note_no_shows(absent)
 
@@ -219,8 +219,10 @@ class Tournament(ABC):
             tally, won = self.tallies[who], score.round_winners.count(who)
             tally.rounds_won += sign * won
             tally.rounds_lost += sign * (len(score.round_winners) - won)
-            tally.wins += sign * (score.winner == who)
-            tally.losses += sign * (score.over and score.winner != who)
+            if score.winner == who:
+                tally.wins += sign
+            elif score.over:
+                tally.losses += sign
 
     def _with_round(self, match: int, showings: Showings) -> Score:
         return self._judged(self.called[match], (*self._rounds(match), showings))
@@ -245,7 +247,7 @@ class Tournament(ABC):
 
     def _write(self, match: int, score: Score) -> None:
         scores = self.ledger.scores
-        # A walkover is never the latest result, and one withdrawal can bring dozens.
+        # A walkover gets no `order`, since it cannot be undone by itself.
         if score.verdict != Verdict.WALKOVER:
             score = replace(score, order=1 + max((s.order for s in scores.values()), default=0))
         scores[match] = score
@@ -317,7 +319,7 @@ class Tournament(ABC):
         return bool(lost)
 
     def _call(self, playable: list[Fixture]) -> None:
-        """A match that is up stays up. Then come those begun, and then the rest in their order."""
+        """Call as many as can play at once: those called already, those begun, then the rest."""
         called, begun = set(self.ledger.called), self.ledger.scores
         playable.sort(key=lambda fixture: (fixture.id not in called, fixture.id not in begun))
         busy: set[int | None] = set()

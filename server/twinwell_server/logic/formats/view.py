@@ -1,7 +1,6 @@
 """A tournament as clients are shown it."""
 
 from collections.abc import Collection, Mapping
-from types import MappingProxyType
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.tournaments import Award, Entrant, Match, State, Verdict
@@ -10,11 +9,9 @@ from .awards import awards
 from .ledger import Score
 from .tournament import Fixture, Tournament
 
-_NONE: Mapping[int, int] = MappingProxyType({})
-
 
 class Viewer:
-    """It keeps each match that is not open, so that a large tournament is cheap to show again."""
+    """It caches each match that is not called, so a large tournament is cheap to show again."""
 
     def __init__(self, tournament: Tournament) -> None:
         self._tournament = tournament
@@ -24,8 +21,8 @@ class Viewer:
     def view(
         self,
         room: str,
-        members: Mapping[int, int] = _NONE,
-        deadlines: Mapping[int, int] = _NONE,
+        members: Mapping[int, int] = {},
+        deadlines: Mapping[int, int] = {},
         in_play: Collection[int] = (),
     ) -> m.Tournament:
         """`members` is by entrant. `deadlines` is by match, in milliseconds."""
@@ -56,13 +53,13 @@ class Viewer:
                 matches.append(_match(tournament, fixture, deadlines, in_play))
                 continue
             if not kept or kept[0] is not fixture or kept[1] is not score:
-                kept = self._closed[id] = fixture, score, _match(tournament, fixture, _NONE, ())
+                kept = self._closed[id] = fixture, score, _match(tournament, fixture, {}, ())
             matches.append(kept[2])
         return matches
 
 
 def view_of(tournament: Tournament, room: str) -> m.Tournament:
-    """With nobody in the room."""
+    """For a stored tournament, whose entrants are not in a room."""
     return Viewer(tournament).view(room)
 
 

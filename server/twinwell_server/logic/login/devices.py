@@ -114,7 +114,7 @@ class Devices:
         self._save(change, tell_all, tell_guests)
 
     def merge(self, name: str, into: str, now: float) -> None:
-        """The devices of the first become the second's."""
+        """Merge the record `name` into the record `into`, which gets its devices too."""
         for each in (name, into):
             if not self._records.has_record(each):
                 raise RefusalError("name", f"nobody is called {each!r}; see --list-players")
@@ -125,7 +125,7 @@ class Devices:
             raise RefusalError("name", f"{into} is released; merge once its player has taken it")
         rings = []
         for device, alias in list(self._keys.ring_of(old).devices.items()) if old else ():
-            # Not one that came for someone else, who shares a computer with them.
+            # Leave a shared computer's device with the other player whom it signed in as.
             if name_key(self._keys.player_for(device, alias.key or name)[1]) == name_key(name):
                 rings += self._keys.sign_in(new, device, alias.key or name, means=into)
         self._archive.change_players(PlayersChange(rings, [Merge(name, into)]), lambda _: None)
@@ -177,7 +177,7 @@ class Devices:
         return person.device == claim.device and same_name
 
     def _may_judge(self, person: Person, claim: StoredClaim) -> bool:
-        """Not a room's host, since anyone can make a room."""
+        """The operator, or the name's holder. Not a room's host, since anyone can make a room."""
         holder = self._records.holder_of(claim.name)
         return person.operator or (bool(holder) and holder == person.owner)
 

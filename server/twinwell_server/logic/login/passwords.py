@@ -54,18 +54,20 @@ class Passwords:
             opens = hmac.compare_digest(*digests)
             self._guesses.check_password(given, opens, "server", link.origin, now)
 
-    def check_allowance(self, link: Link, now: float) -> None:
-        if not self._rates.of(link.origin, now).take(now):
+    def start(
+        self, visitor: Visitor, slow: Slow, done: Callable[[object], None], now: float
+    ) -> None:
+        if not self._rates.of(visitor.link.origin, now).take(now):
             raise RefusalError("guesses", "too many passwords; wait a few seconds")
         if self._jobs >= limits.MAX_PASSWORD_JOBS:
             raise RefusalError("full", "the server is busy checking passwords; try again")
 
-    def start(self, slow: Slow, done: Callable[[object], None]) -> None:
         def finish(result: object) -> None:
             self._jobs -= 1
             done(result)
 
         self._jobs += 1
+        visitor.waiting = []
         self._off_loop(slow.work, finish)
 
     def with_pass(self, person: Person, request: m.FromClient) -> m.FromClient | Slow:

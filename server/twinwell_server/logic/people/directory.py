@@ -44,7 +44,7 @@ class Directory:
         owner, name = self.keys.player_for(device_of(login), login.name)
         person = self._by_ticket.get(ticket_of(login.resume))
         if person is None and owner and not login.player_key:
-            # A client that has lost its token need not wait behind its own name.
+            # A client that has lost its token is known by its name and secret instead.
             person = self._by_name.get(name_key(name))
             person = person if person and person.expected else None
         if person is None or person.dismissed:
@@ -54,7 +54,7 @@ class Directory:
         return person if login.resume == person.token or person.owner == owner else None
 
     def lapsed_bots(self, name: str) -> list[Person]:
-        """Those with no link that a bot of this name may be, started again. The likeliest first."""
+        """The linkless bots that a restarted bot of this name may replace, likeliest first."""
         away = [each for each in self.by_token.values() if each.bot and not each.link]
         namesakes = [each for each in away if goes_by(each.name, name)]
         return sorted(namesakes, key=lambda each: each.name != name)
@@ -63,7 +63,7 @@ class Directory:
         return name_key(name) in self._by_name
 
     def stand_for(self, name: str, identity: Identity, bot: bool) -> Person:
-        """Someone whom a stored room remembers."""
+        """A person with no link yet: one from a stored room, or a bot that is to be started."""
         token = self._random.randbytes(TOKEN_BYTES)
         return Person(
             next(self._ids), name, identity.owner, token, bot, None, ticket=identity.ticket
@@ -116,7 +116,7 @@ class Directory:
         return wanted if self._is_anothers(wanted, person.owner) else ""
 
     def recast(self, person: Person, owner: bytes, name: str) -> None:
-        """They are that player from now on, whether they are logged in or only remembered."""
+        """Make them the player of this owner and name, whether they are logged in or not."""
         is_listed = self.by_token.get(person.token) is person
         if is_listed:
             del self._by_name[name_key(person.name)]
@@ -138,7 +138,7 @@ class Directory:
         del self._by_name[name_key(person.name)], self._by_ticket[person.ticket]
 
     def _name(self, person: Person, wanted: str) -> None:
-        """Two windows cannot show under one name, but those of one player keep one record."""
+        """Pick a free name. A player's second window gets another, but keeps the one record."""
         for name in choices_for(wanted):
             if not self._is_anothers(name, person.owner):
                 if not (here := self._by_name.get(name_key(name))):

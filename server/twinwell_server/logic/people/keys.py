@@ -33,14 +33,14 @@ class PlayerKeys:
         return frozenset([self.first_owner(device), *self._rings_of(device)] if device else ())
 
     def first_owner(self, device: bytes) -> bytes:
-        """A device is its own owner, until it is signed out of the ring that it began."""
+        """Normally the device itself. One that was signed out gets a new owner, by hashing."""
         owner = device
         while (ring := self._by_owner.get(owner)) and not ring.devices.keys() & {device, owner}:
             owner = sha256(owner).digest()
         return owner
 
     def player_for(self, device: bytes, wanted: str) -> tuple[bytes, str]:
-        """An owner and a name. The one that a device had as it signed in means the player's."""
+        """Which owner and name a device means by asking for `wanted`, after any alias."""
         key, own, rings = name_key(wanted), self.first_owner(device), self._rings_of(device)
         for owner, ring in rings.items():
             alias = ring.devices.get(device) or ring.devices[own]
@@ -75,7 +75,7 @@ class PlayerKeys:
                 )
         devices = {**ring.devices, device: alias}
         if len(devices) > limits.MAX_DEVICES:
-            del devices[list(devices)[1]]  # the oldest but their first, most likely a dead link's
+            del devices[list(devices)[1]]  # the second oldest: the first is the player's own
         return [*changed, self._keep(ring._replace(devices=devices))]
 
     def confirm(self, person: Person, known: str) -> str:
@@ -83,10 +83,8 @@ class PlayerKeys:
         if not (ring := self.ring_of(person.owner)).digest:
             return ""
         if self.find(known) is not ring:
-            lost = (
-                "neither this device nor the server holds your key; enter it again, or replace it"
-            )
-            raise RefusalError("lost_key", lost)
+            lost = "neither this device nor the server holds your key"
+            raise RefusalError("lost_key", f"{lost}; enter it again, or replace it")
         return player_key.parse(known)
 
     def make(self, person: Person, *, alone: bool) -> tuple[str, KeyRing]:

@@ -11,7 +11,7 @@ from ...limits import CHAT_RATE, CHUNK_RATE, REQUEST_RATE
 from ..ports import Link
 from ..stored import Identity
 
-_LINES_KNOWN = 20  # more than can be said on a link before it is known to be dead
+_LINES_KNOWN = 20  # enough to spot any line that is sent again after a lost link
 
 
 @dataclass(eq=False, slots=True)
@@ -22,8 +22,8 @@ class Person:
     token: bytes
     bot: bool
     link: Link | None  # None while they are away
-    device: bytes = b""  # the digest of the secret itself, which a player key may have lent
-    owners: frozenset[bytes] = frozenset()  # all whom that device may be, under one name or another
+    device: bytes = b""  # the digest of this device's own secret
+    owners: frozenset[bytes] = frozenset()  # every player who has signed in on this device
     wanted_name: str = ""
     stands_for: str = ""  # their own name, if another window of theirs was here under it first
     ticket: bytes = b""  # the digest of the part of their token that outlasts the server
@@ -33,7 +33,7 @@ class Person:
     expected: bool = False  # they were here before a restart, and are not back yet
     away_since: float = 0.0
     dismissed: bool = False  # their place is not kept when the link closes
-    removal: Removed | None = None  # until they ask for a room again
+    removal: Removed | None = None  # from a kick, until they next join a room
     ping_ms: int = 0
     lines_said: deque[int] = field(default_factory=lambda: deque(maxlen=_LINES_KNOWN))  # their ids
     chat_rate: Bucket = field(default_factory=lambda: Bucket(*CHAT_RATE))
@@ -46,7 +46,7 @@ class Person:
 
     @property
     def record_name(self) -> str:
-        """Under which their rounds count."""
+        """The name that their rounds count for."""
         return self.stands_for or self.name
 
     @property

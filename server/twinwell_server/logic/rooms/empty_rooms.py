@@ -16,7 +16,6 @@ class EmptyRooms:
     def __init__(self, archive: Archive) -> None:
         self.rooms: dict[str, Room] = {}  # the longest empty first
         self._archive = archive
-        self._expires_at: dict[str, float] = {}
         self._reserved_until: dict[str, float] = {}
 
     def __iter__(self) -> Iterator[Room]:
@@ -25,34 +24,30 @@ class EmptyRooms:
     def add(self, room: Room, since: float) -> None:
         kept = limits.EMPTY_DEFAULT_ROOM_SECONDS if room.is_default else limits.EMPTY_ROOM_SECONDS
         self.rooms[room.key] = room
-        self._expires_at[room.key] = math.inf if room.is_worth_keeping else since + kept
-        room.rounds.finished.clear()  # or its last round would stay in memory as long
+        room.expires_at = math.inf if room.is_worth_keeping else since + kept
+        room.rounds.finished.clear()  # frees its last round's memory
         if len(self.rooms) > limits.MAX_EMPTY_ROOMS:
-            # Making rooms by the hundred pushes out only others in which nothing was played.
+            # The least valuable goes, so a flood of new rooms cannot push out one with results.
             least = min(self, key=lambda each: (each.is_worth_keeping, each.has_results))
             self.discard(least, f"{limits.MAX_EMPTY_ROOMS} empty rooms are the most that are kept")
 
     def reserve(self, room: Room, until: float) -> None:
-        """For its people, who are on their way back after a restart."""
+        """Keep strangers from replacing it while its people come back after a restart."""
         self._reserved_until[room.key] = until
 
     def put_off(self, seconds: float) -> None:
         self._reserved_until = {key: at + seconds for key, at in self._reserved_until.items()}
 
-    def take(self, key: str) -> None:
-        self.rooms.pop(key, None)
-        self._expires_at.pop(key, None)
-
     def discard(self, room: Room, why: str) -> None:
         level = logging.WARNING if room.is_worth_keeping else logging.INFO
         log.log(level, "room %s is deleted: %s", room.name, why)
-        self.take(room.key)
+        self.rooms.pop(room.key, None)
         room.saver.stop()
         self._archive.forget_room(room.key, room.id)
 
     def expire(self, now: float) -> None:
-        for key in [key for key, expires_at in self._expires_at.items() if now >= expires_at]:
-            self.discard(self.rooms[key], "it has long been empty, and no person played there")
+        for room in [room for room in self if now >= room.expires_at]:
+            self.discard(room, "it has long been empty, and no person played there")
 
     def gives_way(self, room: Room, stranger: Person, must_create: bool, now: float) -> bool:
         """Whether someone new to it gets a new room of its name instead."""
@@ -61,4 +56,4 @@ class EmptyRooms:
             return False
         if room.roster.left_by(stranger) or room.is_worth_keeping or room.door.guarded:
             return False
-        return room.is_default or room.is_a_scripts or must_create
+        return room.is_default or room.is_bots_only or must_create

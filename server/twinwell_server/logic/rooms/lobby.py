@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from twinwell_protocol import messages as m
@@ -15,12 +16,13 @@ from ..people.person import Person
 from ..ports import Services
 from ..stored import StoredRoom
 from .empty_rooms import EmptyRooms
-from .glimpse import glimpse
 from .members.member import Member
 from .requests.moderation import expel
 from .room import Room
 
 log = logging.getLogger(__name__)
+
+_GLIMPSED_WELLS, _GLIMPSED_ROWS = 8, 20
 
 
 class Lobby:
@@ -57,7 +59,7 @@ class Lobby:
             self.empty.add(room, since=now - age)
 
     def close_for_good(self) -> None:
-        """Nobody will come back by themselves."""
+        """The host quit, so store each room as empty: no client will reconnect by itself."""
         for room in self.rooms.values():
             room.expects_people_back = False
             room.saver.save()
@@ -80,7 +82,7 @@ class Lobby:
         self.browse(person)
 
     def move_in(self, person: Person, room: Room, request: m.Join, now: float) -> None:
-        self.empty.take(room.key)
+        self.empty.rooms.pop(room.key, None)
         self.forget(person, "left", now)
         person.removal = None
         self.rooms[room.key] = self.room_of[person] = room
@@ -88,15 +90,25 @@ class Lobby:
             room.join(person, request, now)
 
     def show_glimpse(self, person: Person, request: m.AskGlimpse, now: float) -> None:
-        person.send(glimpse(request.room, self.find(request.room)))
+        """A look at a room's wells without joining it. It is empty if unlisted or locked."""
+        room = self.find(request.room)
+        rounds = room.rounds.in_play if room and room.listing and not room.listing.locked else {}
+        wells = (
+            m.GlimpsedWell(
+                player.name, "".join(track.well.stack.kinds[:_GLIMPSED_ROWS]).rstrip(".")
+            )
+            for played in rounds.values()
+            for player, track in zip(played.header.players, played.tracks, strict=True)
+            if not track.well.ended
+        )
+        person.send(m.Glimpse(request.room, list(islice(wells, _GLIMPSED_WELLS))))
 
     def receive(self, person: Person, batch: m.Batch, now: float) -> None:
         if room := self.room_of.get(person):
-            try:
+            try:  # not `guarding`, which would slow every batch
                 room.receive(room.roster.present[person.id], batch, now)
             except Exception:
-                with self.guarding(room):  # entered only on a fault, since it slows every batch
-                    raise
+                self._close_after_fault(room)
 
     def in_room(
         self, handler: Callable[[Room, Member, Any, float], None]
@@ -132,8 +144,7 @@ class Lobby:
             try:
                 room.tick(now)
             except Exception:
-                with self.guarding(room):  # as in `receive`
-                    raise
+                self._close_after_fault(room)
         if now >= self._list_due:
             self._list_due = now + limits.LOBBY_SECONDS
             self.empty.expire(now)
@@ -158,22 +169,22 @@ class Lobby:
         except RefusalError:
             raise
         except Exception:
-            log.exception("closing room %s after an internal error", room.name)
-            self.rooms.pop(room.key, None)
-            room.saver.stop()
-            for person in [person for person, its in self.room_of.items() if its is room]:
-                del self.room_of[person]
-                self._turn_out(person, room, "The server closed the room after an internal error")
-            self._bring_back(room)
+            self._close_after_fault(room)
 
-    def _bring_back(self, broken: Room) -> None:
-        """As it was last saved, or a stranger's new room would write over its lock and its bans."""
-        if was := broken.saver.kept:
+    def _close_after_fault(self, room: Room) -> None:
+        log.exception("closing room %s after an internal error", room.name)
+        self.rooms.pop(room.key, None)
+        room.saver.stop()
+        for person in [person for person, its in self.room_of.items() if its is room]:
+            del self.room_of[person]
+            self._turn_out(person, room, "The server closed the room after an internal error")
+        # Back to its last save, or a stranger's new room would write over its lock and its bans.
+        if was := room.saver.kept:
             try:
                 self.restore(was, 2 * limits.ROOM_HEARTBEAT_SECONDS, self._now)
             except Exception:
-                log.exception("room %s stays closed", broken.name)
-                self.closed.add(broken.key)
+                log.exception("room %s stays closed", room.name)
+                self.closed.add(room.key)
 
     def _turn_out(self, person: Person, room: Room, reason: str) -> None:
         person.removal = m.Removed(room.name, reason)

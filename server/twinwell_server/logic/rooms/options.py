@@ -1,4 +1,4 @@
-"""What a room's people agree to by being ready, and the checks on it."""
+"""Checks on a room's options, and on changes to them."""
 
 from twinwell_engine import Rules
 from twinwell_protocol.formats import TOURNAMENTS
@@ -7,7 +7,6 @@ from twinwell_protocol.tournaments import Seeding
 
 from ...errors import RefusalError, refusing
 
-_FIXED_BY_A_TOURNAMENT = ("tournament", "first_to", "rounds", "seeding")
 _FORMAT = ("tournament", "winner_stays", "first_to")
 _OTHERS = set(RoomOptions.__struct_fields__) - {"rules", *_FORMAT}
 _FIXED_BY_A_TALLY = ("tournament", "first_to", "teams")
@@ -25,11 +24,6 @@ def check_options(options: RoomOptions) -> Rules:
     if options.tournament not in ("", *TOURNAMENTS) or options.seeding not in list(Seeding):
         raise RefusalError("rules", "this server does not know that format or seeding")
     return rules
-
-
-def check_tournament_is_untouched(old: RoomOptions, new: RoomOptions) -> None:
-    if any(getattr(old, option) != getattr(new, option) for option in _FIXED_BY_A_TOURNAMENT):
-        raise RefusalError("tournament", "end the tournament before you change its format")
 
 
 def ignored_wishes(join: Join, found: RoomOptions, *, locked: bool) -> list[str]:

@@ -2,10 +2,13 @@
 
 import itertools
 import logging
+import math
 from functools import partial
 
+from twinwell_engine import PRESETS
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import DEFAULT_ROOM
+from twinwell_protocol.room_password import from_pass
 from twinwell_protocol.text import name_key
 
 from ... import limits
@@ -45,9 +48,10 @@ class Room:
         self.schedule = Schedule(self.roster, self.hosts, self.rounds, self.news, shared)
         self.saver = Saver(shared.archive, self.stored, self.news.say)
         self.listing: m.Listing | None = None  # None while unlisted
-        self.terms = 0
+        self.terms = 0  # rises with each change that clears the ready marks
+        self.expires_at = math.inf  # while it is empty
         self.inherited_tournament = 0  # the id of a tournament that ended under an earlier owner
-        self.expects_people_back = True  # should the server stop now
+        self.expects_people_back = True  # whether a restart should wait for those present
 
     @property
     def has_results(self) -> bool:
@@ -55,17 +59,17 @@ class Room:
 
     @property
     def is_worth_keeping(self) -> bool:
-        return not self.is_a_scripts and (self.has_results or self.door.guarded)
+        return not self.is_bots_only and (self.has_results or self.door.guarded)
 
     @property
-    def is_a_scripts(self) -> bool:
+    def is_bots_only(self) -> bool:
         """Bots made it, and no person has done more than watch."""
         sat_down = self.hosts.owner or any(each.may_host for each in self.roster.everyone())
         return not (sat_down or self.roster.was_made_by_a_person)
 
     @property
     def is_unclaimed(self) -> bool:
-        """Only spectators have been here, and asked for nothing, so it is still to be made."""
+        """Only spectators have been here, so the first player may still choose its options."""
         untouched = self.roster.options == m.RoomOptions() and not self.door.guarded
         return (
             untouched and not self.has_results and not self.hosts.owner and not self.roster.hopefuls
@@ -85,8 +89,8 @@ class Room:
         log.info("%s joined room %s", person.name, self.name)
 
     def keep_place_for(self, person: Person) -> Member:
-        """They will need no password."""
-        self._make_way()
+        """Add them as an absent member, who needs no password."""
+        self._trim_absent()
         self.roster.absent.append(member := self.roster.new_member(person))
         return member
 
@@ -95,19 +99,19 @@ class Room:
 
     def lock(self, room_pass: str, now: float) -> None:
         """With no pass, unlock. A new password keeps out those who have left."""
-        self.door.set_password(room_pass)
+        self.door.password = from_pass(room_pass)
         for member in self.roster.absent:
             is_spared = member is self.hosts.owner or member.own_bot is not None
             member.admitted &= is_spared or not room_pass
         self.hold_news(now)
 
     def hold_news(self, now: float) -> None:
-        """Of a change to its door, until that is on the disk. `settle` must follow."""
+        """Tell nobody of a new password or ban until it is on the disk. `settle` must follow."""
         self.saver.hold_news(now)
         self.saver.then(lambda: self._publish(now, self.news.changed))
 
     def confirm_password(self, person: Person, room_pass: str) -> None:
-        """So that their invitations can have the password itself, which is easier to say."""
+        """Tell them that it was right, so their invitations can give it in place of the pass."""
         if room_pass and self.door.opens_to(room_pass):
             self.saver.then(partial(person.send, m.RightPassword(room_pass)))
 
@@ -119,12 +123,13 @@ class Room:
     def leave(self, person: Person, why: str, now: float) -> None:
         """`why` finishes a sentence that starts with their name."""
         followed = self.roster.present[person.id].round
-        self._make_way()
+        self._trim_absent()
         self.roster.depart(person)
         self.news.announce(person, why)
         self.news.start_afresh(person)
         if followed:
-            followed.leave(person, why, now)
+            followed.stop_sending(person)
+            followed.forfeit(person, why, now)
         self.merge_duplicates(person)
         self.settle(now)
         log.info("%s %s (room %s)", person.name, why, self.name)
@@ -140,7 +145,7 @@ class Room:
         member = self.roster.present[person.id]
         self.show_afresh(member)
         if followed := member.round:
-            # Rounds are numbered afresh after a restart, which a client's token shows.
+            # A restart reuses round numbers, so the token must match too: a restart changes it.
             knows_round = (login.resume, login.round) == (person.token, followed.header.number)
             if followed.placings is None or knows_round:
                 followed.admit(person, login.have if knows_round else ())
@@ -162,9 +167,7 @@ class Room:
             self.settle(now)
         is_loose = not (self.door.guarded or schedule.under_way)
         if is_loose and self.hosts.pass_on_if_abandoned(now):
-            self.inherited_tournament = (
-                schedule.organiser.tournament.ledger.id if schedule.organiser else 0
-            )
+            self.inherited_tournament = schedule.tournament_id
             self.settle(now)
         self._publish(now, self.news.view_is_due(now))
         self.news.publish_pings(now)
@@ -252,7 +255,7 @@ class Room:
                 self.rounds.follow(member, next(iter(self.rounds.in_play.values()), None))
 
     def _left_by_bot(self, person: Person) -> Member | None:
-        """A bot that was restarted has only its name to show for its place in a tournament."""
+        """A restarted bot has no identity, so its place in a tournament is found by its name."""
         if not person.bot or not self.schedule.under_way:
             return None
         bots = (each for each in self.roster.absent if each.person.bot and not each.own_bot)
@@ -260,7 +263,7 @@ class Room:
         entered = [each for each in namesakes if each.number in self.schedule.entered]
         return min(entered, key=lambda each: each.person.name != person.name, default=None)
 
-    def _make_way(self) -> None:
+    def _trim_absent(self) -> None:
         entrants, owner = self.schedule.entered, self.hosts.owner
         self.roster.forget_the_longest_gone(but=[*entrants, owner.number] if owner else entrants)
 
@@ -269,7 +272,7 @@ class Room:
         self.hosts.arrange(now)
 
     def _view(self, playing: bool) -> m.RoomView:
-        roster, hosts, organiser = self.roster, self.hosts, self.schedule.organiser
+        roster, hosts = self.roster, self.hosts
         absent = (member for member in reversed(roster.absent) if member.admitted)
         return m.RoomView(
             self.name,
@@ -281,7 +284,7 @@ class Room:
             self.terms,
             hosts.owner.person.name if hosts.owner else "",
             [each.view(gone=True) for each in itertools.islice(absent, limits.SHOWN_ABSENT)],
-            organiser.tournament.ledger.id if organiser else 0,
+            self.schedule.tournament_id,
             self.door.room_pass,
             roster.last_match,
         )
@@ -294,7 +297,7 @@ class Room:
             called = organiser.awaited if organiser else ()
             self.news.publish(self._view(bool(self.rounds.in_play)), called, now)
             self.listing = None if self.roster.options.unlisted else self._listing()
-        if organiser and self.news.named_tournament == organiser.tournament.ledger.id:
+        if organiser and self.news.named_tournament == self.schedule.tournament_id:
             self.news.publish_tournament(lambda: organiser.view(self.name), now)
 
     def _listing(self) -> m.Listing:
@@ -303,7 +306,7 @@ class Room:
         players = players[: roster.format.seats]
         return m.Listing(
             self.name,
-            self.rules.preset + ("+" if "," in str(self.rules) else ""),
+            self.rules.preset + ("" if self.rules == PRESETS[self.rules.preset] else "+"),
             len(players),
             roster.format.seats,
             [member.person.name for member in players[:_LISTED_NAMES]],

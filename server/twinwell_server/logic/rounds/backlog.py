@@ -22,11 +22,11 @@ class Backlog:
         self._tick, self._bytes_left = 0.0, TURN_BYTES
 
     def drop_unbegun(self) -> None:
-        """A client that reconnects sends those again, but never part of one."""
+        """A client that reconnects sends its batches again, but not the rest of a half-run one."""
         self.batches = deque([self.batches[0]] if self.midway else [])
 
     def take(self, frame: int, tick: float, last_entry_frame: int) -> Batch | None:
-        """What may be run now. `tick` is the time of the latest."""
+        """The next batch, or part of one, that may be run now. `tick` is the last tick's time."""
         if len(self.batches) > MAX_HELD_BATCHES:
             raise IllegalInputError("too many batches from the future")
         first = self.batches[0]

@@ -11,7 +11,7 @@ from ...limits import ALLOWANCE_SECONDS, GRACE_FRAMES, RETURN_FRAMES, TURN_BYTES
 from ..people.person import Person
 from .backlog import Backlog
 
-# An illegal batch is undone by running this much again, which must not hold the loop either.
+# An illegal batch is undone by replaying from a checkpoint, so checkpoints must be close.
 _CHECKPOINT_FRAMES, _CHECKPOINT_BYTES = 5 * FPS, TURN_BYTES
 
 
@@ -25,7 +25,7 @@ class Referee:
         self.person = person
         self.track = track
         self.lease = lease_at(0)
-        self.excused = 0  # skips up to this frame have been paid for
+        self.excused = 0  # skips up to this frame cost no more of their allowance
         self.admitted = 0  # the frame at which they last came, or came back
         self.lost_seconds = 0.0
         self.backlog = Backlog()
@@ -53,8 +53,8 @@ class Referee:
         return frame - max(self.confirmed, self.excused)
 
     def out_of_grace(self, frame: int) -> bool:
-        returning = frame - self.admitted <= RETURN_FRAMES
-        return self.lag(frame) > GRACE_FRAMES + RETURN_FRAMES * returning
+        extra = RETURN_FRAMES if frame - self.admitted <= RETURN_FRAMES else 0
+        return self.lag(frame) > GRACE_FRAMES + extra
 
     def renew_lease(self, frame: int) -> bool:
         if self.lease < frame and self.confirmed >= self.lease:
@@ -67,7 +67,7 @@ class Referee:
         return True
 
     def owe(self, sender: int, lines: int, hole: int, seen: int) -> Garbage:
-        """A later lease can only reach the player after this, so an honest one is never late."""
+        """Garbage to stamp by the end of this lease. It arrives before the next, so is in time."""
         self._garbage_sent += 1
         garbage = Garbage(self._garbage_sent, sender, lines, hole, seen)
         self.unstamped.append((garbage, self.lease + 1))

@@ -22,7 +22,7 @@ from .targeting import Targeting
 
 log = logging.getLogger(__name__)
 
-_STALE_LEASE_FRAMES = 2 * BATCH_FRAMES  # leases ride on relays, unless none comes for this long
+_STALE_LEASE_FRAMES = 2 * BATCH_FRAMES  # a lease goes out with a relay, or alone once this stale
 
 
 class Round:
@@ -70,10 +70,6 @@ class Round:
     def stop_sending(self, person: Person) -> None:
         self._audience.remove(person)
 
-    def leave(self, person: Person, why: str, now: float) -> None:
-        self._audience.remove(person)
-        self.forfeit(person, why, now)
-
     def forfeit(self, person: Person, why: str, now: float) -> None:
         if self.is_playing(person):
             self._run_held(self._alive[person], self._clock.frame_at(now))
@@ -119,7 +115,7 @@ class Round:
         if frame // FPS != self._second:
             self._second = frame // FPS
             self._targeting.follow_the_weakest()
-        # Every relay waits while all rooms tick, so a round that is running well costs little.
+        # Relays wait while all rooms tick, so skip the work for a round that needs none.
         if self._pause or self._unrelayed or self._anyone_needs_attention(frame):
             self._supervise(frame, seconds, now)
 
@@ -177,7 +173,7 @@ class Round:
             person.send(self._resume_message())
             if self._pause and self._pause.notice:
                 person.send(self._pause.notice)
-            # The lease goes last: by a clock that has since moved, it would be skipped away.
+            # The lease goes last, or the client would skip ahead to it by an outdated clock.
             targets = self._targeting.targets[:] if len(self.players) > 2 else []
             person.send(m.Update(self._number, [], referee.lease if referee else 0, targets))
 

@@ -33,9 +33,6 @@ class Door:
     def opens_to(self, room_pass: str) -> bool:
         return hmac.compare_digest(from_pass(room_pass), self.password)
 
-    def set_password(self, room_pass: str) -> None:
-        self.password = from_pass(room_pass)
-
     def bars(self, person: Person, newcomer: bool) -> bool:
         """A ban on an address spares the housemates who were in the room already."""
         marks = person.marks

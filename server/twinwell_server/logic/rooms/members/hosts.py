@@ -34,7 +34,7 @@ class Hosts:
             self._appoint(heir, now)
 
     def check_is_owner(self, member: Member, to: str) -> None:
-        """For what could not be undone, which a stand-in must leave."""
+        """Refuses a stand-in, who may not do what cannot be undone."""
         if member is not self.owner:
             owner = (
                 f"the room's owner, {self.owner.person.name}," if self.owner else "a room's owner"
@@ -51,14 +51,14 @@ class Hosts:
         return self.owner_left_at is None
 
     def note_activity(self, member: Member, now: float) -> bool:
-        """Whether that hands the room back to its owner."""
+        """An owner who was idle is host again once they act. Returns whether that happened."""
         returns = member is self.owner and member is not self.host
         if returns:
             self._appoint(member, now)
         return returns
 
     def hand_over(self, heir: Member, now: float) -> None:
-        """The owner gives the room away. A stand-in has only the member in to give."""
+        """The owner gives the room away. A stand-in only passes on being the stand-in."""
         if heir.person.bot:
             raise RefusalError("bot", "a bot cannot be host")
         if not heir.may_host:

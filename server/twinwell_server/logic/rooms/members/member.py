@@ -13,8 +13,8 @@ from ...stored import OwnBot
 
 @dataclass(eq=False, slots=True)
 class Member:
-    number: int  # theirs in this room for good, in the order of first arrival
-    person: Person  # once they have left, who they last were
+    number: int  # in the order of first arrival; unlike a person's id, it outlasts a login
+    person: Person  # kept after they leave, to recognise them by
     role: Role = Role.QUEUED
     team: int = 0
     wins: int = 0
@@ -24,9 +24,9 @@ class Member:
     played: bool = False  # since the tally began
     own_bot: OwnBot | None = None  # if the server runs it
     ready_since: float | None = None
-    free_at: float = 0.0  # until then they are reading their last result
+    free_at: float = 0.0  # no round of theirs starts before this, so they can read a result
     watching: int | None = None  # the match that they chose
-    round: Round | None = None  # that they follow; it stays once over, in case they missed the end
+    round: Round | None = None  # the one they are sent; kept once over, in case they missed it
 
     @property
     def ready(self) -> bool:

@@ -1,4 +1,4 @@
-"""Telling a room's people what has changed. The larger the room, the more it hears at once."""
+"""Telling a room's people what has changed. A large room gets several changes in one view."""
 
 from collections.abc import Callable, Collection
 
@@ -18,12 +18,12 @@ class News:
     def __init__(self, roster: Roster) -> None:
         self.changed = False  # since the last view
         self.tournament_changed = False
-        self.named_tournament = 0  # in that view; a client drops any other
+        self.named_tournament = 0  # the id in the last view; a client drops any other tournament
         self._roster = roster
         self._movements: dict[str, list[str]] = {}  # names not yet announced, by what they did
         self._view_due = self._pings_due = self._tournament_due = 0.0
         self._tournament: m.Tournament | None = None  # as it was last sent
-        self._up_to_date: set[Person] = set()  # those who hold all of that
+        self._up_to_date: set[Person] = set()  # those who were sent that, and so need only changes
 
     def tell(self, message: m.Message) -> None:
         for member in self._roster:
@@ -39,7 +39,7 @@ class News:
             self._movements.setdefault(did, []).append(person.name)
 
     def start_afresh(self, person: Person) -> None:
-        """They have come, gone, or missed some news."""
+        """Send them the whole tournament next time: they have come, gone, or missed some news."""
         self._up_to_date.discard(person)
         self.tournament_changed = True
 

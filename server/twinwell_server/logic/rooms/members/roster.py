@@ -1,4 +1,4 @@
-"""A room's standings: who is here and who has been, the seats, the teams and the tally."""
+"""A room's members, present and absent, with the seats, the teams and the tally of wins."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -30,7 +30,7 @@ class Roster:
         self.absent: list[Member] = []  # in the order of their leaving
         self.pair: list[int] = []  # the numbers of those who played the last round
         self.match_over = False  # the final tally stays on show until the next round starts
-        self.last_match: list[tuple[str, int]] = []  # and here until the next match is over
+        self.last_match: list[tuple[str, int]] = []  # shown until the next match is over
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.present.values())
@@ -46,7 +46,7 @@ class Roster:
 
     @property
     def is_kept_waiting(self) -> bool:
-        """By a seated straggler. Bots are always ready, so they wait for a person for good."""
+        """Whether someone seated is holding up the rest. Only a person may hurry a person."""
         stragglers = [each for each in self.seated if not each.ready]
         if any(each.ready and not each.person.bot for each in self):
             return bool(stragglers)
@@ -83,7 +83,7 @@ class Roster:
         return Member(1 + max((each.number for each in self.everyone()), default=0), person)
 
     def enter(self, person: Person, member: Member | None) -> Member:
-        """With the member that they left, if they did."""
+        """`member` is the one that they left here before, if any."""
         if member:
             self.absent.remove(member)
             member.person, member.admitted = person, True
@@ -99,7 +99,7 @@ class Roster:
         self.absent.append(member)
 
     def forget_the_longest_gone(self, but: Collection[int]) -> None:
-        """If there is no room for another."""
+        """Once MAX_ABSENT are kept, drop the one who left first, sparing the numbers in `but`."""
         if len(self.absent) >= MAX_ABSENT:
             self.absent.remove(next(each for each in self.absent if each.number not in but))
 
@@ -153,7 +153,7 @@ class Roster:
         return self.wins_of(places)
 
     def is_in_a_match(self, member: Member) -> bool:
-        """Of a first to N that has begun and is not over."""
+        """Whether they are playing in a first to N that has begun and is not over."""
         is_on = self.options.first_to and not self.match_over and any(each.wins for each in self)
         return bool(is_on) and member.number in self.pair and member.role is Role.SEATED
 
@@ -170,7 +170,7 @@ class Roster:
         return {table: lineup for table, lineup in lineups.items() if can_play(lineup)}
 
     def seat(self, lineups: Lineups) -> None:
-        """Those left out give up their seats, as far as these need them."""
+        """Seat these players. Stragglers go to the back of the queue if their seats are needed."""
         players = [member for lineup in lineups.values() for member in lineup]
         stragglers = [member for member in self.seated if member not in players]
         for member in players:

@@ -1,4 +1,4 @@
-"""Running the rounds that a room's schedule names, any number at once."""
+"""The rounds that a room is running, any number at once."""
 
 import logging
 import math
@@ -13,6 +13,7 @@ from .... import limits
 from ...people.person import Person
 from ...ports import Filing, Services
 from ...rounds.round import Round
+from ...stored import StoredRoom
 from ..members.member import Member
 from ..members.roster import Roster
 
@@ -27,7 +28,7 @@ class RoomRounds:
         self.finished: dict[int, Round] = {}  # while anyone may be catching up with it
         self.idle_since = -math.inf
         self._name, self._roster, self._shared = room_name, roster, shared
-        self._held: dict[Round, tuple[Result, float]] = {}  # until it is saved, or this time
+        self._held: dict[Round, tuple[Result, float]] = {}  # until saved, or until that time
 
     def start(self, table: int, lineup: list[Member], now: float, match: int | None = None) -> None:
         roster, random, number = self._roster, self._shared.random, next(self._shared.round_numbers)
@@ -67,7 +68,7 @@ class RoomRounds:
         return decided
 
     def take_off(self, table: int, now: float) -> Round:
-        """For a round that is over."""
+        """Move a round that is over out of play."""
         ended = self.finished[table] = self.in_play.pop(table)
         self.idle_since = now
         for member in self._roster:
@@ -81,8 +82,8 @@ class RoomRounds:
         stopped.announce(Result(number, placings, [0] * len(placings), called_off=True))
         log.info("round %d in room %s called off", number, self._name)
 
-    def conclude(self, ended: Round, result: Result, filing: Filing, now: float) -> None:
-        """The result waits a moment for the disk, so that a crash cannot unsay it."""
+    def conclude(self, ended: Round, result: Result, room: StoredRoom, now: float) -> None:
+        """Save the round. Its result waits a moment for the disk, so that it survives a crash."""
         self._held[ended] = result, now + limits.RESULT_HOLD_SECONDS
 
         def saved(message: Message) -> None:
@@ -90,8 +91,8 @@ class RoomRounds:
             ended.announce(message)
 
         replay, people = ended.replay(result.placings), ended.players
-        names = [person.record_name for person in people]
-        self._shared.archive.record(replay, _owners(people), saved, ended.fair, filing, names)
+        filing = Filing(room, ended.match, [person.record_name for person in people])
+        self._shared.archive.record(replay, _owners(people), saved, ended.fair, filing)
         won = [people[seat] for seat in winners(ended.header, result.placings)]
         how, seconds = f"won by {_names(won)}" if won else "drawn", replay.frames // FPS
         log.info("round %d in room %s %s in %d s", result.round, self._name, how, seconds)
@@ -102,7 +103,7 @@ class RoomRounds:
 
 
 def _owners(people: Sequence[Person]) -> list[bytes]:
-    """Of one player's devices in a round only the first has a record, so it is not rated."""
+    """By seat. A player's second window gets no owner, so the round is not rated."""
     first = {name_key(person.record_name): person for person in reversed(people)}
     return [each.owner if first[name_key(each.record_name)] is each else b"" for each in people]
 

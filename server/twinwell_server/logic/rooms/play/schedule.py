@@ -10,7 +10,7 @@ from twinwell_protocol.tournaments import Seeding
 from ....errors import RefusalError
 from ...formats import tournament_of
 from ...formats.ledger import Ledger
-from ...ports import Filing, Services
+from ...ports import Services
 from ...rounds.round import Round
 from ...stored import StoredRoom
 from ..members.hosts import Hosts
@@ -48,6 +48,10 @@ class Schedule:
         return self.organiser if self.organiser and not self.organiser.tournament.finished else None
 
     @property
+    def tournament_id(self) -> int:
+        return self.organiser.tournament.ledger.id if self.organiser else 0
+
+    @property
     def entered(self) -> list[int]:
         """The numbers of the members in its tournament, finished or not."""
         entries = self.organiser.tournament.ledger.entries if self.organiser else ()
@@ -71,10 +75,8 @@ class Schedule:
         self.organiser.follow_up(now)
 
     def arrange(self, now: float) -> None:
-        if (
-            self.organiser
-            and self.organiser.tournament.ledger.format != self._roster.options.format
-        ):
+        format = self._roster.options.format
+        if self.organiser and self.organiser.tournament.ledger.format != format:
             self.organiser = None
             self._roster.new_match()
         if self.organiser:
@@ -83,7 +85,7 @@ class Schedule:
             self._roster.arrange()
 
     def start_the_due(self, now: float) -> bool:
-        """Whether anything happened."""
+        """Start every round that is due. Returns whether anything happened."""
         if organiser := self.under_way:
             return organiser.start_the_due(now)
         if now < self.gathering_until and any(each.person.expected for each in self._roster.seated):
@@ -106,7 +108,7 @@ class Schedule:
             self.organiser.put_off(seconds)
 
     def start_without_stragglers(self, host: Member, now: float) -> None:
-        """The host is ready by starting."""
+        """The host counts as ready."""
         if organiser := self.under_way:
             organiser.start_without_stragglers(host, now)
         elif lineups := self._roster.lineups_of_the_ready(host):
@@ -123,16 +125,15 @@ class Schedule:
                 if not ended.fair:
                     wins = self._roster.wins_of(places)
                     result = m.Result(ended.header.number, placings, wins, void=True)
+                elif organiser:
+                    self._roster.adjust_handicaps(places)
+                    result = organiser.score(table, ended, placings)
                 else:
                     self._roster.adjust_handicaps(places)
-                    result = (
-                        organiser.score(table, ended, placings)
-                        if organiser
-                        else self._score(ended, placings, places)
-                    )
+                    result = self._score(ended, placings, places)
                 if organiser:
                     organiser.note_round_over(table, now)
-                self._rounds.conclude(ended, result, Filing(snapshot(), ended.match), now)
+                self._rounds.conclude(ended, result, snapshot(), now)
 
     def _score(self, ended: Round, placings: list[Placing], places: dict[int, int]) -> m.Result:
         won = [ended.players[seat].id for seat in winners(ended.header, placings)]
@@ -140,11 +141,10 @@ class Schedule:
         return m.Result(ended.header.number, placings, wins, self._roster.match_over)
 
     def _start_if_overdue(self, now: float) -> bool:
-        """A tournament is not begun so, since those left out could not join the next round."""
+        """Start without stragglers after `call_seconds`. Not a tournament: they would miss it."""
         roster = self._roster
-        may_call = (
-            not (self._rounds.in_play or roster.options.tournament) and roster.is_kept_waiting
-        )
+        may_call = not (self._rounds.in_play or roster.options.tournament)
+        may_call = may_call and roster.is_kept_waiting
         if not (lineups := roster.lineups_of_the_ready() if may_call else None):
             self._last_call, self._warned = None, False
             return False
@@ -163,7 +163,7 @@ class Schedule:
             self._start(table, lineup, now)
 
     def _waits_for_a_person(self, lineup: list[Member]) -> bool:
-        """Bots are always ready. They would start without the people, or wipe a podium at once."""
+        """Bots alone may not open a person's tournament: always ready, they would start at once."""
         if not self._roster.options.tournament or not all(each.person.bot for each in lineup):
             return False
         played = any(each.number in self.entered for each in lineup)

@@ -131,7 +131,7 @@ class TournamentOrganiser:
         return m.Result(ended.header.number, placings, [tallies[who].wins for who in seats])
 
     def note_round_over(self, match: int, now: float) -> None:
-        """One that was not scored is played again."""
+        """If the round was not scored, its match is called again."""
         del self._seats[match]
         self.follow_up(now)
 
@@ -236,14 +236,11 @@ class TournamentOrganiser:
         tournament = self.tournament
         if tournament.duels and (final := tournament.latest) is not None:
             fixture = tournament.fixtures[final]
-            self._roster.note_match(
-                zip(self.names(fixture.entrants), tournament.score_of(fixture), strict=True)
-            )
+            names, figures = self.names(fixture.entrants), tournament.score_of(fixture)
+            self._roster.note_match(zip(names, figures, strict=True))
         elif not tournament.duels:
-            points = (tally.points for tally in tournament.tallies)
-            self._roster.note_match(
-                zip(self.names(range(len(tournament.tallies))), points, strict=True)
-            )
+            rows = zip(tournament.ledger.entries, tournament.tallies, strict=True)
+            self._roster.note_match((entry.name, tally.points) for entry, tally in rows)
         best = self.names(tournament.ranking())
         podium = ", ".join(f"{place} {name}" for place, name in zip(_PODIUM, best, strict=False))
         self._news.say(f"The tournament is over: {podium}")

@@ -1,23 +1,26 @@
 """What a host decides: the options, teams and handicaps, when to start, and who hosts next."""
 
 from functools import partial
+from operator import attrgetter
 
 from twinwell_engine import Handicap
 from twinwell_protocol import messages as m
 from twinwell_protocol.counting import counted
 from twinwell_protocol.words import changes_in_words
 
-from ....errors import refusing
+from ....errors import RefusalError, refusing
 from ..members.member import Member
-from ..options import check_options, check_tournament_is_untouched, wipes_the_tally
+from ..options import check_options, wipes_the_tally
 from ..room import Room
+
+_FIXED_BY_A_TOURNAMENT = attrgetter("tournament", "first_to", "rounds", "seeding")
 
 
 def configure(room: Room, host: Member, request: m.Configure, now: float) -> None:
     old, options, room_pass = room.roster.options, request.options, request.password
     rules = check_options(options)
-    if room.schedule.under_way:
-        check_tournament_is_untouched(old, options)
+    if room.schedule.under_way and _FIXED_BY_A_TOURNAMENT(old) != _FIXED_BY_A_TOURNAMENT(options):
+        raise RefusalError("tournament", "end the tournament before you change its format")
     relocks = room_pass is not None and not room.door.opens_to(room_pass)
     if relocks or options.unlisted != old.unlisted:
         room.hosts.check_is_owner(host, "change who can find it or come in")

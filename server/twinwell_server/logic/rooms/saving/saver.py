@@ -19,7 +19,7 @@ class Saver:
         self._writing = self._changed_since = self._stopped = self._overwrite = False
         self._heartbeat_due: float | None = None
         self._hold_until: float | None = None
-        self._hold_is_covered = False  # by the write that is under way
+        self._hold_is_covered = False  # whether the write under way has the change that is held
         self._held: list[Callable[[], object]] = []
 
     @property
@@ -31,7 +31,7 @@ class Saver:
         return self._trouble and f"This room is not saved yet: {self._trouble}"
 
     def hold_news(self, now: float) -> None:
-        """Before a `save`. Nobody should rely on a lock or a ban that a crash could take back."""
+        """Hold news until the next `save` is written: a crash could take back a lock or a ban."""
         if self._trouble:
             self._say(self.warning)
         else:
@@ -39,7 +39,7 @@ class Saver:
             self._hold_is_covered = False
 
     def then(self, tell: Callable[[], object]) -> None:
-        """As soon as no news is held."""
+        """Call `tell` as soon as no news is held."""
         if self.holds_news:
             self._held.append(tell)
         else:
@@ -56,7 +56,7 @@ class Saver:
             self._release()
 
     def take_snapshot(self) -> StoredRoom:
-        """For a write that is made together with a round's."""
+        """For a round to be saved with. The next `save` then writes even if nothing changed."""
         self._overwrite = True
         return self._snapshot()
 
