@@ -10,7 +10,7 @@ from typing import TypeVar
 from twinwell_engine import PRESETS, Rules
 from twinwell_protocol.checks import password, player_name
 from twinwell_protocol.fingerprint import parse_fingerprint
-from twinwell_protocol.formats import Format
+from twinwell_protocol.formats import FORMATS
 from twinwell_protocol.limits import MAX_FIRST_TO, PROTOCOL_VERSION
 from twinwell_protocol.text import clean, tidy
 from twinwell_system.arguments import add_version
@@ -113,7 +113,7 @@ def add_joining_flags(parser: argparse.ArgumentParser) -> Callable[..., object]:
         type=checked(versus_rules),
         help=f"{', '.join(PRESETS)}; add options as in retro,hold=true",
     )
-    formats = [each.value for each in Format]
+    formats = list(FORMATS)
     for_room("--format", metavar="FORMAT", choices=formats, help=", ".join(formats))
     for_room("--first-to", metavar="N", type=number(0, MAX_FIRST_TO), help="rounds to win a match")
     return add

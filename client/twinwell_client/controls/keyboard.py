@@ -22,6 +22,8 @@ class KeyTable:
     def _control_of(self, key: Key, *, held_keys: bool) -> Control:
         holdable = not key.tapped if key.phase is Phase.RELEASE else held_keys
         name, source = self._name_of(key) or "", key.place or key.base
+        if key.text in _QUESTION_MARKS:  # even if a move is on the same key
+            return Control("", ("?",), key.phase, source, holdable, key)
         return Control(name, _in_menus(key), key.phase, source, holdable, key)
 
     def _name_of(self, key: Key) -> str | None:
@@ -38,6 +40,4 @@ class KeyTable:
 def _in_menus(key: Key) -> tuple[str, ...]:
     if key.base in MODIFIERS:
         return ()
-    if key.text in _QUESTION_MARKS:
-        return ("?",)
     return (key.letter, key.name) if key.text else (key.name,)

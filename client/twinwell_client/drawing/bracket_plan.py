@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
+from twinwell_protocol.formats import traits_of
 from twinwell_protocol.messages import Tournament
-from twinwell_protocol.tournaments import Bracket, Format, Match, Verdict
+from twinwell_protocol.tournaments import Bracket, Match, Verdict
 
-KNOCKOUTS = (Format.KNOCKOUT, Format.DOUBLE_KNOCKOUT)
 _LAST_STAGES = ("Final", "Semi-finals", "Quarter-finals")
 
 
@@ -49,7 +49,7 @@ class Plan:
                 if target is not None:
                     self._sources[target].append((match, won))
         self._titles: dict[int, str] = {}
-        if tournament.format in KNOCKOUTS:
+        if traits_of(tournament.format).lives:
             upper = [x for x in self.matches.values() if x.bracket != Bracket.LOSERS]
             lower = [x for x in self.matches.values() if x.bracket == Bracket.LOSERS]
             self.sections = [self._tree(side) for side in (upper, lower) if side]
@@ -109,7 +109,7 @@ class Plan:
         return Section(titles, list(spots.values()), links, next(lanes))
 
     def _grid(self, matches: Sequence[Match]) -> Section:
-        word = "Round" if self.tournament.format == Format.POINTS else "Turn"
+        word = "Round" if traits_of(self.tournament.format).for_points else "Turn"
         stages = {stage: n for n, stage in enumerate(sorted({match.stage for match in matches}))}
         heights, spots = [0] * len(stages), []
         for match in matches:
@@ -124,7 +124,7 @@ class Plan:
             return "Grand final" if stage == 1 else "Decider"
         own = [each for side, each in stages if side == bracket]
         to_go = own[-1] - stage
-        if self.tournament.format == Format.KNOCKOUT:
+        if traits_of(self.tournament.format).lives == 1:
             return (
                 _LAST_STAGES[to_go] if to_go < len(_LAST_STAGES) else f"Last {2 << min(to_go, 5)}"
             )

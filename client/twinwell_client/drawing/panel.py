@@ -98,10 +98,12 @@ def versus_figures(track: Track) -> list[Figure]:
 def original_figures(track: Track) -> list[Figure]:
     """The panels of the two programs that `retro` and `classic` come from."""
     well = track.well
+    if not (labels := skin_of(well.rules).figures):
+        return []
     values = {"TIME": clock(well.frame), "LEVEL": str(well.level), "LINE": str(well.lines)}
     return [
         (label, values[label]) if label in values else (f"{label}{well.lines}", "")
-        for label in skin_of(well.rules).figures
+        for label in labels
     ]
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from twinwell_protocol.counting import counted
+from twinwell_protocol.formats import traits_of
 from twinwell_protocol.messages import Tournament
-from twinwell_protocol.tournaments import Entrant, Format, Match, State, Verdict
+from twinwell_protocol.tournaments import Entrant, Match, State, Verdict
 
 from ..cells.canvas import Canvas, Row, Style, cells
 from .bracket import Marks, state_style, state_words
@@ -29,7 +30,7 @@ def by_place(tournament: Tournament) -> list[int]:
 
 
 def record(tournament: Tournament, entrant: Entrant) -> str:
-    if tournament.format == Format.POINTS:
+    if traits_of(tournament.format).for_points:
         return counted(entrant.points, "point")
     return f"{entrant.wins}-{entrant.losses}"
 
@@ -43,7 +44,7 @@ def draw_standings(
     canvas: Canvas, theme: Theme, area: Area, tournament: Tournament, marks: Marks, chosen: int
 ) -> None:
     """With as many of each entrant's latest results as there is room for."""
-    points = tournament.format == Format.POINTS
+    points = traits_of(tournament.format).for_points
     columns = (*_LEADING, *(_POINTS if points else _DUELS), *_TRAILING)
     heading = table_heading(columns, theme)
     longest_bar = max(0, min(area.width - _BARS_FROM_WIDTH, _LONGEST_BAR))
@@ -97,7 +98,7 @@ def leader_rows(tournament: Tournament, theme: Theme, marks: Marks, width: int) 
 
 
 def match_name(tournament: Tournament, match: Match) -> str:
-    if tournament.format == Format.POINTS:
+    if traits_of(tournament.format).for_points:
         return counted(len(match.players), "player")
     names = ["?" if who is None else tournament.entrants[who].name for who in match.players]
     scored = any(match.score) or match.state == State.PLAYING
@@ -138,11 +139,11 @@ def _states(tournament: Tournament, theme: Theme, marks: Marks) -> dict[int | No
 def _results(tournament: Tournament, theme: Theme) -> list[list[Result]]:
     results: list[list[Result]] = [[] for _ in tournament.entrants]
     over = (x for x in tournament.matches if x.state == State.OVER and x.verdict != Verdict.BYE)
-    knockout = tournament.format not in (Format.POINTS, Format.ROUND_ROBIN)
-    for match in over if knockout else sorted(over, key=lambda match: match.stage):
+    traits = traits_of(tournament.format)
+    for match in sorted(over, key=lambda match: match.stage) if traits.in_turns else over:
         for slot, who in enumerate(match.players):
             won, text = who == match.winner, f"+{match.score[slot]}"
-            if tournament.format != Format.POINTS:
+            if not traits.for_points:
                 text = f"{match.score[slot]}-{match.score[slot - 1]}"
                 text = text if match.verdict == Verdict.PLAYED and len(text) == 3 else "LW"[won]
             if who is not None:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from twinwell_engine import FPS, Ending, Rules
 from twinwell_protocol.counting import counted
+from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import LATEST_DATE
 from twinwell_protocol.messages import Role, RoomOptions, RoomView
 from twinwell_protocol.replay import Replay
 from twinwell_protocol.rounds import Player
-from twinwell_protocol.tournaments import Format
 from twinwell_protocol.words import rules_in_words
 
 from ..solo.modes import MODES
@@ -64,11 +64,12 @@ def listed(names: Sequence[str], total: int | None = None) -> str:
 
 
 def room_summary(options: RoomOptions) -> str:
+    for_points = traits_of(options.tournament).for_points
     parts = (
         rules_in_words(Rules.from_data(options.rules)),
         options.tournament or None,
-        options.tournament == Format.POINTS and counted(options.rounds, "round"),
-        options.first_to and options.tournament != Format.POINTS and f"first to {options.first_to}",
+        for_points and counted(options.rounds, "round"),
+        options.first_to and not for_points and f"first to {options.first_to}",
         options.teams and "teams",
         options.winner_stays and "winner stays on",
         options.auto_handicap and "auto handicap",

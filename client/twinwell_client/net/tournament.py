@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError
+from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import MAX_ENTRANTS, MAX_MATCHES
-from twinwell_protocol.tournaments import Format, Match, State
+from twinwell_protocol.tournaments import Match, State
 
 
 def merged(held: m.Tournament | None, news: m.Tournament) -> m.Tournament:
@@ -25,7 +26,7 @@ def checked(tournament: m.Tournament) -> m.Tournament:
         raise ProtocolError("a tournament that does not match its entrants")
     if any(len(match.score) != len(match.players) for match in matches):
         raise ProtocolError("a score that does not match its players")
-    if tournament.format in (Format.KNOCKOUT, Format.DOUBLE_KNOCKOUT):
+    if traits_of(tournament.format).lives:
         onwards = all(
             to is None or to > match.id
             for match in matches

@@ -61,6 +61,9 @@ class KeyDecoder:
         return [Key("escape")] if tail == ESCAPE else []
 
     def feed(self, text: str) -> list[Event | Record]:
+        is_fresh = not self._tail and self._pasted is None
+        if is_fresh and len(text) < _MAX_SEQUENCE and (key := _lone_key(text)):
+            return [key]
         text, self._tail, at = self._tail + text, "", 0
         events: list[Event | Record] = []
         while at < len(text):
@@ -105,6 +108,13 @@ class KeyDecoder:
 
 
 @lru_cache(maxsize=512)  # a player presses the same few keys
+def _lone_key(text: str) -> Key | None:
+    """If the text is just one key's sequence, as most that comes in play is."""
+    event = _meaning(text) if _SEQUENCE.fullmatch(text) else None
+    return event if isinstance(event, Key) else None
+
+
+@lru_cache(maxsize=512)
 def _meaning(sequence: str) -> Event | Record | None:
     match = _SEQUENCE.match(sequence)
     assert match

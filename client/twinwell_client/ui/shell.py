@@ -64,15 +64,10 @@ class Shell:
         if isinstance(event, Key):
             event = self._keys.control_of(event, held_keys=self._terminal.held_keys)
         if isinstance(event, Control):
-            is_move = event.name in MOVES and top.is_playing
-            intents = self._control(event, top)
-            if is_move:
-                # The piece first, and the rest of the screen once the terminal has had that.
-                self._display.show_first_part(top)
-                self._alarm.set(self._runtime.now() + _AFTER_MOVE_SECONDS)
-            self.do(intents, top)
-            if is_move:
+            if event.name in MOVES and top.is_playing:
+                self._move(event, top)
                 return
+            self.do(self._control(event, top), top)
         elif isinstance(event, Mouse):
             self._notices.count_as_read()
             self.do(self._mouse(event, top), top)
@@ -95,6 +90,15 @@ class Shell:
             if self._display.too_small:
                 self.stack[-1].lose_keys()
             self._display.show(self.stack, self._notice_now())
+
+    def _move(self, control: Control, top: Screen) -> None:
+        """The piece is shown first, and the rest once the terminal has had that."""
+        intents = top.control(control)
+        self._display.show_first_part(top)
+        if control.pressed:
+            self._notices.count_as_read()
+        self.do(intents, top)
+        self._alarm.set(self.context.now + _AFTER_MOVE_SECONDS)
 
     def _control(self, control: Control, top: Screen) -> i.Intents:
         if not control.pressed:

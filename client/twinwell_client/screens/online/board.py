@@ -5,12 +5,13 @@ from functools import partial
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.counting import counted
+from twinwell_protocol.formats import traits_of
 from twinwell_protocol.standings import standings_text
-from twinwell_protocol.tournaments import Format, Match, State
+from twinwell_protocol.tournaments import Match, State
 
 from ...cells.canvas import Canvas, cells
 from ...drawing.bracket import Marks, draw_bracket, neighbour
-from ...drawing.bracket_plan import KNOCKOUTS, Plan
+from ...drawing.bracket_plan import Plan
 from ...drawing.lists import draw_list
 from ...drawing.page import Area, draw_box, draw_page
 from ...drawing.podium import draw_podium
@@ -71,12 +72,13 @@ class Board(Screen):
         )
 
     def view(self, turns: int = 0) -> View:
-        views, format = [View.STANDINGS], self.tournament.format
-        if format in KNOCKOUTS:
+        views = [View.STANDINGS]
+        if traits_of(self.tournament.format).lives:
             views.insert(0, View.BRACKET)
-        elif format == Format.ROUND_ROBIN:
+        elif self._lists_matches:
             views.append(View.MATCHES)
-        views[:0] = [View.PODIUM] * self.tournament.finished
+        if self.tournament.finished:
+            views.insert(0, View.PODIUM)
         return views[(self._views_turned + turns) % len(views)]
 
     def board_bindings(self) -> list[Binding]:
@@ -103,7 +105,7 @@ class Board(Screen):
     def draw_frame(self, canvas: Canvas, outer: Area, title: str) -> Area:
         tournament = self.tournament
         length = f"first to {tournament.first_to}"
-        if tournament.format == Format.POINTS:
+        if traits_of(tournament.format).for_points:
             length = counted(len(tournament.matches), "round")
         note = f"{tournament.format} · {len(tournament.entrants)} entrants · {length}"
         return draw_box(canvas, self.theme, outer, title, note, airy=False)
@@ -117,10 +119,15 @@ class Board(Screen):
             draw_standings(canvas, theme, area, tournament, marks, self._row.index)
             used = standings_height(tournament) + 2
             area = area._replace(y=area.y + used, height=area.height - used)
-            if tournament.format != Format.ROUND_ROBIN or area.height < _ROWS_FOR_MATCHES:
+            if not self._lists_matches or area.height < _ROWS_FOR_MATCHES:
                 return
         chosen = match.id if (match := self.chosen) else None
         draw_bracket(canvas, theme, area, self.plan, marks, chosen)
+
+    @property
+    def _lists_matches(self) -> bool:
+        traits = traits_of(self.tournament.format)
+        return traits.in_turns and not traits.for_points
 
     def _moving(self) -> list[Binding]:
         if self.view() is View.STANDINGS:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from twinwell_protocol import messages as m
-from twinwell_protocol.tournaments import Format, Match, State
+from twinwell_protocol.formats import traits_of
+from twinwell_protocol.tournaments import Match, State
 
 from ...drawing.bracket_plan import Plan
 from ...drawing.standings import match_name
@@ -46,7 +47,9 @@ class CorrectionsMenu(AboutMembers):
             extend = m.ExtendCall(match.id, 60 * _EXTENSION_MINUTES)
             yield self._order(f"  Give them {_EXTENSION_MINUTES} more minutes", extend)
         players = [who for who in match.players if who is not None]
-        for who in players if len(players) == 2 and tournament.format != Format.POINTS else ():
+        for who in (
+            players if len(players) == 2 and not traits_of(tournament.format).for_points else ()
+        ):
             if who != match.winner:
                 label = f"  Award it to {tournament.entrants[who].name}"
                 yield self._order(label, m.AwardMatch(match.id, who), _KNOCK_ON)

@@ -10,6 +10,7 @@ from twinwell_engine import PRESETS, Rules, RulesError
 from twinwell_engine.rules import OPTIONS, Value
 from twinwell_protocol import messages as m
 from twinwell_protocol.checks import password, room_name
+from twinwell_protocol.formats import FORMATS, traits_of
 from twinwell_protocol.limits import (
     MAX_FIRST_TO,
     MAX_POINTS_ROUNDS,
@@ -18,7 +19,7 @@ from twinwell_protocol.limits import (
     MIN_SEATS,
 )
 from twinwell_protocol.text import cut
-from twinwell_protocol.tournaments import TOURNAMENTS, Format, Seeding
+from twinwell_protocol.tournaments import Seeding
 from twinwell_protocol.words import changed_rules
 
 from ...net.session import Session
@@ -38,14 +39,6 @@ _PRESETS = {
     "retro": "No kicks, hold, hard drop or previews.",
     "classic": "No kicks, hold or hard drop, and one preview.",
     "brawl": "Two minutes in which nobody is out. The most knock-outs win.",
-}
-_FORMATS: dict[str, str] = {
-    Format.OPEN: "All who are seated play, round after round.",
-    Format.WINNER_STAYS: "Two seats; the loser of a match goes to the back of the queue.",
-    Format.POINTS: "A tournament: everyone plays each round, for points by place.",
-    Format.ROUND_ROBIN: "A tournament: everyone plays a match against everyone else.",
-    Format.KNOCKOUT: "A tournament: lose a match and you are out.",
-    Format.DOUBLE_KNOCKOUT: "A tournament: it takes two lost matches to be out.",
 }
 _ROOM_OPTIONS: dict[str, tuple[str, Sequence[Any], str]] = {
     "seats": ("Seats", range(MIN_SEATS, MAX_SEATS + 1), "Others queue for a seat, and watch."),
@@ -88,9 +81,9 @@ _STRIDES = {"margin_seconds": 30, "garbage_delay": 5, "brawl_seconds": 30}
 
 def _left_out(format: str) -> tuple[str, ...]:
     """The options that mean nothing in this format."""
-    if format not in TOURNAMENTS:
+    if not (traits := traits_of(format)).tournament:
         return "rounds", "seeding", "call_seconds"
-    return "seats", "teams", *(("first_to", "seeding") if format == Format.POINTS else ("rounds",))
+    return "seats", "teams", *(("first_to", "seeding") if traits.for_points else ("rounds",))
 
 
 class RoomForm(Form):
@@ -134,7 +127,7 @@ class RoomForm(Form):
         return [
             Item("Preset", self._preset, self._preset_note(), done, self._change_preset),
             *([] if self._room else [Item("Name", self._name, "", self._ask_name, verb="edit")]),
-            Item("Format", format, _FORMATS.get(format, ""), done, self._change_format),
+            Item("Format", format, traits_of(format).description, done, self._change_format),
             *(
                 Item(
                     label,
@@ -178,8 +171,8 @@ class RoomForm(Form):
         self._options = replace(self._options, **{key: value})
 
     def _change_format(self, direction: int) -> None:
-        formats = list(_FORMATS)
-        format = self._options.format if self._options.format in formats else Format.OPEN
+        formats = list(FORMATS)
+        format = self._options.format if self._options.format in formats else formats[0]
         options = self._options.with_format(stepped(formats, format, direction))
         usual = m.RoomOptions()  # for what is no longer on show
         hidden = {"teams": False} if options.tournament else {"call_seconds": usual.call_seconds}

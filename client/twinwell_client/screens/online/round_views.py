@@ -3,6 +3,7 @@
 import math
 
 from twinwell_engine import FPS, Ending
+from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import BATCH_FRAMES
 from twinwell_protocol.messages import Out
 from twinwell_protocol.rounds import winners
@@ -50,7 +51,7 @@ def well_view(live: LiveRound, seat: int, effects: Effects, viewer: int) -> Well
 def first_to(session: Session, live: LiveRound) -> int:
     """The wins that take this round's match, or 0 if it is not that kind."""
     options = session.room.options if session.room else None
-    if not options or options.tournament == "points":
+    if not options or traits_of(options.format).for_points:
         return 0
     return options.first_to or int(live.match is not None)
 
