@@ -4,7 +4,6 @@ To add a tournament, add a row here and a file of that name in the server's `log
 Commands read this table for their flags, so it imports nothing that is slow to load.
 """
 
-from enum import StrEnum
 from typing import NamedTuple
 
 
@@ -44,12 +43,3 @@ TOURNAMENTS = tuple(name for name, traits in FORMATS.items() if traits.tournamen
 def traits_of(format: str) -> Traits:
     """A format that a later server adds has no traits, so it is shown as plain standings."""
     return FORMATS.get(format, Traits())
-
-
-class Format(StrEnum):
-    OPEN = "open"
-    WINNER_STAYS = "winner-stays"
-    POINTS = "points"
-    ROUND_ROBIN = "round-robin"
-    KNOCKOUT = "knockout"
-    DOUBLE_KNOCKOUT = "double-knockout"

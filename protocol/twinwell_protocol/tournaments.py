@@ -9,8 +9,6 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from .formats import TOURNAMENTS as TOURNAMENTS
-from .formats import Format as Format
 from .limits import MAX_ENTRANTS
 from .rounds import Count, Name, Record
 

@@ -55,8 +55,8 @@ class Keyboard:
 
 
 def _key(code: str, value: str, held: Collection[str]) -> Key | None:
-    chord = "ctrl+" * ("ctrl" in held) + "alt+" * ("alt" in held)
-    shifted = chord + "shift+" * ("shift" in held)
+    chord = "".join(f"{each}+" for each in ("ctrl", "alt") if each in held)
+    shifted = f"{chord}shift+" if "shift" in held else chord
     text = value if len(value) == 1 and not chord else ""
     name = value.lower().removeprefix("arrow").replace("control", "ctrl")
     position = _US_KEYS.get(code, "")

@@ -102,7 +102,8 @@ def draw_bracket(
         (left > 0, "◄", area.x, middle),
         (left + window.width < width, "►", right, middle),
     ):
-        canvas.text(x, y, mark * hidden, theme.accent)
+        if hidden:
+            canvas.text(x, y, mark, theme.accent)
 
 
 def neighbour(plan: Plan, match: int, across: int, down: int) -> int:
@@ -188,8 +189,8 @@ class _Card(NamedTuple):
         theme, state = self.theme, state_style(self.match, self.theme)
         edge = partial(cells, style=theme.accent if self.chosen else state)
         words = state_words(self.match, self.marks)
-        label = cells(f" {words} " * bool(words), theme.muted if state is theme.frame else state)
-        label = fit(cells("► " * self.chosen, theme.accent)[:1] + label, width - 3)
+        label = cells(f" {words} " if words else "", theme.muted if state is theme.frame else state)
+        label = fit(cells("►" if self.chosen else "", theme.accent) + label, width - 3)
         return [
             edge("╭─") + label + edge("─" * (width - 3 - len(label)) + "╮"),
             *(edge("│") + row + edge(" │") for row in self._players(width - 3, seeds=True)),
@@ -214,12 +215,12 @@ class _Card(NamedTuple):
         for slot, who in enumerate(match.players[:2]):
             if who is None:
                 texts = self.plan.awaited(match, slot)
-                rows = (cells("   " * seeds + text, theme.frame) for text in texts)
+                rows = (cells(f"   {text}" if seeds else text, theme.frame) for text in texts)
                 yield pad(next((row for row in rows if len(row) <= width), []), width, theme.text)
                 continue
             lost = match.state == State.OVER and who != match.winner
             style = theme.accent if who == self.marks.me else theme.muted if lost else theme.bold
-            name = cells(f"{who + 1:2} " * seeds, theme.muted)
+            name = cells(f"{who + 1:2} ", theme.muted) if seeds else []
             name = name + cells(self.plan.tournament.entrants[who].name, style)
             score = self._score(who, match.score[slot])
             yield pad(name, width - len(score), theme.text) + score
@@ -230,7 +231,8 @@ class _Card(NamedTuple):
             won = who == match.winner
             text = str(rounds) if match.verdict == Verdict.PLAYED else "W" if won else "-"
             return cells(f" {text}", theme.good if won else theme.muted)
-        score = cells(f" {rounds}" * (match.state == State.PLAYING or any(match.score)), theme.bold)
+        has_begun = match.state == State.PLAYING or any(match.score)
+        score = cells(f" {rounds}", theme.bold) if has_begun else []
         if match.state != State.CALLED:
             return score
         return (

@@ -67,7 +67,7 @@ class Plan:
             crosses = source and source.bracket == Bracket.LOSERS != match.bracket
             return ["from the losers", "from below"] if crosses else []
         names = [self.tournament.entrants[who].name for who in source.players if who is not None]
-        rivals = [f"loser: {' v '.join(names)}"] * (len(names) == 2)
+        rivals = [f"loser: {' v '.join(names)}"] if len(names) == 2 else []
         return [*rivals, f"from {self.title(source).lower()}", "from above"]
 
     def _source(self, match: Match, slot: int) -> tuple[Match, bool] | None:

@@ -44,11 +44,11 @@ def draw_podium(canvas: Canvas, theme: Theme, area: Area, tournament: Tournament
 def _name_rows(tournament: Tournament, who: int, theme: Theme) -> list[Row]:
     entrant = tournament.entrants[who]
     facts = record(tournament, entrant), handicap(entrant.attack_percent, entrant.garbage_rows)
-    return [
-        *[cells("★ CHAMPION ★", theme.warn)] * (entrant.place == 1),
+    rows = [
         cells(entrant.name, theme.accent if entrant.place == 1 else theme.bold),
         cells(" · ".join(filter(None, facts)), theme.muted),
     ]
+    return [cells("★ CHAMPION ★", theme.warn), *rows] if entrant.place == 1 else rows
 
 
 def _draw_step(

@@ -100,4 +100,6 @@ def ranking_rows(names: Sequence[str], total: int, theme: Theme, width: int) -> 
         cells(f"{number}. ", theme.good if number == 1 else theme.muted) + cells(name, theme.bold)
         for number, name in enumerate(names, 1)
     ]
-    return rows + [cells(f"and {total - len(names)} more", theme.muted)] * (total > len(names))
+    if total > len(names):
+        rows.append(cells(f"and {total - len(names)} more", theme.muted))
+    return rows

@@ -82,7 +82,7 @@ def comparison(
         top = max(mistake.turn.top, *(y + 1 for _, y in played.cells + mistake.better.cells))
         own = [y for _, y in placement.cells]
         bottom = max(0, max(own) + 1 - count, min(top - count, *own, *(y for _, y in marked)))
-        held = " (hold)" * (placement.kind != view.piece.kind)
+        held = "" if placement.kind == view.piece.kind else " (hold)"
         name = fit(cells(title, style), well_width(scale) - 2 - len(held))
         heading = cells(" ", theme.text) + name + cells(held, theme.muted)
         return [

@@ -66,7 +66,7 @@ def draw_standings(
             (str(figures[0]), theme.warn),
             *((str(figure), theme.text) for figure in (*figures[1:], entrant.attack)),
             ("", theme.text),
-            states.get(who) or (burden or "bot" * entrant.bot, theme.muted),
+            states.get(who) or (burden or ("bot" if entrant.bot else ""), theme.muted),
         )
         latest = results[who][max(0, len(results[who]) - most) :]
         tail = columns_row(((text, -_RESULT_WIDTH, style) for text, style in latest), theme.text)
@@ -109,7 +109,7 @@ def match_row(tournament: Tournament, match: Match, theme: Theme, marks: Marks) 
     style = state_style(match, theme)
     words = state_words(match, marks)
     if match.state == State.OVER and match.winner is not None:
-        words = f"{tournament.entrants[match.winner].name} won" + f" ({words})" * bool(words)
+        words = f"{tournament.entrants[match.winner].name} won" + (f" ({words})" if words else "")
     state = cells(f"  {words}", theme.muted if style is theme.frame else style)
     return aimed(cells(match_name(tournament, match), theme.bold) + state, MatchTarget(match.id))
 

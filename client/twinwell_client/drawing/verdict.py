@@ -55,5 +55,6 @@ def _fall_in_words(analysis: Analysis, fall: Fall) -> str:
         facts.append(f"made {counted(late, 'mistake') if late else 'no clear mistake'}")
     listed = " and ".join(filter(None, [", ".join(facts[:-1]), facts[-1]]))
     how = "was buried by garbage" if buried else "stacked to the top"
-    how += f" for the {ordinal(fall.top_outs)} time" * (fall.top_outs > 1)
+    if fall.top_outs > 1:
+        how += f" for the {ordinal(fall.top_outs)} time"
     return f"{name} {how}: in the {seconds} s from {clock(fall.start)}, they {listed}."

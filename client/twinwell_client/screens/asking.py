@@ -15,4 +15,4 @@ def waiting_text(session: Session, request: m.Message) -> str:
 
 def retry_bindings(session: Session, request: m.Message) -> list[Binding]:
     refused = m.kind_of(request) in session.records.refusals
-    return [on("r", "try again", lambda: Send(request))] * refused
+    return [on("r", "try again", lambda: Send(request))] if refused else []

@@ -8,7 +8,7 @@ from twinwell_protocol.rounds import winners
 
 from ..profile import library, results
 from ..ui.context import Context
-from ..ui.intents import Download, Notify, Work
+from ..ui.intents import Download, Intents, Notify, Work
 
 
 def save_replay(context: Context, replay: Replay) -> Work:
@@ -21,13 +21,16 @@ def save_result(context: Context, mode: str, result: results.Result) -> Work:
     return Work(job, _warn)
 
 
-def save_round(context: Context, replay: Replay, seat: int) -> list[Work]:
+def save_round(context: Context, replay: Replay, seat: int) -> Intents:
     """Each preset has its own results, since their speeds and attacks cannot be compared."""
     own, preset = replay.placings[seat], Rules.from_data(replay.header.rules).preset
     mode = "versus" if preset == "modern" else f"versus {preset}"
     won = seat in winners(replay.header, replay.placings)
     result = results.Result(replay.played_at, own.frames, own.pieces, own.attack, own.score, won)
-    return [save_replay(context, replay), *[save_result(context, mode, result)] * bool(own.pieces)]
+    return [
+        save_replay(context, replay),
+        save_result(context, mode, result) if own.pieces else None,
+    ]
 
 
 def download_replay(replay: Replay) -> Download:

@@ -94,7 +94,8 @@ class Console(Terminal):
         self._keyboard.enter()  # its flags belong to the alternate screen
         # Apple's terminal would print the last letter of that question.
         is_apples = self._environment.get("TERM_PROGRAM") == "Apple_Terminal"
-        self._ask(_FOCUS_ON + MEASURE * self.unicode + _ASK_SYNCHRONIZED * (not is_apples))
+        measure = MEASURE if self.unicode else ""
+        self._ask(_FOCUS_ON + measure + ("" if is_apples else _ASK_SYNCHRONIZED))
 
     def _leave_screen(self) -> None:
         self._keyboard.leave()

@@ -38,11 +38,11 @@ class Keyboard:
         return self._reporter == _KITTY
 
     def enter(self) -> None:
-        self._write(kitty.POP * self._pushed + kitty.PUSH + kitty.ASK)
+        self._write((kitty.POP if self._pushed else "") + kitty.PUSH + kitty.ASK)
         self._pushed, self._asked_for_records = True, False
 
     def leave(self) -> None:
-        self._write(kitty.POP * self._pushed)
+        self._write(kitty.POP if self._pushed else "")
         self._pushed = False
         self.ask_for_records(False)
         self._forget_keys()

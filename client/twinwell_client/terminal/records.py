@@ -88,7 +88,7 @@ def _key(record: Record) -> Key | None:
     text = character if character.isprintable() else ""
     if text and bits == CTRL | ALT:  # AltGr
         bits = 0
-    chord, shifted = modifiers_of(bits), modifiers_of(bits | SHIFT * bool(state & _SHIFT))
+    chord, shifted = modifiers_of(bits), modifiers_of(bits | SHIFT if state & _SHIFT else bits)
     if code in _KEYPAD:
         return keypad(_KEYPAD[code], chord, "" if chord else text)
     if code in _WITHOUT_NUM_LOCK and not state & _ENHANCED:

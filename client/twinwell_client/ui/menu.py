@@ -56,7 +56,7 @@ class Menu(Screen):
         change = item.change or (lambda direction: None)
         return [
             self.cursor.binding(len(items)),
-            either("left", "right", "change" * any(each.change for each in items), change),
+            either("left", "right", "change" if any(each.change for each in items) else "", change),
             on("enter space", item.verb or self.enter_means, item.enter or (lambda: change(1))),
             *self.more_bindings(),
             on("escape", self.escape_means, self.back),
@@ -96,7 +96,7 @@ class Menu(Screen):
                 less = aimed(cells("◄ ", theme.muted), KeyTarget("left"))
                 value = less + cells(f"{item.value} ►", theme.muted)
             rows.append(columns_row([(item.label, width, theme.text)], theme.text) + value)
-        height = min(len(rows), area.height - _NOTE_ROWS * with_note)
+        height = min(len(rows), area.height - _NOTE_ROWS if with_note else area.height)
         draw_list(canvas, theme, area._replace(height=height), rows, chosen)
         if items and with_note:
             note = paragraph(items[chosen].note, theme.muted, area.width - 2)[:_NOTE_ROWS]

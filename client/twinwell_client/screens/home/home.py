@@ -52,7 +52,7 @@ class Home(Menu):
         self._offering = False
 
     def more_bindings(self) -> list[Binding]:
-        return [on("t", "tutorial" * self._offering, self._take_tutorial)]
+        return [on("t", "tutorial" if self._offering else "", self._take_tutorial)]
 
     def opened(self) -> Intents:
         return Push(self._online(self._first)) if self._first else None
@@ -91,10 +91,12 @@ class Home(Menu):
         if address := self.plan.address:
             where = f"in the room {address.room or DEFAULT_ROOM}"
             join = item("Join a game", where, partial(self._online, self.plan))
+        if context.may_launch:
+            online = [host, join, bot]
+        else:
+            online = [join, bot] if context.page_server else [join]
         return [
-            *[host] * context.may_launch,
-            join,
-            *[bot] * (context.may_launch or context.page_server is not None),
+            *online,
             item(
                 "Solo",
                 "sprint, marathon, ultra, dig and more",

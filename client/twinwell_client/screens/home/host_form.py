@@ -71,7 +71,7 @@ class HostForm(Menu):
 
         return [
             pick("Who can reach it", "reach", _REACH),
-            *[pick("Through", "through", _THROUGH)] * (choice.reach == "internet"),
+            *([pick("Through", "through", _THROUGH)] if choice.reach == "internet" else []),
             pick("Browsers may join", "browsers", _BROWSERS),
             self._password_item(choice),
             Item(

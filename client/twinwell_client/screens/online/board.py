@@ -51,7 +51,8 @@ class Board(Screen):
         news, shown = self.session.tournament, self._plan.tournament
         if news and news is not shown and (news.id, news.room) == (shown.id, shown.room):
             self._plan = Plan(news)
-            self._views_turned *= news.finished == shown.finished
+            if news.finished != shown.finished:
+                self._views_turned = 0
         return self._plan
 
     @property
@@ -85,7 +86,7 @@ class Board(Screen):
         other = self.view(1)
         return [
             *self._moving(),
-            on("v", other * (other is not self.view()), self._turn),
+            on("v", "" if other is self.view() else other, self._turn),
             on("c", "copy", lambda: Push(_Copied(self.context, self.tournament))),
         ]
 
@@ -135,7 +136,7 @@ class Board(Screen):
         acts = {key: partial(self._move, *way) for key, way in _ARROWS.items()}
         acts["pageup"] = partial(self._move, 0, -1, _PAGE_MATCHES)
         acts["pagedown"] = partial(self._move, 0, 1, _PAGE_MATCHES)
-        return [Binding("Arrows", "move", acts)] * (self.view() is not View.PODIUM)
+        return [] if self.view() is View.PODIUM else [Binding("Arrows", "move", acts)]
 
     def _move(self, across: int, down: int, steps: int = 1) -> None:
         for _ in range(steps):

@@ -38,7 +38,7 @@ def invitation_rows(stay: Stay, theme: Theme, width: int, most_rows: int) -> lis
 
 
 def inviting_bindings(shared: Shared) -> list[Binding]:
-    return [on("i", "invite", lambda: Push(_Invitation(shared)))] * bool(_forms(shared.stay))
+    return [on("i", "invite", lambda: Push(_Invitation(shared)))] if _forms(shared.stay) else []
 
 
 def _forms(stay: Stay) -> list[tuple[str, str]]:

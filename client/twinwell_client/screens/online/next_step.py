@@ -45,7 +45,7 @@ def next_step(session: Session) -> str:
     if not (tournament := under_way(session)):
         return "A round is being played." if room.playing else what_next(room, session.id)
     if session.entrant is None:
-        return "You are watching." + " The host can add you." * tournament.can_add
+        return "You are watching." + (" The host can add you." if tournament.can_add else "")
     if match := session.match:
         if match.state != State.CALLED:
             return "Your round is being played."

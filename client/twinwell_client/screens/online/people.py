@@ -76,6 +76,11 @@ class BansMenu(Menu):
             text = waiting_text(self._session, m.AskBans()) if bans is None else "Nobody is banned."
             return [Item(text, enter=self.back, verb="back")]
         return [
-            Item(ban.name, "and their address" * ban.address, "", partial(Send, m.Unban(ban.id)))
+            Item(
+                ban.name,
+                "and their address" if ban.address else "",
+                "",
+                partial(Send, m.Unban(ban.id)),
+            )
             for ban in bans
         ]

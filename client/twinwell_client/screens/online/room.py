@@ -55,13 +55,13 @@ class RoomScreen(Screen):
         watching = me.role == m.Role.WATCHING
         switch = partial(Send, m.SetWatching(not watching))
         ready = partial(Send, m.SetReady(not me.ready))
-        may_add_bots = m.BOTS in session.features
         moving = self._cursor.binding(len(room.members))
 
         def hosts(key: str, meaning: str, act: Act) -> Binding:
             refuse = partial(Notify, "only the host can do that")
             return on(key, meaning, act) if session.is_host else on(key, "", refuse)
 
+        add_bot = hosts("b", "add bot", lambda: Push(BotMenu(context, session)))
         return [
             on("enter", "take a seat", switch)
             if watching
@@ -70,7 +70,7 @@ class RoomScreen(Screen):
             warm_up_binding(self._shared),
             on("w", "" if watching else "watch", switch),
             on("o", "options", lambda: Push(RoomForm(context, session))),
-            *[hosts("b", "add bot", lambda: Push(BotMenu(context, session)))] * may_add_bots,
+            *([add_bot] if m.BOTS in session.features else []),
             hosts("g", "start now", partial(Send, m.Start())),
             Binding("↑ ↓ P", "player", {**moving.acts, "p": partial(self._change_member, room)}),
             on("t", "tutorial", lambda: Push(tutorial(context))),
@@ -83,7 +83,7 @@ class RoomScreen(Screen):
         theme, room = self.theme, self._session.room
         if room is None:
             return
-        note = room_summary(room.options) + " · password" * room.locked
+        note = room_summary(room.options) + (" · password" if room.locked else "")
         if room.owner and not any(x.name == room.owner and x.id == room.host for x in room.members):
             note += f" · {room.owner}'s room"
         if self._session.people > sum(not member.bot for member in room.members):
@@ -136,7 +136,7 @@ class RoomScreen(Screen):
         parts = (
             ("★" if member.id == room.host else "", -2, theme.warn),
             (member.name, 16, theme.accent if member.id == self._session.id else theme.bold),
-            ("bot" if member.bot else "muted" * member.muted, 5, theme.muted),
+            ("bot" if member.bot else "muted" if member.muted else "", 5, theme.muted),
             (state[0], 11, state[1]),
             (team_name(member.team), 6, theme.pieces["IOTS"[member.team - 1]]),
             (handicap(member.attack_percent, member.garbage_rows), 13, theme.warn),

@@ -218,7 +218,8 @@ class Online(Screen):
         if session.match and call_text(session, now, ""):
             left = session.seconds_to_ready(session.match, now)
             hurried, self._hurried = self._hurried, left <= _HURRY_SECONDS
-            yield [Play("danger", or_bell=True)] * (self._hurried and not hurried)
+            if self._hurried and not hurried:
+                yield Play("danger", or_bell=True)
             yield WakeAt(now + (left % 1 or 1))
 
     def _leave_room(self) -> Intents:

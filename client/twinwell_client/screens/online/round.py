@@ -235,7 +235,7 @@ class RoundScreen(Screen):
             round_views.add_figures(view, self._session, self._live, seat, now)
         elif seat not in self._live.outs:
             ping = self._session.pings.get(self._live.members[seat], 0)
-            view.badge = "bot " * self._live.header.players[seat].bot + f"{ping}ms"
+            view.badge = f"bot {ping}ms" if self._live.header.players[seat].bot else f"{ping}ms"
         return view
 
     def _main_banner(self, now: float) -> list[Row]:

@@ -43,7 +43,7 @@ class TournamentScreen(Board):
     def bindings(self) -> list[Binding]:
         shared, session = self._shared, self.session
         chat = on("tab", "chat", lambda: Push(ChatBox(shared)))
-        correcting = on("h", "correct" * session.is_host, self._correct)
+        correcting = on("h", "correct" if session.is_host else "", self._correct)
         if self.tournament.finished:
             replays, room = (
                 on("r", "replays", self.replays),
@@ -52,7 +52,7 @@ class TournamentScreen(Board):
             return [*self.board_bindings(), replays, chat, correcting, room]
         return [
             *self._enter_bindings(),
-            on("n", "next match" * bool(open_matches(self.tournament)), self._next_match),
+            on("n", "next match" if open_matches(self.tournament) else "", self._next_match),
             on("d", "by hand" if shared.director.on else "director", self._switch_director),
             *self.board_bindings(),
             chat,

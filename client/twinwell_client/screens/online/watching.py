@@ -27,7 +27,8 @@ def onlooker_bindings(shared: Shared, live: LiveRound) -> list[Binding]:
     if live.match is None:
         return [*anywhere, on("escape", "leave", partial(ask_to_leave, shared))]
     switch = either("up", "down", "match", partial(_switch, shared.stay.session, live.match))
-    return [*[switch] * (live.seat is None), *anywhere, on("escape", "back", shared.put_away)]
+    anywhere.append(on("escape", "back", shared.put_away))
+    return [switch, *anywhere] if live.seat is None else anywhere
 
 
 def _switch(session: Session, watched: int, direction: int) -> Intents:

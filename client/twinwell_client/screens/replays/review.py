@@ -48,14 +48,13 @@ class ReviewScreen(Screen):
         return self._work()
 
     def bindings(self) -> list[Binding]:
-        any_found, others = bool(self._listed), len(self._timeline.tracks) > 1
-        players = either("shift+tab", "tab", "player", self._next_player)._replace(label="Tab")
-        return [
-            self._cursor.binding(len(self._listed), "mistake" * any_found),
-            *[on("enter", "play on from here", self._take_over)] * any_found,
-            *[players] * others,
-            on("escape", "back", self.back),
-        ]
+        bindings = [self._cursor.binding(len(self._listed), "mistake" if self._listed else "")]
+        if self._listed:
+            bindings.append(on("enter", "play on from here", self._take_over))
+        if len(self._timeline.tracks) > 1:
+            players = either("shift+tab", "tab", "player", self._next_player)
+            bindings.append(players._replace(label="Tab"))
+        return [*bindings, *super().bindings()]
 
     def draw(self, canvas: Canvas) -> None:
         theme, analysis, chosen = self.theme, self._analysis, self._chosen

@@ -101,8 +101,8 @@ class Coached(PlayingAlone):
                 return f"{self.key_for(step)} (held)"
         if not keys[control]:
             return "(no key: see Settings)"
-        first = keys[control][0]
-        return "Shift+" * first.startswith("shift+") + label(first.removeprefix("shift+"))
+        base = keys[control][0].removeprefix("shift+")
+        return label(base) if base == keys[control][0] else f"Shift+{label(base)}"
 
 
 def show_only(view: WellView, pieces: int) -> None:
@@ -120,4 +120,5 @@ def how_to_place(well: Well, placement: Placement) -> str:
     holds = well.piece is not None and well.piece.kind != kind
     under = any(stack.filled(x, above) for x, y in placement.cells for above in range(y, stack.top))
     start = f"Hold with {{hold}}, then put the {kind}" if holds else f"Put the {kind}"
-    return f"{start} on the outline." + " Lower it first, then slide or turn it in." * under
+    tuck = " Lower it first, then slide or turn it in." if under else ""
+    return f"{start} on the outline.{tuck}"

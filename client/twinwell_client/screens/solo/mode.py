@@ -124,11 +124,14 @@ class SoloScreen(PlayingAlone):
         )
         rows = [[], *headline, [], *(cells(fact, theme.text) for fact in facts), *details]
         race = f"Race a friend: tetris-client --solo {self._mode.name} --seed {self._header.seed}"
-        race += f" --lines {self._mode.lines}" * (self._mode != MODES[self._mode.name])
-        rules, skin = f" --rules {self._base}" if self._base else "", skin_of(self._rules)
+        if self._mode != MODES[self._mode.name]:
+            race += f" --lines {self._mode.lines}"
+        if self._base:
+            race += f" --rules {self._base}"
         if not self.context.page_server:  # a tab takes no seed
-            rows += paragraph(race + rules, theme.muted, 72)
-        rows += [[], cells("Play again? (y/n)", theme.warn)] * skin.asks_again
+            rows += paragraph(race, theme.muted, 72)
+        if skin_of(self._rules).asks_again:
+            rows += [[], cells("Play again? (y/n)", theme.warn)]
         self.ending = self.how_it_ended, rows
 
     def _against_best(self, value: int, outcome: bests.Outcome) -> list[Row]:

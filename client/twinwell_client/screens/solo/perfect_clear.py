@@ -87,7 +87,7 @@ class PerfectClearScreen(Coached):
             return rows
         if self._solved:
             return [*rows, cells("Solved!", theme.good)]
-        spare = " You have one to spare, and may hold." * self._rules.hold
+        spare = " You have one to spare, and may hold." if self._rules.hold else ""
         rows.append(self.words(f"Empty the well with {puzzle.pieces} pieces.{spare}"))
         if self._way is None:
             text = "The clear is now impossible. {undo} takes a move back."

@@ -81,8 +81,8 @@ class PlayingAlone(Screen):
         return [
             *(each._replace(meaning="") for each in self._dialog_bindings()),
             *steering.moves(),
-            steering.binding("undo", "undo" * game.can_undo, self.undo),
-            steering.binding("pause", "pause" * (not game.timeless), lambda: game.pause(now)),
+            steering.binding("undo", "undo" if game.can_undo else "", self.undo),
+            steering.binding("pause", "" if game.timeless else "pause", lambda: game.pause(now)),
             steering.binding("restart", "restart", self.restart),
             on("escape", "leave", self.leave),
         ]
@@ -155,11 +155,15 @@ class PlayingAlone(Screen):
         if self.ending:
             return [
                 on("enter y", "play again", self.restart),
-                *[self._steering.binding("undo", "undo", self.undo)] * self.game.can_undo,
+                *(
+                    [self._steering.binding("undo", "undo", self.undo)]
+                    if self.game.can_undo
+                    else []
+                ),
                 *self.ending_bindings(),
                 on("escape n", "back", self.back),
             ]
-        return [on("enter pause", "go on", self.unpause)] * self.game.paused
+        return [on("enter pause", "go on", self.unpause)] if self.game.paused else []
 
     def unpause(self) -> None:
         if self.game.paused:
@@ -179,7 +183,7 @@ class PlayingAlone(Screen):
 
     def undo(self) -> None:
         if self.game.can_undo:
-            self.game.undo(self.context.now + _READY_SECONDS * bool(self.ending))
+            self.game.undo(self.context.now + (_READY_SECONDS if self.ending else 0))
             self._play_on()
 
     def restart(self) -> Intents:

@@ -73,7 +73,8 @@ class ProgressScreen(Screen):
         def turn(direction: int) -> None:
             self._page = (self._page + direction) % len(self._modes)
 
-        return [*[either("left", "right", "mode", turn)] * bool(self._modes), *super().bindings()]
+        turning = [either("left", "right", "mode", turn)] if self._modes else []
+        return [*turning, *super().bindings()]
 
     def draw(self, canvas: Canvas) -> None:
         theme, modes = self.theme, self._modes
@@ -126,10 +127,15 @@ class ProgressScreen(Screen):
         bars = []
         for game, value in zip(games, values, strict=True):
             share = (value - low) / (high - low) if high > low else 1
-            bar = (_LOWEST_BAR + share * (1 - _LOWEST_BAR)) * bool(value)
+            bar = _LOWEST_BAR + share * (1 - _LOWEST_BAR) if value else 0
             bars += [(bar, theme.muted if game.won is False else style)] * max(1, each - 1)
-            bars += [(0, style)] * (each > 1)
-        scale = [measure.shown(high), *[""] * (height - 3), measure.shown(low) * (low < high)]
+            if each > 1:
+                bars.append((0, style))
+        scale = [
+            measure.shown(high),
+            *[""] * (height - 3),
+            measure.shown(low) if low < high else "",
+        ]
         figures = f"  last {measure.shown(values[-1])} · mean {measure.shown(fmean(values))}"
         return [
             cells(measure.title, style) + cells(figures, theme.text),

@@ -43,7 +43,7 @@ class Scorecard:
         return Work(self._read_best, note, lambda error: None) if self._timed else None
 
     def keep(self, game: SoloGame) -> Intents:
-        stats, splits = game.track.stats, tuple(self._splits(game)) * self._timed
+        stats, splits = game.track.stats, tuple(self._splits(game)) if self._timed else ()
         result = Result(
             int(time.time()), game.well.frame, stats.pieces, stats.attack, stats.score, None, splits
         )
@@ -53,7 +53,7 @@ class Scorecard:
         # Once it has ended, the game may itself be the best.
         gaps = [] if game.well.ended else self._gaps(game)
         latest = [("SPLIT", f"{gap:+.1f}") for gap in gaps[-1:]]
-        return [*latest, ("KPP", f"{_keys_a_piece(game):.2f}")] * self._timed
+        return [*latest, ("KPP", f"{_keys_a_piece(game):.2f}")] if self._timed else []
 
     def rows(self, game: SoloGame) -> list[Row]:
         if not self._timed:
@@ -71,7 +71,7 @@ class Scorecard:
             [],
             line("Lines", [(str(lines), theme.muted) for lines in split_lines(self._rules)]),
             line("Split", [(clock(frame, 2), theme.text) for frame in self._splits(game)]),
-            *[line(self._best.label, gaps)] * bool(gaps),
+            *([line(self._best.label, gaps)] if gaps else []),
             [],
         ]
 
@@ -110,8 +110,7 @@ def _fault_rows(faulty: Sequence[tuple[int, str]], theme: Theme) -> list[Row]:
     counts = Counter(kind for _, kind in faulty).most_common()
     pieces = [(kind, f"#{number}") for number, kind in faulty]
     first, second, rest = pieces[:_A_ROW], pieces[_A_ROW : 2 * _A_ROW], pieces[2 * _A_ROW :]
-    return [
-        line("by kind", [(kind, f"×{count}") for kind, count in counts]),
-        line("pieces", first),
-        *[line("", second) + cells(" …" * bool(rest), theme.muted)] * bool(second),
-    ] * bool(faulty)
+    rows = [line("by kind", [(kind, f"×{count}") for kind, count in counts]), line("pieces", first)]
+    if second:
+        rows.append(line("", second) + cells(" …" if rest else "", theme.muted))
+    return rows if faulty else []

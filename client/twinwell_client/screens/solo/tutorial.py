@@ -63,7 +63,7 @@ class Tutorial(Coached):
             return [on("tab", "skip this lesson", self._next_lesson), before]
         last = self._lesson is LESSONS[-1]
         more = "finish" if last else "two more lessons" if self._number + 1 == _CORE else "next"
-        done = [Binding("Esc", "finish")] * (self._number + 1 == _CORE)
+        done = [Binding("Esc", "finish")] if self._number + 1 == _CORE else []
         return [on("enter tab", more, self._next_lesson), *done, before]
 
     def closed(self, *, on_purpose: bool) -> None:
