@@ -78,7 +78,8 @@ class Stopwatch:
         for _ in analysis.steps:
             now = time.process_time()
             self.step, before = max(self.step, now - before), now
-            first = first or (now - started) * bool(analysis.mistakes)
+            if analysis.mistakes and not first:
+                first = now - started
         self.first_finding = max(self.first_finding, first)
         self.two_minutes = max(self.two_minutes, (before - started) * TWO_MINUTES / replay.frames)
         return analysis

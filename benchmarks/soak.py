@@ -118,7 +118,9 @@ async def play_a_tournament(sessions: list, tab: Tab | None, random: Random) -> 
 def press_keys(tab: Tab, room: m.RoomView) -> None:
     """Readies, and in a round drops pieces until it is out."""
     ready = any(member.ready for member in room.members if member.name == "tab")
-    tab.send(*["Enter"] * (not ready), " ", " ")
+    if not ready:
+        tab.send("Enter")
+    tab.send(" ", " ")
 
 
 async def pester(server: Server, random: Random, counts: Counter) -> None:

@@ -78,7 +78,7 @@ class Invitation(NamedTuple):
 
 
 def _off_the_screen(text: str) -> str:
-    """Selected from our own screen, it has the box's sides in it. A full line broke in a word."""
+    """Drops the box's sides from text selected on our screen, and rejoins broken words."""
     return _LINE_BREAK_IN_A_BOX.sub(lambda found: found[1][:1], text)
 
 

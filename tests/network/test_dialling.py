@@ -11,7 +11,7 @@ from tests.support.duels import seated
 from tests.support.probes import HELLO
 from tests.support.sockets import LOOPBACK, Guest, client_runtime, listen, mock_server, until
 from twinwell_client.address import Address
-from twinwell_client.net import driver, session, tcp
+from twinwell_client.net import driver, link_state, tcp
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError, encode
 from twinwell_protocol.rounds import Header, Player
@@ -159,7 +159,7 @@ async def test_a_server_that_misbehaves_ends_the_client_in_one_line(nursery, tmp
 async def test_a_server_that_chatters_but_never_welcomes_is_given_up(
     nursery, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(session, "DEAD_LINK_SECONDS", 0.2)
+    monkeypatch.setattr(link_state, "DEAD_LINK_SECONDS", 0.2)
     port = await mock_server(nursery, tmp_path, encode(HELLO), encode(m.Chat("hello")))
     assert "stopped answering" in await Guest(port).failure()
 

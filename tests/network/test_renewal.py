@@ -10,8 +10,42 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from tests.support.sockets import LOOPBACK, Guest, Host, Proxy, listen
 from twinwell_client.address import Address
 from twinwell_client.cli.folders import data_folder
+from twinwell_client.profile.renewal import Change, Renewal, Verdict
 
 PEM = serialization.Encoding.PEM
+
+
+@pytest.mark.parametrize(
+    ("links", "verdicts"),
+    [
+        ("none", "accept"),
+        ("suspect", "refuse"),
+        ("renewable renewable", "ask renew"),
+        ("renewable fails renewable", "ask refuse"),
+        ("named named", "ask renew"),
+        ("named fails named", "ask accept"),
+        # Another certificate answers the second link.
+        ("renewable none", "ask accept"),
+        ("renewable suspect", "ask refuse"),
+        ("renewable fails none", "ask accept"),
+        ("renewable fails suspect", "ask refuse"),
+        # An outage is no answer from the authorities, nor does an answer hold for a later change.
+        ("fails renewable renewable", "ask renew"),
+        ("renewable fails fails renewable", "ask refuse"),
+        ("renewable renewable renewable", "ask renew ask"),
+        ("named fails named renewable renewable", "ask accept ask renew"),
+    ],
+)
+def test_each_run_of_links_gets_its_verdicts(links, verdicts):
+    renewal, found = Renewal(), []
+    for link in links.split():
+        verdict = None
+        if link == "fails":
+            renewal.link_failed()
+        else:
+            found.append(verdict := renewal.link_opened(Change[link.upper()]))
+        assert renewal.asking == (verdict is Verdict.ASK)
+    assert found == [Verdict[word.upper()] for word in verdicts.split()]
 
 
 class Authority:

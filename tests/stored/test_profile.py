@@ -11,6 +11,7 @@ from tests.support.install import Install
 from tests.support.processes import Server
 from twinwell_client.errors import ClientError
 from twinwell_client.profile import Profile, bests, hosting, recent, results
+from twinwell_client.profile.renewal import Change, Verdict
 from twinwell_client.profile.trust import Trust
 
 every_release = pytest.mark.parametrize("stored", RELEASES, indirect=True)
@@ -57,9 +58,11 @@ def test_the_screens_show_a_best_and_play_a_replay(stored, profile):
 @every_release
 def test_a_pin_still_admits_its_server_and_refuses_another(profile, shown):
     address, pinned = recent.newest_first(profile.recent)[0], shown["server"]["fingerprint"]
-    Trust(profile.folder, address).check(pinned, b"", vouched=False)
+    trust = Trust(profile.folder, address)
+    assert trust.compare(pinned) is Change.NONE
+    assert trust.compare("other") is Change.RENEWABLE  # so refused, unless authorities vouch
     with pytest.raises(ClientError, match=f"was {pinned}, now other"):
-        Trust(profile.folder, address).check("other", b"", vouched=False)
+        trust.settle(Verdict.REFUSE, "other", b"")
 
 
 @from_0_2_0

@@ -11,6 +11,8 @@ from twinwell_client.address import Address
 from twinwell_client.net.driver import Driver
 from twinwell_client.net.events import Called, Closed, Downloaded, JoinRefused
 from twinwell_client.net.session import Session
+from twinwell_client.profile.renewal import Change
+from twinwell_client.profile.seat_file import SeatFile
 from twinwell_protocol import messages as m
 from twinwell_server.history.history import History
 from twinwell_server.limits import MAX_CONNECTIONS, MAX_PER_ADDRESS, TICK_SECONDS
@@ -113,9 +115,9 @@ class World:
 
 
 class _InMemory:
-    """Credentials with no disk: any server is trusted."""
+    """A `Trust` with no disk: any server is trusted."""
 
-    is_certain = True
+    is_certain, seat = True, SeatFile()
 
     def __init__(self, secret, token):
         self._identity = secret, token
@@ -123,13 +125,10 @@ class _InMemory:
     def identify(self, name):
         return self._identity
 
-    def check(self, found, certificate, *, vouched):
-        pass
+    def compare(self, found):
+        return Change.NONE
 
-    def keep_token(self, token):
-        pass
-
-    def release_seat(self, *, for_good):
+    def settle(self, verdict, found, certificate):
         pass
 
 

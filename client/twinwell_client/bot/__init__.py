@@ -4,7 +4,7 @@
 
 With no I/O: `search` ranks the placements that `reach` finds, by `evaluation`, as far as `levels`
 allows; `pilot` plays one, by the keys of `route` at the frames of `timing`; `duel` runs bots in
-virtual time. Around that, `conduct` is how a bot behaves on a server, with a `thinker` that is
+virtual time. Around that, `online` is how a bot behaves on a server, with a `thinker` that is
 either a Python function or a `tbp` program.
 """
 

@@ -21,7 +21,7 @@ class Pilot:
     def __init__(self, pieces_per_second: float) -> None:
         self._period = FPS / pieces_per_second
         self._due = 0.0  # the frame at which the piece should lock
-        self._placed = -1  # says which piece is being flown
+        self._placed = -1  # pieces locked before the one that is being steered
         self._needs_answer = False
         self._choices: Sequence[Placement] = ()
         self._keys: deque[Key] = deque()

@@ -86,7 +86,7 @@ class Search:
         self._moves_of_new_piece = lru_cache(_REMEMBERED_POSITIONS)(self._spawn_and_move)
 
     def rank(self, view: View) -> list[tuple[float, Placement]]:
-        """Every placement with its value before looking ahead, the best after it first."""
+        """Every placement, best first by looking ahead, each with its value at a glance."""
         firsts = self.first_moves(view)
         *_, beam = self.look_ahead(view, firsts, self._sight.depth, self._sight.width)
         by_first = {line.first: line for line in firsts}
@@ -122,10 +122,11 @@ class Search:
         return Line(0, 0, from_rows(view.rows), "", chain, view.garbage, 0, None)
 
     def _pieces(self, view: View) -> tuple[str, str]:
-        """Those that may be played now, and those to come."""
+        """The pieces that may be played now, and those to come."""
         holding = self._sight.hold and self.rules.hold
         # With nothing held, the falling piece is as good as held: either it or the next is played.
-        known = (view.held or "") * holding + view.piece.kind + view.previews
+        held = view.held if holding and view.held else ""
+        known = held + view.piece.kind + view.previews
         return known[: 1 + holding], known[1 + holding :]
 
     def _deepen(self, beam: list[Line], dealt: str, width: int) -> list[Line]:

@@ -24,7 +24,7 @@ from ..ui.screen import Push
 from ..ui.shell import Shell
 from .host import Host
 from .keyboard import Keyboard
-from .link import WebSocketLink
+from .link import dial
 from .runtime import TabRuntime
 from .speaker import TabSpeaker
 from .terminal import TabTerminal
@@ -78,7 +78,7 @@ class App:
         host, runtime, server = self._host, self._runtime, Address.parse(visit["origin"])
         stored, warnings = _stored_settings()
         settings = replace(stored, name=checks.player_name(visit["name"]))
-        connect, speaker = partial(WebSocketLink, host), TabSpeaker(host, runtime)
+        connect, speaker = partial(dial, host), TabSpeaker(host, runtime)
         around = Surroundings(
             runtime, self._terminal, _PROFILE, connect, None, speaker, _Page(host, server)
         )

@@ -3,17 +3,13 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from ..net.link import Link
+
 
 class Buffer(Protocol):
     """A Uint8Array."""
 
     def to_bytes(self) -> bytes: ...
-
-
-class Socket(Protocol):
-    def send(self, data: bytes) -> None: ...
-
-    def close(self) -> None: ...
 
 
 class SocketListener(Protocol):
@@ -24,7 +20,7 @@ class SocketListener(Protocol):
     def closed(self) -> None: ...
 
     def refused(self, status: int) -> None:
-        """It never opened. The server answers a plain request so, or with 0 not at all."""
+        """It never opened. `status` is the server's answer to a plain request, or 0 for none."""
 
 
 class Host(Protocol):
@@ -44,7 +40,7 @@ class Host(Protocol):
 
     def copy(self, text: str) -> None: ...
 
-    def dial(self, listener: SocketListener) -> Socket:
+    def dial(self, listener: SocketListener) -> Link:
         """A sealed WebSocket to the page's own server."""
 
     def add_sound(self, name: str, samples: bytes, rate: int) -> None:
@@ -60,7 +56,7 @@ class Host(Protocol):
     def download(self, name: str, data: bytes) -> None: ...
 
     def remember(self, name: str, password: str, room: str, place: str) -> None:
-        """For a reload to come back to."""
+        """Note where we are, for a reload to come back to."""
 
     def offer_name(self, name: str) -> None:
-        """On the next visit, in any tab."""
+        """Fill the name field with it on the next visit, in any tab."""

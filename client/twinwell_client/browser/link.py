@@ -1,7 +1,7 @@
 """A link over the browser's WebSocket. Any TLS is the browser's, so there is no fingerprint."""
 
 from ..address import Address
-from ..net.link import BrokenLinkError, LinkError, Receiver
+from ..net.link import BrokenLinkError, Link, LinkError, Receiver
 from .host import Buffer, Host
 
 _BY_STATUS = {
@@ -12,16 +12,13 @@ _BY_STATUS = {
 }
 
 
-class WebSocketLink:
-    def __init__(self, host: Host, address: Address, receiver: Receiver) -> None:
+def dial(host: Host, address: Address, receiver: Receiver) -> Link:
+    return host.dial(_Listener(address, receiver))
+
+
+class _Listener:
+    def __init__(self, address: Address, receiver: Receiver) -> None:
         self._receiver, self._server = receiver, address.server
-        self._socket = host.dial(self)
-
-    def send(self, data: bytes) -> None:
-        self._socket.send(data)
-
-    def close(self) -> None:
-        self._socket.close()
 
     def opened(self) -> None:
         self._receiver.opened("")

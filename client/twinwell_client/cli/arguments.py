@@ -72,7 +72,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def accept_invitation(options: argparse.Namespace) -> None:
-    """Leaves `address` an address, and takes from the invitation what no flag has said."""
+    """Unpacks the invitation in `options.address` into the options."""
     for name in ("name", "password", "room_password"):
         if getattr(options, name) == []:  # what argparse before 3.13 makes of `--password=--`
             setattr(options, name, "--")

@@ -44,6 +44,6 @@ def run_own_bot(choose: Callable[[View], Placement], name: str) -> None:
 def play(program: str, options: Options, brain: Brain) -> None:
     with suppress(KeyboardInterrupt), reporting_errors(program):
         # Imported late, so that --help and bad usage need not wait for asyncio.
-        from .bot_process import live
+        from .bot_process import run_bot
 
-        live(options, brain)
+        run_bot(options, brain)

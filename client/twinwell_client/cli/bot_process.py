@@ -6,7 +6,7 @@ import threading
 from contextlib import nullcontext, suppress
 
 from ..asyncio_runtime import AsyncioRuntime
-from ..bot.conduct import Conduct, session_for
+from ..bot.online import OnlineBot, session_for
 from ..bot.options import Options
 from ..bot.tbp.brain import outside_brain
 from ..bot.thinker import OnThread, Thinker
@@ -20,30 +20,30 @@ from .event_loop import on_stop_signals, run_loop
 from .folders import data_folder
 
 
-def live(options: Options, brain: Brain) -> None:
+def run_bot(options: Options, brain: Brain) -> None:
     try:
-        run_loop(_live(options, brain))
+        run_loop(_run(options, brain))
     except BaseExceptionGroup as group:
         # The author of a bot should see their own exception, not our tasks around it.
         error = group.exceptions[0]
         raise error from error.__cause__
 
 
-async def _live(options: Options, brain: Brain) -> None:
+async def _run(options: Options, brain: Brain) -> None:
     loop, session = asyncio.get_running_loop(), session_for(options)
     runtime = AsyncioRuntime(loop)
     leaving: asyncio.Future[BaseException | None] = loop.create_future()
 
     def leave(error: BaseException | None = None) -> None:
-        # Only the first reason counts: Ctrl-C reaches a TBP bot too, and its death is no news.
+        # Only the first reason counts: Ctrl-C also kills a TBP bot, which is then no error.
         if not leaving.done():
             leaving.set_result(error)
 
-    def connect(thinker: Thinker) -> Conduct:
-        conduct = Conduct(session, options, thinker)
+    def connect(thinker: Thinker) -> OnlineBot:
+        bot = OnlineBot(session, options, thinker)
 
         def wake() -> None:
-            conduct.changed.set()
+            bot.changed.set()
             if closed := _closing(session):
                 leave(closed.error)
 
@@ -53,13 +53,13 @@ async def _live(options: Options, brain: Brain) -> None:
             data_folder(), address, options.fingerprint, firm=options.firm, pin=pin, identify=False
         )
         Driver(runtime, connector(runtime), session, address, trust, wake).start()
-        return conduct
+        return bot
 
-    async def attend() -> None:
+    async def play() -> None:
         opening = outside_brain(options.tbp) if options.tbp else nullcontext(OnThread(brain))
         async with opening as thinker:
             try:
-                await connect(thinker).attend()
+                await connect(thinker).play()
                 leave()
             except Exception as error:
                 leave(error)
@@ -74,14 +74,15 @@ async def _live(options: Options, brain: Brain) -> None:
             loop.call_soon_threadsafe(leave)
 
     loop.set_exception_handler(lambda _, context: leave(context.get("exception")))
-    if not options.token:  # or it would forfeit its round when the server's service is stopped
+    # A server's own bot ignores them, or it would forfeit when the whole service is stopped.
+    if not options.token:
         on_stop_signals(lambda number: leave())
     if options.exit_with_stdin:
         threading.Thread(target=leave_at_end_of_input, daemon=True).start()
-    attending = runtime.spawn(attend())
+    playing = runtime.spawn(play())
     error = await leaving
     if not session.quitting:
-        attending.cancel()
+        playing.cancel()
     await runtime.wind_down()
     if error:
         raise error

@@ -28,6 +28,7 @@ from .solo_options import add_solo_flags, settle_solo_flags
 PROGRAM = "tetris-client"
 _FOR_A_ROOM = ("room_password", "ready", "watch", "format", "first_to")
 _FOR_A_SERVER = ("password", "fingerprint", "player_key", *_FOR_A_ROOM)
+# Flags that would do nothing beside each of these, and so are refused.
 _UNHEEDED = {
     "solo": _FOR_A_SERVER,
     "replay": (*_FOR_A_SERVER, "rules"),

@@ -35,7 +35,7 @@ def run_loop(main: Coroutine[None, None, T]) -> T:
 
 
 def on_stop_signals(stop: Callable[[int], object]) -> None:
-    """It hears every one from now on, so a second Ctrl-C cannot cut the goodbyes short."""
+    """`stop` gets every such signal from now on, so a second Ctrl-C cannot cut the exit short."""
     loop = asyncio.get_running_loop()
 
     def hear(number: int, _: object) -> None:

@@ -1,4 +1,4 @@
-"""Where this user's things are, and what they are called."""
+"""This user's folders and login name."""
 
 import getpass
 import os
@@ -15,7 +15,7 @@ def data_folder() -> Path:
 
 
 def server_folder() -> Path | None:
-    """If a server that we start is told to use another than the usual one."""
+    """The data folder of a server that we start, if the environment names one."""
     named = os.environ.get("TWINWELL_DATA_DIR")
     return Path(named).expanduser() if named else None
 
@@ -25,7 +25,7 @@ def config_path() -> Path:
 
 
 def _or_nowhere(find: Callable[[], Path]) -> Path:
-    """With no home folder nothing can be kept, which is said where it matters, and play goes on."""
+    """With no home folder, a path at which every save fails, so that play still goes on."""
     try:
         return find()
     except folders.NoHomeError:

@@ -20,7 +20,7 @@ _SHOWN = 5
 
 
 def analyse(timeline: Timeline, seat: int) -> Analysis:
-    """A terminal is shown how far it has come."""
+    """Shows its progress if standard error is a terminal."""
     analysis, shown = Analysis(timeline, seat), ""
     if not sys.stderr.isatty():
         return analysis.run()

@@ -39,7 +39,7 @@ async def _ask(options: Namespace, profile: Profile, name: str) -> str:
             for event in session.events:
                 match event:
                     case m.PlayerKey():
-                        trust.keep_player_key(event.key)
+                        trust.identity.keep_player_key(event.key)
                         return event.key
                     case m.Refused():
                         raise ClientError(event.reason)

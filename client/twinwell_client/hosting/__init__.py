@@ -1,1 +1,1 @@
-"""A `stay` on a server, and the `launcher` of our own server, if we host."""
+"""One visit to a server (`stay`), and starting a server of our own if we host (`launcher`)."""

@@ -30,7 +30,7 @@ class Child:
         return self.process.returncode
 
     async def end(self, seconds: float) -> None:
-        """Close its input, and kill it if that does not do."""
+        """Close its input, and kill it if it has not exited within `seconds`."""
         self.stdin.close()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):

@@ -1,4 +1,4 @@
-"""Starting a server. A client that cannot is handed no launcher."""
+"""Starting a server. A browser tab cannot, so it has no launcher."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
@@ -24,7 +24,7 @@ class Launcher(Protocol):
         ready: Callable[[Hosted], None],
         failed: Failed,
     ) -> Stop:
-        """With no flags, a throwaway one that only this machine can reach.
+        """Start one. With no flags, it is a throwaway that only this machine can reach.
 
         `ready` is called again whenever its password changes.
         """

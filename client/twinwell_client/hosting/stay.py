@@ -26,7 +26,7 @@ _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 
 @dataclass(frozen=True)
 class Plan:
-    """With no address we run the server. A `bot_level` gets a throwaway server, or else room."""
+    """With no address we run the server. A game with a bot gets a server or room to itself."""
 
     name: str
     address: Address | None = None
@@ -39,7 +39,7 @@ class Plan:
     ready: bool = False
     watch: bool = False
     player_key: str = ""
-    firm: bool = False  # whether the fingerprint came from its flag, and not from an invitation
+    firm: bool = False  # the fingerprint came from --fingerprint, so not even a renewal will do
     format: str | None = None
     first_to: int | None = None
     to_lobby: bool = False
@@ -123,7 +123,7 @@ class Stay:
             if isinstance(event, Entered) and not self._arrived:
                 self._arrive()
             elif isinstance(event, PlayerKey):
-                self._keep(partial(self.trust.keep_player_key, event.key))
+                self._keep(partial(self.trust.identity.keep_player_key, event.key))
             elif isinstance(event, Closed):
                 self.over = True
                 self._stop_server()
@@ -139,7 +139,7 @@ class Stay:
             self._report(Closed(None))
 
     def way_back(self, last: Plan) -> Plan:
-        """To the room that we are in, as we are in it; or in none, to the `last`."""
+        """A plan to rejoin our room in our present role. From the lobby, it keeps `last`'s room."""
         session, address = self.session, last.address
         plan = replace(last, password=session.password, ready=False, player_key="")
         if not (session.room and session.joining and address):
@@ -171,7 +171,7 @@ class Stay:
         return command, link
 
     def personal_link(self, key: str) -> str:
-        """To this server, as us. It is pasted into "Join a game" if the server has no page."""
+        """A link that logs in as us. With no page to open, it is pasted into "Join a game"."""
         command, link = self.invitations()
         here = self.address and Invitation(self.address, self.session.password, "", self._pinned)
         if not (best := link or command or here):

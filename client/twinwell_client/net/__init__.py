@@ -2,6 +2,7 @@
 
 `session.Session` is all that the client knows: the lobby, its room and the round. It has no I/O:
 it is given messages and the time, and leaves messages in its outbox and news in its events.
+It is built in layers, on `link_state` and `room_state`.
 `driver.Driver` runs one over a `link`, and reconnects it. `routes` makes links.
 
     session = Session("ada", join=Join("main"))

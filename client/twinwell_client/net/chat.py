@@ -22,7 +22,7 @@ class Chat(deque[m.Chat]):
         self._send(self.unsent[-1])
 
     def say_again(self) -> None:
-        """On a new link. By its id, the server knows a line that did arrive."""
+        """On a new link, resend our unshown lines. By its id, the server spots a repeat."""
         for line in self.unsent:
             self._send(line)
 
@@ -39,7 +39,7 @@ class Chat(deque[m.Chat]):
         return name_key(name) in self._ignored
 
     def ignore(self, name: str, *, ignored: bool) -> None:
-        """What they have said goes too."""
+        """Ignoring someone also removes what they have already said."""
         (self._ignored.add if ignored else self._ignored.discard)(name_key(name))
         kept = [line for line in self if not self.ignores(line.name)]
         super().clear()

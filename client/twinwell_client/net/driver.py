@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError, encode, server_decoder
@@ -11,36 +11,21 @@ from twinwell_protocol.limits import PROTOCOL_VERSION
 
 from ..address import Address
 from ..errors import ClientError
+from ..profile.renewal import Change, Renewal, Verdict
+from ..profile.trust import Trust
 from ..runtime import NEVER, Alarm, Runtime, T
-from .discretion import Discretion
 from .events import Closed
 from .link import BrokenLinkError, Connect, Link, LinkError, not_our_server
+from .password_guard import PasswordGuard
 from .session import Session
 
 PATIENCE_SECONDS = 75.0  # longer than a round will wait for us, and time for a server to restart
 _DIAL_SECONDS = 8.0  # to connect, and again to be greeted
-_PROOF_SECONDS = 8.0  # for each of its steps
+_PROOF_SECONDS = 8.0  # for each step of the server's proof that it knows a password
 _FIRST_RETRY_SECONDS = 0.1
 _LAST_RETRY_SECONDS = 1.0
 _GOODBYE_SECONDS = 0.5
-_PASSING_CODES = ("shutdown", "timeout", "full", "guesses", "signed_in", "unproven")
-
-
-class Credentials(Protocol):
-    """Whom we trust, and who we are to them. Any of these may block."""
-
-    is_certain: bool  # that whoever passes `check` is the server, as when its fingerprint was given
-
-    def check(self, found: str, certificate: bytes, *, vouched: bool) -> None:
-        """Raises ClientError unless it may be spoken to: "unvouched" if an authority would do,
-        or "renewed" if one should be asked first, though it may be spoken to either way."""
-
-    def identify(self, name: str) -> tuple[bytes, bytes]:
-        """Our lasting secret, and the token of a seat that an earlier client left."""
-
-    def keep_token(self, token: bytes) -> None: ...
-
-    def release_seat(self, *, for_good: bool) -> None: ...
+_TEMPORARY_CODES = ("shutdown", "timeout", "full", "guesses", "signed_in", "unproven")
 
 
 class _Step(Enum):
@@ -59,17 +44,17 @@ class Driver:
         connect: Connect,
         session: Session,
         address: Address,
-        credentials: Credentials,
+        trust: Trust,
         wake: Callable[[], object] = lambda: None,
     ) -> None:
         self._runtime, self._connect, self._session = runtime, connect, session
-        self._address, self._credentials, self._wake = address, credentials, wake
+        self._address, self._trust, self._wake = address, trust, wake
         self._alarm = Alarm(runtime, self._tick)
         self._link: Link | None = None
-        self._doubt: ClientError | None = None  # about a certificate, while authorities are asked
-        self._discretion: Discretion | None = None
-        self._proven: set[str] = set()
-        self._asked_at = 0.0  # for a proof
+        self._renewal = Renewal()
+        self._guard: PasswordGuard | None = None
+        self._proven: set[str] = set()  # passwords that the server has shown that it knows
+        self._proof_asked_at = 0.0
         self._decoder = server_decoder()
         self._step, self._step_ends = _Step.WAITING, 0.0
         self._give_up_at, self._retry_delay = NEVER, _FIRST_RETRY_SECONDS
@@ -83,18 +68,16 @@ class Driver:
         if self._step is not _Step.CLOSED:
             self._hang_up(_Step.CLOSED, NEVER)
             self._alarm.cancel()
-            release = partial(self._credentials.release_seat, for_good=self._session.quitting)
+            release = partial(self._trust.seat.release, for_good=self._session.quitting)
             self._runtime.off_loop(release, lambda _: self._report(error), self._report)
 
     def opened(self, fingerprint: str, certificate: bytes = b"") -> None:
         self._step_ends = self._runtime.now() + _DIAL_SECONDS
-        hello = m.Hello(m.APP, PROTOCOL_VERSION)
-        vouched, self._doubt = self._doubt is not None, None
-        check = partial(self._credentials.check, fingerprint, certificate, vouched=vouched)
-        self._off_loop(check, lambda _: self._send(hello))
+        compare = partial(self._trust.compare, fingerprint)
+        self._off_loop(compare, partial(self._greet_if_trusted, fingerprint, certificate))
         # A tab sees no certificate, and has to trust whoever sent it its code.
-        if fingerprint and not self._credentials.is_certain:
-            self._discretion = self._be_discreet(fingerprint)
+        if fingerprint and not self._trust.is_certain:
+            self._guard = self._new_guard(fingerprint)
 
     def received(self, data: bytes) -> None:
         session, now = self._session, self._runtime.now()
@@ -104,11 +87,11 @@ class Driver:
             for message in filter(None, self._decoder.feed(data)):
                 if self._step is _Step.DIALLING:
                     _check_greeting(message)
-                    self._off_loop(partial(self._credentials.identify, session.name), self._log_in)
+                    self._off_loop(partial(self._trust.identify, session.name), self._log_in)
                     return
                 if isinstance(message, m.Welcome) and message.resume != session.token:
-                    self._off_loop(partial(self._credentials.keep_token, message.resume))
-                if heard := self._discretion.receive(message) if self._discretion else message:
+                    self._off_loop(partial(self._trust.seat.keep, message.resume))
+                if heard := self._guard.receive(message) if self._guard else message:
                     session.receive(heard, now)
         except ClientError as error:
             self.closed(error)
@@ -124,15 +107,13 @@ class Driver:
         session, now = self._session, self._runtime.now()
         if self._step is _Step.DIALLING and isinstance(error, BrokenLinkError):
             error = not_our_server(self._address)
-        passing = isinstance(error, LinkError) or error.code in _PASSING_CODES
+        temporary = isinstance(error, LinkError) or error.code in _TEMPORARY_CODES
         if session.quitting:
             self.stop()
-        elif self._doubt and self._doubt.code == "unvouched":
-            self.stop(self._doubt)
-        elif self._doubt or error.code in ("unvouched", "renewed"):
-            self._doubt = None if self._doubt else error
+        elif self._renewal.asking:
+            self._renewal.link_failed()
             self._hang_up(_Step.WAITING, now)
-        elif not session.token or not passing:
+        elif not session.token or not temporary:
             self.stop(error)
         elif not session.online and now > self._give_up_at:
             lost = f"lost {self._address.server} ({session.trouble})"
@@ -156,33 +137,41 @@ class Driver:
             self._step_ends = min(self._step_ends, now + wait)
         if self._step is _Step.TALKING and session.outbox:
             messages, session.outbox = session.outbox, []
-            self._alarm.cancel()  # which the session has just set, to have these sent
+            self._alarm.cancel()  # the session set it to have these sent, which is now done
             self._submit(messages)
-        if self._discretion and self._discretion.busy and not session.quitting:
-            due = min(due, self._await_proof(self._discretion, now))
+        if self._guard and self._guard.busy and not session.quitting:
+            due = min(due, self._await_proof(self._guard, now))
         if now < self._step_ends:
             if self._step is _Step.TALKING and session.link_is_dead(now):
                 self.closed(LinkError("the server stopped answering"))
         elif self._step is _Step.WAITING and not session.quitting:
             self._step, self._step_ends = _Step.DIALLING, now + _DIAL_SECONDS
             self._decoder = server_decoder()
-            self._link = self._connect(self._address._replace(vouched=bool(self._doubt)), self)
+            address = self._address._replace(vouched=self._renewal.asking)
+            self._link = self._connect(address, self)
         else:
             self.closed(not_our_server(self._address))
         self._alarm.set(min(due, self._step_ends))
+
+    def _greet_if_trusted(self, fingerprint: str, certificate: bytes, change: Change) -> None:
+        if (verdict := self._renewal.link_opened(change)) is Verdict.ASK:
+            self._hang_up(_Step.WAITING, self._runtime.now())
+        else:
+            settle = partial(self._trust.settle, verdict, fingerprint, certificate)
+            self._off_loop(settle, lambda _: self._send(m.Hello(m.APP, PROTOCOL_VERSION)))
 
     def _log_in(self, identity: tuple[bytes, bytes]) -> None:
         self._step, self._step_ends = _Step.TALKING, NEVER
         self._session.log_in(*identity, self._runtime.now())
 
-    def _be_discreet(self, fingerprint: str) -> Discretion:
+    def _new_guard(self, fingerprint: str) -> PasswordGuard:
         session = self._session
 
         def send(message: m.Message) -> None:
             if not isinstance(message, m.Ping | m.Batch):
-                self._asked_at = self._runtime.now()
-                session.wait_afresh(self._asked_at)
-                self._alarm.set(self._asked_at + _PROOF_SECONDS)
+                self._proof_asked_at = self._runtime.now()
+                session.wait_afresh(self._proof_asked_at)
+                self._alarm.set(self._proof_asked_at + _PROOF_SECONDS)
             self._send(message)
 
         def refuse(refusal: m.Refused) -> None:
@@ -195,22 +184,22 @@ class Driver:
         def room() -> str:
             return session.room.name if session.room else ""
 
-        return Discretion(fingerprint, self._proven, room, send, refuse, off_loop)
+        return PasswordGuard(fingerprint, self._proven, room, send, refuse, off_loop)
 
     def _submit(self, messages: list[m.Message]) -> None:
-        if self._discretion:
+        if self._guard:
             for message in messages:
-                self._discretion.submit(message)
+                self._guard.submit(message)
         else:
             self._send(*messages)
 
-    def _await_proof(self, discretion: Discretion, now: float) -> float:
+    def _await_proof(self, guard: PasswordGuard, now: float) -> float:
         """Returns when to look again."""
         self._session.wait_afresh(now)
-        if now >= self._asked_at + _PROOF_SECONDS:
-            self._asked_at = now
-            self._closing_on_error(discretion.give_up)
-        return self._asked_at + _PROOF_SECONDS
+        if now >= self._proof_asked_at + _PROOF_SECONDS:
+            self._proof_asked_at = now
+            self._closing_on_error(guard.give_up)
+        return self._proof_asked_at + _PROOF_SECONDS
 
     def _closing_on_error(self, act: Callable[[], None]) -> None:
         try:
@@ -226,7 +215,7 @@ class Driver:
         if self._link:
             self._link.close()
         self._link, self._step, self._step_ends = None, step, until
-        self._discretion = None
+        self._guard = None
         self._alarm.set(until)
 
     def _off_loop(

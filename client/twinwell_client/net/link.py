@@ -26,7 +26,7 @@ class Receiver(Protocol):
     """Told what happens on a link, though never from inside a call to it."""
 
     def opened(self, fingerprint: str, certificate: bytes = b"") -> None:
-        """The server's, if the link has seen one."""
+        """The fingerprint and certificate are the server's, or empty on a link with no TLS."""
 
     def received(self, data: bytes) -> None:
         """It may be empty, as a sign that more is on its way."""

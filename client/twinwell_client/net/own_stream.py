@@ -42,7 +42,7 @@ class OwnStream:
         return self._cut_frame + self._batch_frames
 
     def set_cadence(self, frames: int) -> None:
-        """As the server asks, so far as is safe."""
+        """Send a batch every so many frames, as a busy server asks, within safe limits."""
         self._batch_frames = min(max(frames, BATCH_FRAMES), MAX_BATCH_FRAMES)
 
     def advance(self, frame: int, *, standing_still: bool) -> None:

@@ -37,7 +37,8 @@ class Records:
         self.refusals.pop(m.kind_of(request), None)
         if isinstance(request, m.AskReplay):
             del self._received[request.offset :]
-            self.downloaded_share *= bool(request.offset)
+            if not request.offset:
+                self.downloaded_share = 0
         elif isinstance(request, m.AskReplays):
             self.page = None
         elif isinstance(request, m.AskTournaments):
@@ -46,7 +47,7 @@ class Records:
             self.standings = None
 
     def ask_again(self) -> None:
-        """What was asked on a link that has since dropped, or while there was none."""
+        """On a new link, repeat the questions that were never answered."""
         for request in self._unanswered.values():
             self._send(request)
 

@@ -44,7 +44,7 @@ class TcpLink(asyncio.Protocol):
             self._lost.set_result(why)
 
     def _tell(self, hear: Callable[[T], None], news: T) -> None:
-        """In a callback of its own, or asyncio would take an error of ours for the network's."""
+        """Call it by `call_soon`, or asyncio would take a bug of ours for a broken connection."""
         if not self._life.cancelling():
             hear(news)
 

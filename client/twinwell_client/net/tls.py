@@ -15,7 +15,7 @@ _RECORD_BYTES = 2**14
 
 
 def over_tls(connect: Connect, *, outer: bool = False) -> Connect:
-    """An `outer` one is a proxy's. Nothing rests on it, since ours runs inside."""
+    """An `outer` one ends at a proxy. It is not checked, since our pinned TLS runs inside it."""
     return partial(_TlsLink, connect, outer)
 
 

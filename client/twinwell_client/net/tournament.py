@@ -18,7 +18,7 @@ def merged(held: m.Tournament | None, news: m.Tournament) -> m.Tournament:
 
 
 def checked(tournament: m.Tournament) -> m.Tournament:
-    """So that no screen has to doubt an index."""
+    """Raises ProtocolError if an index is out of range, so that no screen has to check."""
     matches = tournament.matches
     named = [who or 0 for match in matches for who in (*match.players, match.winner)]
     named += [award.entrant for award in tournament.awards]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from .versioned import Versioned, VersionedFile
+from .json_file import JsonFile, Versioned
 
 FORMAT_VERSION = 1
 
@@ -35,5 +35,5 @@ def submit(path: Path, mode: str, value: int, *, lower_is_better: bool) -> Outco
     return Outcome(old.bests.get(mode), improves(old), warning)
 
 
-def _file(path: Path) -> VersionedFile[_File]:
-    return VersionedFile(path, "best", _File(FORMAT_VERSION, {}))
+def _file(path: Path) -> JsonFile[_File]:
+    return JsonFile(path, "best", _File(FORMAT_VERSION, {}))

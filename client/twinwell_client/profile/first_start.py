@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def claim_offer(path: Path) -> bool:
-    """True once. Where that cannot be noted it is never true, rather than always."""
+    """True the first time only. False if it cannot be noted, or every start would offer it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(exist_ok=False)

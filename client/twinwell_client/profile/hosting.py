@@ -26,7 +26,7 @@ class Hosting(msgspec.Struct, frozen=True):
 
     @property
     def server_flags(self) -> list[str]:
-        flags = [f"--port={self.port}", *["--web"] * self.browsers]
+        flags = [f"--port={self.port}", "--web"] if self.browsers else [f"--port={self.port}"]
         if self.reach == "computer":
             return [*flags, "--host=127.0.0.1"]
         if self.reach == "internet":
@@ -35,7 +35,8 @@ class Hosting(msgspec.Struct, frozen=True):
 
 
 class _Stored(Hosting, frozen=True):
-    password: Annotated[str, msgspec.Meta(max_length=MAX_PASSWORD_CHARACTERS)] = ""  # until 0.2.0
+    # A file of 0.2.0 has it. `load` moves it to the server's folder.
+    password: Annotated[str, msgspec.Meta(max_length=MAX_PASSWORD_CHARACTERS)] = ""
 
 
 def load(profile: Profile) -> tuple[Hosting, ServerPassword | None]:

@@ -78,7 +78,7 @@ def _sizes_of_ours(folder: Path) -> dict[Path, int]:
 
 
 def _past_the_cap(sizes: dict[Path, int], cap_bytes: int, newest: Path) -> list[Path]:
-    """Those dated after the newest were saved by a wrong clock, so they count as the oldest."""
+    """Those to delete. Any dated after `newest` had a wrong clock, and count as the oldest."""
     total, doomed = 0, []
     for path in sorted(sizes, key=lambda path: (path <= newest, path), reverse=True):
         total += sizes[path]

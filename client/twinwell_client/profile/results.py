@@ -9,7 +9,7 @@ from twinwell_engine import Stats
 from twinwell_protocol.limits import LATEST_DATE
 from twinwell_protocol.rounds import Count, Record
 
-from .versioned import Versioned, VersionedFile
+from .json_file import JsonFile, Versioned
 
 FORMAT_VERSION = 1
 GAMES_A_MODE = 100
@@ -60,5 +60,5 @@ def _with(games: Games, mode: str, result: Result) -> Games:
     return others | {mode: kept}
 
 
-def _file(path: Path) -> VersionedFile[_File]:
-    return VersionedFile(path, "result", _File(FORMAT_VERSION, {}))
+def _file(path: Path) -> JsonFile[_File]:
+    return JsonFile(path, "result", _File(FORMAT_VERSION, {}))

@@ -126,7 +126,7 @@ def _merged_keys(stored: Settings, old: Settings, new: Settings) -> tuple[str, B
 
 
 def _put(document: tomlkit.TOMLDocument, path: str, value: object) -> None:
-    """Wherever it is written now, however that is spelt, or else in the first table that fits."""
+    """Set it where the file has it, in any spelling, or else add it to its table."""
     for found, table, key in entries(document):
         if found == path:
             table[key] = value

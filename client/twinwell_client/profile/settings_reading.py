@@ -18,7 +18,7 @@ _PATHS = (
     *(f"keys.{control}" for control in CONTROLS),
 )
 _AS_FRAMES = {f"handling.{other}": f"handling.{name}" for name, other in IN_FRAMES.items()}
-# What players and other games call them, which is nothing like our names.
+# Other games' names for our settings, which are too unlike ours to be found by spelling.
 _ALSO_CALLED = {
     "das": "das_ms",
     "arr": "arr_ms",
@@ -95,14 +95,14 @@ def _flatten(data: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _suggestion(path: str) -> str:
-    """No name is better than a wrong one, which would be followed."""
+    """Names a setting only if it is a close match, since the player will take our word."""
     paths = {known.rpartition(".")[2]: known for known in (*_PATHS, *_AS_FRAMES)}
     paths |= {other: paths[name] for other, name in _ALSO_CALLED.items()}
     name = path.rpartition(".")[2]
     bare = re.sub(r"_(ms|frames)$", "", name)
     if name not in paths and bare in paths:
         name = bare
-    # One letter's difference between short names is another setting, and no slip.
+    # The cutoff is high, since short names that differ by one letter are different settings.
     if near := difflib.get_close_matches(name, paths, 1, cutoff=0.7):
         return f"did you mean {paths[near[0]]}?"
     return "tetris-client --show-config lists them all"
@@ -117,7 +117,7 @@ def _name(value: object) -> str:
 def _time(name: str, value: object, *, in_frames: bool) -> int:
     text = str(value).strip()
     try:
-        return read_time(name, text + "f" * (in_frames and text[-1:].isdecimal()))
+        return read_time(name, f"{text}f" if in_frames and text[-1:].isdecimal() else text)
     except ValueError as error:
         raise ValueError(f"{value!r:.30} is not allowed; {error}") from error
 

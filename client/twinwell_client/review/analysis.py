@@ -18,7 +18,8 @@ class Analysis:
     def __init__(self, timeline: Timeline, seat: int) -> None:
         self.replay, self.seat = timeline.replay, seat
         self.pieces = len(timeline.locks[seat])
-        self.judged = min(self.pieces, JUDGED_PIECES.given([self.replay.streams[seat]]))  # the last
+        # Past the limit, only the last pieces are judged.
+        self.judged = min(self.pieces, JUDGED_PIECES.given([self.replay.streams[seat]]))
         self.courses: list[Course] = []  # the player's, then any rival's
         self.fall: Fall | None = None
         self.mistakes: list[Mistake] = []  # worst first

@@ -43,7 +43,9 @@ class Judge:
         view, search = turn.view, self._search
         firsts = search.first_moves(view)
         # Holding for a piece that cannot be seen is a gamble, which the search cannot price.
-        if _past_caring(turn) or all(line.placement.kind != turn.played.kind for line in firsts):
+        if _no_longer_matters(turn) or all(
+            line.placement.kind != turn.played.kind for line in firsts
+        ):
             return None
         played = search.first_move(view, turn.played)
         for beam in search.look_ahead(view, firsts, _DEPTH, _CHOOSING_WIDTH):
@@ -69,8 +71,8 @@ class Judge:
 
 
 def _loss(own: list[Line], rival: list[Line]) -> float:
-    """The mean over the depths: the last alone is noisy, and forgives all that a bot could mend."""
-    floor = TOPPED_OUT / 2  # one tops out only once
+    """A mean over all depths: the deepest alone is noisy, and hides what a bot could repair."""
+    floor = TOPPED_OUT / 2  # so that a line is not charged twice for topping out
     gaps = [
         (max(theirs.value, floor) - max(ours.value, floor)) / _LINE
         for ours, theirs in zip(own, rival, strict=True)
@@ -78,7 +80,7 @@ def _loss(own: list[Line], rival: list[Line]) -> float:
     return fmean(max(-_MOST_LOSS, min(gap, _MOST_LOSS)) for gap in gaps[1:] or gaps)
 
 
-def _past_caring(turn: Turn) -> bool:
+def _no_longer_matters(turn: Turn) -> bool:
     """The piece reached the goal, or lies above all the rows that are still to be cleared."""
     goal, lowest = turn.view.rules.goal_lines, min(y for _, y in turn.played.cells)
     above_the_goal = bool(goal) and lowest >= goal - turn.lines and not turn.ending

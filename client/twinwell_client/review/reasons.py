@@ -24,19 +24,19 @@ class Reason(NamedTuple):
 def explain(view: View, played: Line, better: Line, *, fatal: bool, attack_counts: bool) -> Reason:
     """The most telling thing that is true of `played` and not of `better`.
 
-    Each is a placement with the best play found after it, which is spoken of only as a last resort.
+    Each is a placement and the best play after it. The later play is blamed only as a last resort.
     """
     before = Outcome.of(view, None)
     ours, theirs = Outcome.of(view, played.placement), Outcome.of(view, better.placement)
     found = (
         _cancelling(view, ours, theirs),
-        [("topped out", 0)] * fatal,
+        [("topped out", 0)] if fatal else (),
         _covering_garbage(view, before, ours, theirs),
         _spinning(before, ours, theirs) if attack_counts else (),
         _holing(before, ours, theirs),
         _attacking(view, ours, theirs) if attack_counts else (),
         _digging(view, before, ours, theirs),
-        [("passed up a T slot", 0)] * bool(attack_counts and theirs.slot and not ours.slot),
+        [("passed up a T slot", 0)] if attack_counts and theirs.slot and not ours.slot else (),
         _shaping(view, before, ours, theirs),
         _foreseeing(played, better, attack_counts),
         _spending(view, ours, theirs) if attack_counts else (),
@@ -82,7 +82,7 @@ def _attacking(view: View, ours: Outcome, theirs: Outcome) -> _Found:
     if theirs.clear.perfect and not ours.clear.perfect:
         yield "missed a perfect clear", 0
     if theirs.attack > ours.attack + 1:
-        yield f"missed a {'T-spin ' * _spun(theirs)}{_CLEARS[theirs.clear.lines]}", 0
+        yield f"missed a {'T-spin ' if _spun(theirs) else ''}{_CLEARS[theirs.clear.lines]}", 0
     if min(view.back_to_back, theirs.chain.back_to_back) >= 0 > ours.chain.back_to_back:
         yield "broke back-to-back", 0
     if view.combo > 0 and theirs.clear.lines and not ours.clear.lines:

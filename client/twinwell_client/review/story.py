@@ -69,7 +69,7 @@ def loser_of(replay: Replay, seats: Sequence[int]) -> int | None:
 
 
 def fall_of(replay: Replay, courses: Sequence[Course]) -> Fall | None:
-    """It turns when the loser is, for the last time, safe or no worse off than the rival."""
+    """The round turned when the loser was last safe, or no worse off than the rival."""
     seat = loser_of(replay, [course.seat for course in courses])
     if seat is None or replay.placings[seat].ending is Ending.FORFEITED:
         return None

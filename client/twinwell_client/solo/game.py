@@ -117,7 +117,7 @@ class SoloGame:
             self.restart_piece(starts_at)
 
     def restart_piece(self, starts_at: float) -> None:
-        """As it came, before any move or hold. Only for a game that `can_undo`."""
+        """Put the piece back as it came. Only for a game that `can_undo`."""
         track, self.faults = self._past[-1]
         self.track, self.last_lock, self.last_fault = track.copy(), None, None
         self._start_piece()

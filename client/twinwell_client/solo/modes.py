@@ -23,7 +23,7 @@ class Mode(NamedTuple):
 
     @property
     def title(self) -> str:
-        """Each length keeps a best of its own under this. The usual one goes by the bare name."""
+        """The name that its best is kept under, which has the length unless that is the usual."""
         return (
             self.name if self.lines in (0, MODES[self.name].lines) else f"{self.name} {self.lines}"
         )

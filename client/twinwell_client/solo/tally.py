@@ -28,6 +28,7 @@ class Tally:
         self._marks, self._digging = split_lines(rules), bool(rules.dig_rows)
 
     def note_lock(self, lock: Locked, stats: Stats, *, fault: bool) -> None:
-        self.faulty += [(stats.pieces, lock.piece.kind)] * fault
+        if fault:
+            self.faulty.append((stats.pieces, lock.piece.kind))
         done = stats.garbage_cleared if self._digging else stats.lines
         self.splits += [lock.frame for lines in self._marks[len(self.splits) :] if lines <= done]

@@ -43,7 +43,7 @@ def parse_board(text: str) -> Position:
 
 
 def _position(words: list[str], height: int) -> Position | None:
-    """The fumen is as many of the words as make whole pages. Any others are someone's remarks."""
+    """Reads as many words as make whole pages: the rest are remarks pasted with the fumen."""
     pages, word_ends = list(read_pages("".join(words), height)), set(accumulate(map(len, words)))
     while pages and pages[-1].end not in word_ends:
         pages.pop()

@@ -45,7 +45,7 @@ class Position(NamedTuple):
 
 
 class Setup(NamedTuple):
-    """Of practice."""
+    """What a game of practice starts with."""
 
     position: Position = Position()
     gravity: bool = True

@@ -22,7 +22,7 @@ class Puzzle(NamedTuple):
     pieces: int
 
     def way_on(self, well: Well) -> Steps[list[Placement] | None]:
-        """From a well in which it is being played, as that is now."""
+        """The placements that finish the puzzle from this well, or None if none do."""
         position = position_of(well)
         known = len(self.position.queue) - well.queue.dealt + (well.falling is not None)
         position = position._replace(queue=position.queue[: max(0, known)])

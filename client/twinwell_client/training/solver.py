@@ -36,7 +36,7 @@ def solve(
             return []
         if (board, dealt, held) in hopeless or not _can_be_filled(board, rows):
             return None
-        hopeless.add((board, dealt, held))  # or else the search is over
+        hopeless.add((board, dealt, held))  # if it is not, this call ends the whole search
         if not len(hopeless) % _POSITIONS_A_STEP:
             yield
         for kind, dealt_after, held_after in choices(dealt, held):

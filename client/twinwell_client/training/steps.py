@@ -1,4 +1,4 @@
-"""Thinking that can be put down at any `yield`: a browser tab has no thread to do it on."""
+"""Long work that can pause at each `yield`, since a browser tab has no thread to do it on."""
 
 from collections.abc import Generator
 from typing import TypeVar

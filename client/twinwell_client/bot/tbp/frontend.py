@@ -146,7 +146,7 @@ def _placement(move: _Move) -> Placement:
 
 
 def _assumed_places(view: View) -> set[tuple[object, ...]]:
-    """Where the bot has a right to think that it can put a piece."""
+    """The places that can be reached under the rules that TBP tells the bot to assume."""
     piece = spawned(_ASSUMED_RULES, from_rows(view.rows), view.piece.kind) or view.piece
     assumed = replace(view, rules=_ASSUMED_RULES, piece=piece, can_hold=True)
     return _places(assumed)

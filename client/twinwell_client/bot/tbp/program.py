@@ -49,7 +49,7 @@ class Program:
                 return message
 
     async def end(self) -> None:
-        # The command may be a script that starts the real bot. Once it exits, the link is lost.
+        # The command may be a script that starts the real bot, which is untraceable once it exits.
         process, descendants = self._child.process, []
         with suppress(psutil.Error):
             if process.returncode is None:  # else its id may be another's by now

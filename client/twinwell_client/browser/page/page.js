@@ -20,7 +20,7 @@ const element = (id) => document.getElementById(id);
 const painted = () =>
   document.hidden || new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
-// To trouble.js, which heeds only the errors of our files.
+// Hands it to trouble.js, which shows only errors that come from our own files.
 function report(error) {
   console.error(error);
   dispatchEvent(new ErrorEvent("error", { error, filename: import.meta.url }));

@@ -43,7 +43,8 @@ async function readCounting(response, count) {
   return new Response((await response).body.pipeThrough(counter)).arrayBuffer().catch(lostServer);
 }
 
-// Pyodide cannot be handed a download, and waits for ever if its WebAssembly does not compile.
+// While Pyodide starts, we replace `fetch` so that it uses our download, and `instantiateStreaming`
+// to report a compile error, after which Pyodide would wait for ever.
 function startPyodide([{ loadPyodide }, core, lockFileContents], files, wasm, fsInit) {
   const { fetch } = window;
   const { instantiateStreaming } = WebAssembly;

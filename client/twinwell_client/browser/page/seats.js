@@ -1,5 +1,5 @@
 // A seat is one tab's own until that tab goes, which it may do without a word. Over plain http
-// there are no locks to show that, so a tab that starts calls the roll.
+// there are no locks to show that, so a tab that starts asks the others which are still alive.
 
 import { note, noted, recall } from "./notes.js";
 
@@ -19,7 +19,7 @@ export class Seats {
     this.channel.postMessage({ key: this.key, asks: true });
   }
 
-  // Call once the others have had time to answer. Of two seats under one name, one is left.
+  // Call once the others have had time to answer. Only one seat of each name is taken.
   takeOver() {
     const ofTheGone = noted().filter((key) => key.startsWith(PREFIX) && !this.living.has(key));
     const left = ofTheGone.map((key) => ({ key, ...recall("localStorage", key) }));

@@ -99,7 +99,7 @@ export class Folder {
   }
 }
 
-// Tabs hear of each other's changes, but for their seats.
+// Tabs share their changes with each other, except for their seat files.
 export class Profile extends Folder {
   constructor() {
     super("/profile");

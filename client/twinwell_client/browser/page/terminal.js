@@ -7,7 +7,7 @@ const FONT = "'Cascadia Mono', 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', m
 const FONT_PIXELS = 16;
 const SMALLEST_FONT_PIXELS = 6;
 const FEWEST = { columns: 80, rows: 24 };
-const INPUT_METHOD = 229; // the `keyCode` of a key that one has taken
+const INPUT_METHOD = 229; // the `keyCode` of any key that an input method has taken
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/;
 const OPTION_TYPES = /Mac|iP/.test(navigator.platform);
 

@@ -42,7 +42,7 @@ export function followTyping(field, send) {
     composing = false;
   });
 
-  // To call before any key that goes round the field.
+  // Call it before handling any key that does not go through the field.
   return function finish() {
     if (composing) {
       catchUp();

@@ -1,4 +1,4 @@
-"""A JSON file with a version, which several clients may change and none may lose."""
+"""A JSON file with a version, which several clients can change at once without losing data."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -26,7 +26,7 @@ class _NewerError(Exception):
     pass
 
 
-class VersionedFile(Generic[Content]):
+class JsonFile(Generic[Content]):
     """`noun` names what it holds, as "best" does. `empty` has the newest version that we know."""
 
     def __init__(self, path: Path, noun: str, empty: Content) -> None:

@@ -1,4 +1,4 @@
-"""A bot's conduct in a room: when it readies up, plays, reports and leaves."""
+"""A bot on a server: when it readies up, plays, reports and leaves."""
 
 import asyncio
 import json
@@ -37,7 +37,7 @@ def session_for(options: Options) -> Session:
     return session
 
 
-class Conduct:
+class OnlineBot:
     def __init__(self, session: Session, options: Options, thinker: Thinker) -> None:
         self._session = session
         self._options = options
@@ -46,9 +46,9 @@ class Conduct:
         self._had_company = False
         self._reported: LiveRound | None = None
         self._rounds_played = 0
-        self.changed = asyncio.Event()  # to be set whenever the session may have
+        self.changed = asyncio.Event()  # set it whenever the session may have changed
 
-    async def attend(self) -> None:
+    async def play(self) -> None:
         """Returns when it is time to go. Raises ClientError if the bot cannot stay."""
         session = self._session
         while True:
@@ -58,32 +58,33 @@ class Conduct:
                 await play_round(session, live, self._thinker, self._options.pps)
             if live and live is not self._reported:
                 self._report(live)
-            if self._rounds_played == self._options.rounds or self._is_dismissed():
+            if self._rounds_played == self._options.rounds or self._was_removed():
                 return
             if session.room and session.room is not self._seen:
-                self._look_around(session.room)
+                self._ready_if_due(session.room)
             await self.changed.wait()
 
-    def _is_dismissed(self) -> bool:
+    def _was_removed(self) -> bool:
         while self._session.events:
             event = self._session.events.popleft()
             if isinstance(event, JoinRefused):
                 code, reason = event.refusal.code, event.refusal.reason
-                raise ClientError(reason + "; give it with --room-password" * ("password" in code))
+                advice = "; give it with --room-password" if "password" in code else ""
+                raise ClientError(reason + advice)
             if isinstance(event, m.Removed):
                 if not self._options.exit_with_stdin:
                     raise ClientError(event.reason)
                 return True
         return False
 
-    def _look_around(self, room: m.RoomView) -> None:
+    def _ready_if_due(self, room: m.RoomView) -> None:
         rules = Rules.from_data(room.options.rules)
         if self._seen is None:
             self._warn_of_ignored_flags(room.options, rules)
         self._seen = room
         self._thinker.check_rules(rules)
         players = sum(member.role != m.Role.WATCHING for member in room.members)
-        # Once is enough, or one player leaving would hold up all the rest for good.
+        # It stays true, or a bot would never ready again once a player had left.
         self._had_company |= players >= self._options.wait_for
         me = self._session.me
         # In a tournament, `playing` is false whenever our own match is up.

@@ -1,4 +1,4 @@
-"""What a terminal tells a server whose fingerprint nobody has given it.
+"""Keeping passwords from a server whose fingerprint nobody has given us.
 
 Whoever answers may be posing as the server, even at an address that we have met before. So a
 password is sent only once the other end has proved that it knows it already, and a new room's is
@@ -20,7 +20,7 @@ from twinwell_protocol.text import password_key
 from ..errors import ClientError
 
 T = TypeVar("T")
-# A step is a message, and goes on with the answer; or it is work, and goes on with the result.
+# Yields a message and is sent the answer, or yields slow work and is sent the result.
 _Steps = Generator[m.Message | Callable[[], Any], Any, T]
 
 _NO_PROOF = (
@@ -29,10 +29,10 @@ _NO_PROOF = (
 )
 
 
-class Discretion:
+class PasswordGuard:
     """For one link. It stands between a session and the wire, and keeps their messages in order.
 
-    `proven` outlasts it. Any method may raise the ClientError that ends a login.
+    `proven` is shared with later links. Any method may raise the ClientError that ends a login.
     """
 
     def __init__(
