@@ -13,8 +13,9 @@ import time
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 
-from twinwell_client.bot.duel import Side, VirtualPlayer, duel
+from scripts.bot_duel import Side, duel
 from twinwell_client.bot.levels import LEVELS, LevelBrain
+from twinwell_client.bot.virtual_player import VirtualPlayer
 from twinwell_engine import FPS, Rules, Well
 
 LEAST_WIN_RATE = 0.75

@@ -10,7 +10,7 @@ import argparse
 import statistics
 import sys
 
-from twinwell_client.bot.duel import Side, duel
+from scripts.bot_duel import Side, duel
 from twinwell_client.bot.levels import LEVELS
 from twinwell_server.logic.rooms.members.handicaps import adjusted
 

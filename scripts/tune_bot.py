@@ -11,7 +11,8 @@ import argparse
 import random
 from statistics import fmean
 
-from twinwell_client.bot.duel import Outcome, Side, duel
+from bot_duel import Outcome, Side, duel
+
 from twinwell_client.bot.levels import Level
 from twinwell_client.bot.search import Sight
 from twinwell_client.bot.weights import TUNED, Weights

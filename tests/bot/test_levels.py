@@ -1,9 +1,10 @@
 import pytest
 
+from scripts.bot_duel import Side, duel
 from tests.support.wells import locks, well_of
-from twinwell_client.bot.duel import Side, VirtualPlayer, duel
 from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.view import view_of
+from twinwell_client.bot.virtual_player import VirtualPlayer
 from twinwell_engine import FPS, PRESETS, Garbage, Handicap, Rules, Spin, Well
 
 OPTIONS = [

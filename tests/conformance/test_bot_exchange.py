@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.wells import locks, well_of
-from twinwell_client.bot.duel import VirtualPlayer
 from twinwell_client.bot.tbp.frontend import Frontend
+from twinwell_client.bot.virtual_player import VirtualPlayer
 
 LINES_CLEARED = 56
 

@@ -3,8 +3,8 @@
 `run`, `View` and `Placement` are the public interface, described in docs/bots.md.
 
 With no I/O: `search` ranks the placements that `reach` finds, by `evaluation`, as far as `levels`
-allows; `pilot` plays one, by the keys of `route` at the frames of `timing`; `duel` runs bots in
-virtual time. Around that, `online` is how a bot behaves on a server, with a `thinker` that is
+allows; `pilot` plays one, by the keys of `route` at the frames of `timing`; a `virtual_player`
+does both in virtual time. `online` is how a bot behaves on a server, with a `thinker` that is
 either a Python function or a `tbp` program.
 """
 

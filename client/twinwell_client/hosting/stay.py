@@ -92,8 +92,7 @@ class Stay:
         wake: Callable[[], None],
     ) -> None:
         self.plan = plan
-        self.address = plan.address
-        address = plan.address
+        self.address = address = plan.address
         self.session = Session(
             plan.name,
             join=plan.join,

@@ -61,21 +61,17 @@ class Records:
 
     def receive(self, message: m.HistoryNews) -> bytes | None:
         """Returns a replay's file once all of it has come."""
+        self.answered(f"ask_{m.kind_of(message)}")
         if isinstance(message, m.Ladder):
             self.ladder = message.rungs
-            self.answered("ask_ladder")
         elif isinstance(message, m.Replays):
             self.page = message
-            self.answered("ask_replays")
         elif isinstance(message, m.Tournaments):
             self.tournaments = message
-            self.answered("ask_tournaments")
         elif isinstance(message, m.Standings):
             self.standings = checked(message.tournament)
-            self.answered("ask_standings")
         elif isinstance(message, m.SavedOptions):
             self.saved_options = dict(message.saved)
-            self.answered("ask_saved_options")
         elif self._unanswered.get("ask_replay") == m.AskReplay(message.id, message.offset):
             if message.size > MAX_FILE_BYTES:
                 raise ProtocolError("a replay larger than any round")

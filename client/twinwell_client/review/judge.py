@@ -43,9 +43,7 @@ class Judge:
         view, search = turn.view, self._search
         firsts = search.first_moves(view)
         # Holding for a piece that cannot be seen is a gamble, which the search cannot price.
-        if _no_longer_matters(turn) or all(
-            line.placement.kind != turn.played.kind for line in firsts
-        ):
+        if _is_moot(turn) or all(line.placement.kind != turn.played.kind for line in firsts):
             return None
         played = search.first_move(view, turn.played)
         for beam in search.look_ahead(view, firsts, _DEPTH, _CHOOSING_WIDTH):
@@ -80,7 +78,7 @@ def _loss(own: list[Line], rival: list[Line]) -> float:
     return fmean(max(-_MOST_LOSS, min(gap, _MOST_LOSS)) for gap in gaps[1:] or gaps)
 
 
-def _no_longer_matters(turn: Turn) -> bool:
+def _is_moot(turn: Turn) -> bool:
     """The piece reached the goal, or lies above all the rows that are still to be cleared."""
     goal, lowest = turn.view.rules.goal_lines, min(y for _, y in turn.played.cells)
     above_the_goal = bool(goal) and lowest >= goal - turn.lines and not turn.ending

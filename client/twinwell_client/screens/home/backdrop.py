@@ -12,7 +12,7 @@ from ...runtime import NEVER
 from ...solo.modes import MODES
 
 if TYPE_CHECKING:
-    from ...bot.duel import VirtualPlayer
+    from ...bot.virtual_player import VirtualPlayer
 
 IDLE_SECONDS = 60.0
 _FIRST_WAIT_SECONDS = 0.3  # the menu comes first, and the bot is imported after it
@@ -61,8 +61,8 @@ class Backdrop:
 
 
 def _player(seed: int) -> "VirtualPlayer":
-    from ...bot.duel import VirtualPlayer
     from ...bot.levels import LEVELS, LevelBrain
+    from ...bot.virtual_player import VirtualPlayer
 
     well, brain = Well(MODES["zen"].rules(), seed), LevelBrain(LEVELS[_LEVEL], seed)
     hasty = VirtualPlayer(well, brain, 20)

@@ -6,12 +6,13 @@ They press real keys in real wells, but thinking and the network take no time.
 import random
 from typing import NamedTuple
 
+from twinwell_client.bot.levels import LEVELS, Level, LevelBrain
+from twinwell_client.bot.virtual_player import VirtualPlayer
 from twinwell_engine import (
     FPS,
     PRESETS,
     WIDTH,
     Attacked,
-    Event,
     Garbage,
     Handicap,
     Rules,
@@ -20,11 +21,6 @@ from twinwell_engine import (
 )
 from twinwell_engine.rules import NO_HANDICAP
 from twinwell_protocol.rounds import Header, Player, placings, winners
-from twinwell_protocol.track import Track
-
-from .levels import LEVELS, Level, LevelBrain
-from .pilot import Pilot
-from .view import Brain
 
 LONGEST_SECONDS = 900
 
@@ -39,23 +35,6 @@ class Outcome(NamedTuple):
     winner: int | None  # 0 or 1, or None for a draw
     frames: int
     stats: tuple[Stats, Stats]
-
-
-class VirtualPlayer:
-    def __init__(self, well: Well, brain: Brain, pieces_per_second: float) -> None:
-        self.well, self.track = well, Track(well)
-        self.stats = self.track.stats
-        self._brain = brain
-        self._pilot = Pilot(pieces_per_second)
-
-    def play_frame(self) -> list[Event]:
-        well = self.well
-        events = self.track.write(well.frame + 1)
-        if view := self._pilot.question(well):
-            self._pilot.answer(well, view, self._brain(view))
-        for action in self._pilot.actions(well):
-            events += self.track.write(well.frame, action)
-        return events
 
 
 def duel(first: Side, second: Side, seed: int, rules: Rules = PRESETS["modern"]) -> Outcome:
