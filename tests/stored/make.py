@@ -201,6 +201,7 @@ def make(install, home, web_files):
 
 
 def show(install, home):
+    reading.set_age(home, 0)
     with install.server(home / "server") as server:
         return {
             "settings": reading.read_settings(install, home),

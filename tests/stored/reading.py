@@ -3,9 +3,11 @@
 import hashlib
 import json
 import socket
+import sqlite3
+import time
 import tomllib
 from collections import deque
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
@@ -69,6 +71,13 @@ def folders(home):
 def secret_in(home):
     [path] = home.glob("data/twinwell/identities/*/secret")
     return path.read_bytes()
+
+
+def set_age(home, seconds):
+    """Of the stored rooms. Their seats lapse with time, and no test may depend on the date."""
+    with closing(sqlite3.connect(home / "server/history.sqlite")) as database, database:
+        if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'rooms'").fetchone():
+            database.execute("UPDATE rooms SET saved_at = ?", [int(time.time() - seconds)])
 
 
 def beat_bob(install, server, home, room, *flags):

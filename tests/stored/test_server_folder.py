@@ -15,6 +15,7 @@ from tests.stored.reading import (
     part_of,
     read_server,
     secret_in,
+    set_age,
 )
 from tests.support.install import Install
 from tests.support.processes import Server
@@ -122,10 +123,13 @@ def test_a_locked_rooms_rounds_are_still_hidden_from_strangers(server, stored):
 
 
 @with_rooms
-def test_the_tournament_that_was_under_way_is_played_to_its_end(server, stored):
+@pytest.mark.parametrize("age", [0, 10**8], ids=["at once", "years later"])
+def test_the_tournament_that_was_under_way_is_played_to_its_end(stored, age):
+    set_age(stored, age)
     (stored / "config/twinwell/config.toml").unlink()
-    beat_bob(Install(), server, stored, "cup")
-    table = json.loads(server.operate("--standings", "cup", "--json").stdout)
+    with Server(stored / "server") as server:
+        beat_bob(Install(), server, stored, "cup")
+        table = json.loads(server.operate("--standings", "cup", "--json").stdout)
     assert table["finished"]
     assert [(row["name"], row["rounds_won"]) for row in table["standings"]] == [
         ("Zoë", 2),
