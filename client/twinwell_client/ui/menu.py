@@ -101,3 +101,16 @@ class Menu(Screen):
         if items and with_note:
             note = paragraph(items[chosen].note, theme.muted, area.width - 2)[:_NOTE_ROWS]
             canvas.block(area.x + 1, min(area.y + height + 1, area.bottom - len(note)), note)
+
+
+class Picker(Menu):
+    """Of items that do not change."""
+
+    label_width = 10
+
+    def __init__(self, context: Context, title: str, items: list[Item]) -> None:
+        super().__init__(context)
+        self.title, self._items = title, items
+
+    def items(self) -> list[Item]:
+        return self._items

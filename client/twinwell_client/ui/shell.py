@@ -1,4 +1,4 @@
-"""The stack of screens: events go to them, their intents are carried out, and the top is drawn."""
+"""Running the screens: events go to them, and their intents are carried out."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +20,7 @@ from .display import Display
 from .help import Help
 from .notices import Notices
 from .screen import Pop, Push, Screen, Swap, Uncover
+from .stack import Stack
 
 _AFTER_MOVE_SECONDS = 0.004
 
@@ -40,7 +41,7 @@ class Shell:
         self.context = Context(surroundings.profile, may_launch, settings, theme, now)
         self.context.page_server = surroundings.page.server if surroundings.page else None
         self.context.key_caps = self._terminal.key_caps
-        self.stack: list[Screen] = []
+        self.stack = Stack(self._carry_out)
         self._alarm = Alarm(self._runtime, self.refresh)
         self._stays: list[Stay] = []  # ours, and any that are still saying goodbye
         self._top: Screen | None = None
@@ -83,7 +84,7 @@ class Shell:
         self._alarm.cancel()
         self.context.now = self._runtime.now()
         self._pass_on_news()
-        for screen in self.stack:  # it sees those that a screen puts above itself
+        for screen in self.stack:  # including any that a tick pushes
             self._carry_out(screen.tick(), screen)
         self._settle()
         if self.stack:
@@ -159,7 +160,8 @@ class Shell:
                 elif or_bell and context.settings.volume:
                     self._terminal.write("\a")
             case Push() | Pop() | Uncover() | Swap():
-                self._navigate(intent)
+                self.stack.navigate(intent)
+                self._refresh_soon()
             case i.Notify(text):
                 self._notices.add(text, context.now)
                 self._refresh_soon()
@@ -187,37 +189,12 @@ class Shell:
                 around.page.download(name, data)
             case i.Quit(error):
                 self._error = error
-                self._close_from(0, on_purpose=not error)
+                self.stack.close_from(0, on_purpose=not error)
             case _:
                 pass  # meant for a server that we have left
 
-    def _navigate(self, intent: Push | Pop | Uncover | Swap) -> None:
-        stack = self.stack
-        match intent:
-            case Push(screen):
-                for below in stack[-1:]:
-                    below.lose_keys()
-                stack.append(screen)
-                self._carry_out(screen.opened(), screen)
-            case Pop(screen, on_purpose) if screen in stack:
-                self._close_from(stack.index(screen), on_purpose=on_purpose)
-            case Uncover(screen) if screen in stack:
-                self._close_from(stack.index(screen) + 1, on_purpose=True)
-            case Swap(old, new) if old in stack:
-                stack[stack.index(old)] = new
-                self._carry_out(old.closed(on_purpose=True), old)
-                self._carry_out(new.opened(), new)
-        for screen in stack:
-            screen.covered = screen is not stack[-1]
-        self._refresh_soon()
-
-    def _close_from(self, depth: int, *, on_purpose: bool) -> None:
-        while len(self.stack) > depth:
-            screen = self.stack.pop()
-            self._carry_out(screen.closed(on_purpose=on_purpose), screen)
-
     def _settle(self) -> None:
-        """Tell whoever has come to the top, once the moves that brought it there are over."""
+        """Tell whoever has come to the top, once the stack has stopped changing."""
         while (top := self.stack[-1] if self.stack else None) is not self._top:
             self._top = top
             if top is None:
@@ -255,7 +232,7 @@ class Shell:
         return self._display.theme
 
     def _notice_now(self) -> str:
-        """It also sees that we wake when a passing one is over."""
+        """It also sets the alarm for when a passing notice ends."""
         status = next(filter(None, [screen.status() for screen in self.stack]), "")
         if self.context.now >= self._notices.until:
             return status

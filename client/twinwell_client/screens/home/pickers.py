@@ -8,20 +8,9 @@ from ...invitation import Invitation
 from ...ui.context import Context
 from ...ui.dialogs import Prompt
 from ...ui.intents import Intents
-from ...ui.menu import Item, Menu
+from ...ui.menu import Item, Picker
 from ...ui.screen import Push, Screen
 from ..online.bot_levels import BOT_LEVELS
-
-
-class Picker(Menu):
-    label_width = 10
-
-    def __init__(self, context: Context, title: str, items: list[Item]) -> None:
-        super().__init__(context)
-        self.title, self._items = title, items
-
-    def items(self) -> list[Item]:
-        return self._items
 
 
 def server_picker(

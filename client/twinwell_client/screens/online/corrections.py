@@ -14,7 +14,7 @@ from ...net.tournament import entrant_of, open_matches
 from ...ui.context import Context
 from ...ui.dialogs import Confirm
 from ...ui.intents import Intents, Send
-from ...ui.menu import Item, Menu, stepped
+from ...ui.menu import Item, Picker, stepped
 from ...ui.screen import Push
 from .room_menus import AboutMembers
 
@@ -98,19 +98,10 @@ class CorrectionsMenu(AboutMembers):
 
     def _choice(self, label: str, people: Sequence[tuple[str, m.Message]], nobody: str) -> Item:
         items = [self._order(*person) for person in people] or [Item(nobody, enter=self.back)]
-        return Item(label, enter=lambda: Push(_Choice(self.context, label.rstrip("…"), items)))
+        return Item(label, enter=lambda: Push(Picker(self.context, label.rstrip("…"), items)))
 
     def _order(self, label: str, request: m.Message, note: str = "") -> Item:
         return Item(label, "", note, partial(self._send, request))
 
     def _send(self, request: m.Message) -> Intents:
         return [Send(request), self.back()]
-
-
-class _Choice(Menu):
-    def __init__(self, context: Context, title: str, items: list[Item]) -> None:
-        super().__init__(context)
-        self.title, self._items = title, items
-
-    def items(self) -> list[Item]:
-        return self._items

@@ -9,6 +9,7 @@ from twinwell_protocol.tournaments import State
 from twinwell_protocol.track import Track
 
 from ...drawing.well import pressure
+from ...ui.bindings import Binding, on
 
 _BRACKET_SECONDS = 5.0  # between the matches of a tournament
 _LEAST_SECONDS = 4.0  # on one well, so that it can be followed
@@ -22,6 +23,12 @@ class Director:
     def __init__(self) -> None:
         self.on = False
         self._cut_at, self._bracket_since = -math.inf, math.inf
+
+    def binding(self) -> Binding:
+        def switch() -> None:
+            self.on = not self.on
+
+        return on("d", "by hand" if self.on else "director", switch)
 
     def choose(self, tracks: Sequence[Track], shown: Sequence[int], seat: int, now: float) -> int:
         """Of the seats that are `shown`. Two wells are equally large, so they never swap.

@@ -12,9 +12,7 @@ from ...drawing.words import bars, head_to_head
 from ...net.session import Session
 from ...ui.bindings import Binding, Cursor
 from ...ui.context import Context
-from ...ui.intents import Intents, Send
-from ...ui.screen import Screen
-from ..asking import retry_bindings, waiting_text
+from ..asking import Asking
 
 _COLUMNS = (("#", -3), ("Player", 16), ("Rating", -6), ("Trend", 17), ("Won", -9), ("", 16))
 
@@ -41,35 +39,26 @@ def draw_ladder(
     draw_list(canvas, theme, Area(area.x, area.y + 1, area.width, area.height - 1), rows, chosen)
 
 
-class LadderScreen(Screen):
+class LadderScreen(Asking):
     about = "Everyone starts at 1500. Rounds with bots or handicaps do not move ratings."
 
     def __init__(self, context: Context, session: Session) -> None:
-        super().__init__(context)
-        self._session = session
+        super().__init__(context, session, m.AskLadder())
         self._cursor = Cursor()
 
-    def opened(self) -> Intents:
-        return Send(m.AskLadder())
-
     def bindings(self) -> list[Binding]:
-        return [
-            self._cursor.binding(len(self._session.records.ladder or ())),
-            *retry_bindings(self._session, m.AskLadder()),
-            *super().bindings(),
-        ]
+        return [self._cursor.binding(len(self.session.records.ladder or ())), *super().bindings()]
 
     def draw(self, canvas: Canvas) -> None:
-        theme, rungs = self.theme, self._session.records.ladder
+        theme, rungs = self.theme, self.session.records.ladder
         area = draw_page(canvas, theme, "Ladder", "", self.hints())
         if not rungs:
-            waiting = waiting_text(self._session, m.AskLadder())
-            text = waiting if rungs is None else "Nobody has finished a round here yet."
+            text = self.waiting_text if rungs is None else "Nobody has finished a round here yet."
             canvas.text(area.x + 1, area.y + 1, text, theme.text)
             return
         chosen = self._cursor.within(len(rungs))
         table = area._replace(height=area.height - 2)
-        draw_ladder(canvas, theme, table, rungs, self._session.name, chosen)
+        draw_ladder(canvas, theme, table, rungs, self.session.name, chosen)
         rung = rungs[chosen]
         pps, apm, vs = (best / 100 for best in (rung.best_pps, rung.best_apm, rung.best_vs))
         bests = f"{pps:.2f} PPS, {apm:.1f} APM, {vs:.1f} VS"

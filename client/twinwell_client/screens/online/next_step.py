@@ -8,6 +8,8 @@ from twinwell_protocol.tournaments import Match, State
 
 from ...drawing.words import clock, listed, ordinal, what_next
 from ...net.session import Session
+from ...ui.bindings import Binding, on
+from ...ui.intents import Send
 
 
 def under_way(session: Session) -> m.Tournament | None:
@@ -23,6 +25,10 @@ def may_ready(session: Session) -> bool:
         return called_match(session) is not None
     room, me = session.room, session.me
     return bool(room and me and not room.playing and me.role != m.Role.WATCHING)
+
+
+def ready_binding(me: m.MemberView, meaning: str = "ready", key: str = "enter") -> Binding:
+    return on(key, "not ready" if me.ready else meaning, lambda: Send(m.SetReady(not me.ready)))
 
 
 def time_to_ready(session: Session, match: Match, now: float) -> str:

@@ -12,31 +12,24 @@ from ...drawing.words import listed, when
 from ...net.session import Session
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
-from ...ui.intents import Intents, Send
-from ...ui.menu import Item, Menu
-from ...ui.screen import Push, Screen, Swap
-from ..asking import retry_bindings, waiting_text
+from ...ui.intents import Intents
+from ...ui.menu import Item
+from ...ui.screen import Push, Swap
+from ..asking import Asking, AskingMenu
 from .board import Board
 
 
-class PastTournaments(Menu):
+class PastTournaments(AskingMenu):
     title = "Past tournaments"
     about = "Newest first, with each podium in order."
     label_width = 17
 
     def __init__(self, context: Context, session: Session) -> None:
-        super().__init__(context)
-        self._session, self._request = session, m.AskTournaments()
-
-    def opened(self) -> Intents:
-        return Send(self._request)
-
-    def more_bindings(self) -> list[Binding]:
-        return retry_bindings(self._session, self._request)
+        super().__init__(context, session, m.AskTournaments())
 
     def items(self) -> list[Item]:
-        if (page := self._session.records.tournaments) is None:
-            return [Item(waiting_text(self._session, self._request))]
+        if (page := self.session.records.tournaments) is None:
+            return [Item(self.waiting_text)]
         items = [
             Item(
                 when(past.ended_at),
@@ -47,38 +40,26 @@ class PastTournaments(Menu):
             for past in page.tournaments
         ]
         if page.more:
-            items.append(Item("Older…", enter=partial(self._turn_to, page.skip + len(items))))
+            older = m.AskTournaments(page.skip + len(items))
+            items.append(Item("Older…", enter=partial(self.turn_to, older)))
         return items or [Item("No tournament has ended here yet.", enter=self.back)]
 
     def _open(self, id: int) -> Intents:
-        return Push(_Fetching(self.context, self._session, m.AskStandings(id)))
-
-    def _turn_to(self, skip: int) -> Intents:
-        self._request, self.cursor.index = m.AskTournaments(skip), 0
-        return Send(self._request)
+        return Push(_Fetching(self.context, self.session, m.AskStandings(id)))
 
 
-class _Fetching(Screen):
+class _Fetching(Asking):
     overlay = True
-
-    def __init__(self, context: Context, session: Session, request: m.AskStandings) -> None:
-        super().__init__(context)
-        self._session, self._request = session, request
-
-    def opened(self) -> Intents:
-        return Send(self._request)
-
-    def bindings(self) -> list[Binding]:
-        return [*retry_bindings(self._session, self._request), *super().bindings()]
+    request: m.AskStandings
 
     def tick(self) -> Intents:
-        found = self._session.records.standings
-        if found and found.id == self._request.id:
-            return Swap(self, PastTournament(self.context, self._session, found))
+        found = self.session.records.standings
+        if found and found.id == self.request.id:
+            return Swap(self, PastTournament(self.context, self.session, found))
         return None
 
     def draw(self, canvas: Canvas) -> None:
-        rows = paragraph(waiting_text(self._session, self._request), self.theme.text)
+        rows = paragraph(self.waiting_text, self.theme.text)
         draw_dialog(canvas, self.theme, "Standings", rows, self.hints())
 
 

@@ -7,10 +7,10 @@ from twinwell_protocol import messages as m
 from ...net.session import Session
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
-from ...ui.intents import Intents, Send
-from ...ui.menu import Item, Menu
+from ...ui.intents import Send
+from ...ui.menu import Item
 from ...ui.screen import Push
-from ..asking import retry_bindings, waiting_text
+from ..asking import AskingMenu
 from .room_menus import AboutMembers, MemberMenu
 from .shared import Shared
 
@@ -56,24 +56,17 @@ class PeopleMenu(AboutMembers):
         )
 
 
-class BansMenu(Menu):
+class BansMenu(AskingMenu):
     title = "Bans"
     about = "A ban follows a player under any name. It lasts as long as the room."
     enter_means = "lift the ban"
 
     def __init__(self, context: Context, session: Session) -> None:
-        super().__init__(context)
-        self._session = session
-
-    def opened(self) -> Intents:
-        return Send(m.AskBans())
-
-    def more_bindings(self) -> list[Binding]:
-        return retry_bindings(self._session, m.AskBans())
+        super().__init__(context, session, m.AskBans())
 
     def items(self) -> list[Item]:
-        if not (bans := self._session.bans):
-            text = waiting_text(self._session, m.AskBans()) if bans is None else "Nobody is banned."
+        if not (bans := self.session.bans):
+            text = self.waiting_text if bans is None else "Nobody is banned."
             return [Item(text, enter=self.back, verb="back")]
         return [
             Item(

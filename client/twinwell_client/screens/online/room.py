@@ -20,7 +20,7 @@ from .chat import ChatBox
 from .inviting import invitation_rows, inviting_bindings
 from .leaving import ask_to_leave
 from .more import more_bindings
-from .next_step import next_step
+from .next_step import next_step, ready_binding
 from .room_form import RoomForm
 from .room_menus import BotMenu, MemberMenu
 from .shared import Shared
@@ -54,7 +54,6 @@ class RoomScreen(Screen):
             return [leave]
         watching = me.role == m.Role.WATCHING
         switch = partial(Send, m.SetWatching(not watching))
-        ready = partial(Send, m.SetReady(not me.ready))
         moving = self._cursor.binding(len(room.members))
 
         def hosts(key: str, meaning: str, act: Act) -> Binding:
@@ -63,9 +62,7 @@ class RoomScreen(Screen):
 
         add_bot = hosts("b", "add bot", lambda: Push(BotMenu(context, session)))
         return [
-            on("enter", "take a seat", switch)
-            if watching
-            else on("enter", "not ready" if me.ready else "ready", ready),
+            on("enter", "take a seat", switch) if watching else ready_binding(me),
             on("tab", "chat", lambda: Push(ChatBox(self._shared))),
             warm_up_binding(self._shared),
             on("w", "" if watching else "watch", switch),

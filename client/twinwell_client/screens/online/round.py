@@ -80,7 +80,7 @@ class RoundScreen(Screen):
             return [on("enter", "watch", self._look_on), on("u", "", self._warm_up), *onlooker]
         return [
             either("left", "right", "well", self._look_at_next),
-            on("d", "by hand" if self._shared.director.on else "director", self._switch_director),
+            self._shared.director.binding(),
             *onlooker,
         ]
 
@@ -178,11 +178,8 @@ class RoundScreen(Screen):
 
     def _move_on(self, now: float) -> float:
         """From wells that are out. Returns when there is more to do."""
-        live, director, seconds_out = (
-            self._live,
-            self._shared.director,
-            self._commentary.seconds_out,
-        )
+        live, director = self._live, self._shared.director
+        seconds_out = self._commentary.seconds_out
         waits = [LINGER_SECONDS - seconds_out(seat) for seat in self._shown if seat in live.outs]
         if self._is_player and live.seat in live.outs:
             waits.append(RESULT_DEAF_SECONDS - seconds_out(live.seat))
@@ -206,9 +203,6 @@ class RoundScreen(Screen):
     def _look_at_next(self, direction: int) -> None:
         self._shared.director.on = False
         self._focus = self._next_seat(self._focus, direction)
-
-    def _switch_director(self) -> None:
-        self._shared.director.on = not self._shared.director.on
 
     def _next_seat(self, seat: int, direction: int, avoid_side_of: int | None = None) -> int:
         live, count = self._live, len(self._live.tracks)

@@ -13,12 +13,12 @@ from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Confirm, Prompt
 from ...ui.intents import Intents, Send
-from ...ui.menu import Item, Menu
+from ...ui.menu import Item
 from ...ui.screen import Push
-from ..asking import retry_bindings, waiting_text
+from ..asking import AskingMenu
 
 
-class SavedOptionsMenu(Menu):
+class SavedOptionsMenu(AskingMenu):
     title = "Saved options"
     about = "They are yours, in any room on this server. A password is never saved with them."
     label_width = 25
@@ -30,23 +30,20 @@ class SavedOptionsMenu(Menu):
         options: m.RoomOptions,
         use: Callable[[m.RoomOptions], None],
     ) -> None:
-        super().__init__(context)
-        self._session, self._options, self._use = session, options, use
-
-    def opened(self) -> Intents:
-        return Send(m.AskSavedOptions())
+        super().__init__(context, session, m.AskSavedOptions())
+        self._options, self._use = options, use
 
     def items(self) -> list[Item]:
         question = "A name for these options. One that you have used is replaced."
         ask = Prompt(self.context, "Save", question, self._save)
         items = [Item("Save these as…", "", room_summary(self._options), partial(Push, ask))]
-        if (saved := self._session.records.saved_options) is None:
-            return [*items, Item(waiting_text(self._session, m.AskSavedOptions()))]
+        if (saved := self.session.records.saved_options) is None:
+            return [*items, Item(self.waiting_text)]
         return items + [self._item(name, options) for name, options in saved.items()]
 
     def more_bindings(self) -> list[Binding]:
-        bindings = retry_bindings(self._session, m.AskSavedOptions())
-        names = ["", *(self._session.records.saved_options or ())]
+        bindings = super().more_bindings()
+        names = ["", *(self.session.records.saved_options or ())]
         if name := names[min(self.cursor.index, len(names) - 1)]:
             forget = partial(Send, m.SaveOptions(name))
             question = Confirm(self.context, "Forget these options?", name, "forget", forget)

@@ -20,7 +20,7 @@ from .chat import ChatBox
 from .corrections import CorrectionsMenu
 from .leaving import ask_to_leave
 from .more import more_bindings
-from .next_step import call_text, called_match, next_step, time_to_ready
+from .next_step import call_text, called_match, next_step, ready_binding, time_to_ready
 from .people import people_binding
 from .room import RoomScreen
 from .shared import Shared
@@ -45,15 +45,13 @@ class TournamentScreen(Board):
         chat = on("tab", "chat", lambda: Push(ChatBox(shared)))
         correcting = on("h", "correct" if session.is_host else "", self._correct)
         if self.tournament.finished:
-            replays, room = (
-                on("r", "replays", self.replays),
-                on("escape enter", "room", shared.put_away),
-            )
+            replays = on("r", "replays", self.replays)
+            room = on("escape enter", "room", shared.put_away)
             return [*self.board_bindings(), replays, chat, correcting, room]
         return [
             *self._enter_bindings(),
             on("n", "next match" if open_matches(self.tournament) else "", self._next_match),
-            on("d", "by hand" if shared.director.on else "director", self._switch_director),
+            shared.director.binding(),
             *self.board_bindings(),
             chat,
             warm_up_binding(shared),
@@ -93,8 +91,7 @@ class TournamentScreen(Board):
     def _enter_bindings(self) -> list[Binding]:
         me, chosen = self.session.me, self.chosen
         if me and called_match(self.session):
-            ready = partial(Send, m.SetReady(not me.ready))
-            return [on("enter", "not ready" if me.ready else "ready", ready)]
+            return [ready_binding(me)]
         enter = on("enter", "watch", self.open_match)
         if chosen and chosen.id == self.session.watching and not self.session.round:
             enter = on("enter", "stop watching", partial(Send, m.Watch()))
@@ -102,16 +99,12 @@ class TournamentScreen(Board):
         is_on = any(match.state == State.PLAYING for match in tournament.matches)
         if is_on or not me or entrant is None or tournament.entrants[entrant].done:
             return [enter]
-        early = partial(Send, m.SetReady(not me.ready))  # which ends a break
-        return [enter, on("r", "not ready" if me.ready else "ready early", early)]
+        return [enter, ready_binding(me, "ready early", "r")]  # which ends a break
 
     def _next_match(self) -> None:
         if ring := [match.id for match in open_matches(self.tournament)]:
             here = self.chosen.id if self.chosen else -1
             self.picked = next((id for id in ring if id > here), ring[0])
-
-    def _switch_director(self) -> None:
-        self._shared.director.on = not self._shared.director.on
 
     def _correct(self) -> Intents:
         if not self.session.is_host:

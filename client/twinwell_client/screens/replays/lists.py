@@ -17,10 +17,10 @@ from ...net.session import Session
 from ...profile import library
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
-from ...ui.intents import AskForFile, Intents, Send, Work
+from ...ui.intents import AskForFile, Intents, Work
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push
-from ..asking import retry_bindings, waiting_text
+from ..asking import AskingMenu
 from ..saving import download_replay
 from .loading import Downloading, Loading
 
@@ -97,27 +97,20 @@ class OwnReplays(Menu):
         return Item(*_describe(result), where, item.enter, preview=partial(result_rows, result))
 
 
-class ServerReplays(Menu):
+class ServerReplays(AskingMenu):
     title = "Replays on this server"
     about = "Every round played here, newest first, the winner named first."
     label_width = 17
 
     def __init__(self, context: Context, session: Session, tournament: int = 0) -> None:
-        super().__init__(context)
-        self._session = session
-        self._request = m.AskReplays(tournament=tournament)
+        super().__init__(context, session, m.AskReplays(tournament=tournament))
+        self._tournament = tournament
         if tournament:
             self.title = "Replays of the tournament"
 
-    def opened(self) -> Intents:
-        return Send(self._request)
-
-    def more_bindings(self) -> list[Binding]:
-        return retry_bindings(self._session, self._request)
-
     def items(self) -> list[Item]:
-        if (page := self._session.records.page) is None:
-            return [Item(waiting_text(self._session, self._request))]
+        if (page := self.session.records.page) is None:
+            return [Item(self.waiting_text)]
         items = [
             Item(
                 when(past.played_at),
@@ -131,16 +124,13 @@ class ServerReplays(Menu):
             for past in page.rounds
         ]
         if items and page.rounds[-1].id > 1:
-            items.append(Item("Older…", enter=partial(self._turn_to, page.rounds[-1].id)))
+            older = m.AskReplays(page.rounds[-1].id, self._tournament)
+            items.append(Item("Older…", enter=partial(self.turn_to, older)))
         nothing = "No older rounds." if page.before else "No rounds have been played here yet."
         return items or [Item(nothing, enter=self.back)]
 
     def _download(self, round_id: int) -> Intents:
-        return Push(Downloading(self.context, self._session, round_id))
-
-    def _turn_to(self, before: int) -> Intents:
-        self._request, self.cursor.index = m.AskReplays(before, self._request.tournament), 0
-        return Send(self._request)
+        return Push(Downloading(self.context, self.session, m.AskReplay(round_id)))
 
 
 def _in_words(rules: str) -> str:

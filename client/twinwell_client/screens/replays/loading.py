@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from twinwell_protocol import messages as m
 from twinwell_protocol.replay import Replay, ReplayError, decode_replay
 
 from ...cells.canvas import Canvas, cells
@@ -13,30 +12,18 @@ from ...drawing.overlays import draw_dialog
 from ...drawing.page import paragraph
 from ...errors import ClientError
 from ...net.events import Downloaded, SessionEvent
-from ...net.session import Session
 from ...replays.timeline import Timeline
-from ...ui.bindings import Binding
 from ...ui.context import Context
-from ...ui.intents import Intents, Notify, Send, Work
+from ...ui.intents import Intents, Notify, Work
 from ...ui.screen import Screen, Swap
-from ..asking import retry_bindings, waiting_text
+from ..asking import Asking
 from .viewer import Viewer, review_screen
 
 _STEPS_AT_ONCE = 20
 
 
-class Downloading(Screen):
+class Downloading(Asking):
     overlay = True
-
-    def __init__(self, context: Context, session: Session, round_id: int) -> None:
-        super().__init__(context)
-        self._session, self._request = session, m.AskReplay(round_id)
-
-    def opened(self) -> Intents:
-        return Send(self._request)
-
-    def bindings(self) -> list[Binding]:
-        return [*retry_bindings(self._session, self._request), *super().bindings()]
 
     def hear(self, event: SessionEvent) -> Intents:
         if isinstance(event, Downloaded):
@@ -44,9 +31,9 @@ class Downloading(Screen):
         return None
 
     def draw(self, canvas: Canvas) -> None:
-        theme, share = self.theme, self._session.records.downloaded_share
+        theme, share = self.theme, self.session.records.downloaded_share
         bar = progress_bar(share, 40, theme) + cells(f" {share:.0%}", theme.text)
-        rows = [*paragraph(waiting_text(self._session, self._request), theme.text), bar]
+        rows = [*paragraph(self.waiting_text, theme.text), bar]
         draw_dialog(canvas, theme, "Replay", rows, self.hints())
 
 
