@@ -8,7 +8,7 @@ from tests.support.wells import press, well_of
 from twinwell_client.cells.keys import Key, Phase
 from twinwell_client.controls.keyboard import KeyTable
 from twinwell_client.play.handling import Handling
-from twinwell_client.profile.controls import PRESETS
+from twinwell_client.profile.keys import PRESETS
 from twinwell_client.profile.settings import Settings
 from twinwell_client.solo.game import SoloGame
 from twinwell_protocol.track import Track

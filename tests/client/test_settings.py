@@ -7,7 +7,7 @@ from tests.support.processes import run
 from twinwell_client.cli.folders import login_name
 from twinwell_client.errors import ClientError
 from twinwell_client.profile import settings_file as file
-from twinwell_client.profile.controls import CONTROLS, PRESETS, key_name, rebound
+from twinwell_client.profile.keys import CONTROLS, PRESETS, key_name, rebound
 from twinwell_client.profile.settings import Settings
 
 CLEAN = (

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tests.support.processes import run
 from tests.support.replays import GOLDEN_NAMES, PLAYED_AT, golden, replay_of
 from twinwell_client.cli.export import asciicast, fumen
-from twinwell_client.drawing.verdict import tally
+from twinwell_client.drawing.review_words import tally
 from twinwell_client.replays.timeline import Timeline
 from twinwell_client.review.analysis import Analysis
 from twinwell_engine import FPS, Action, Garbage, Skip

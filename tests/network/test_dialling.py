@@ -167,11 +167,19 @@ async def test_a_server_that_chatters_but_never_welcomes_is_given_up(
 def test_an_impossible_stream_fails_the_session_and_not_the_screen_that_follows_it(world):
     client, _ = seated(world)
     live = client.round
-    part = m.Part(1, len(live.tracks[1].data), live.tracks[1].through, b"\x0b")
+    part = m.Part(1, len(live.tracks[1].data), live.tracks[1].through, b"\x00\x0b")
     client.session.receive(m.Update(live.header.number, [part]), client.now)
-    live.follow(client.now)
+    live.follow(client.now + 1)
     with pytest.raises(ProtocolError, match="impossible stream"):
         client.session.receive(m.Pong(0, 0), client.now)
+
+
+def test_a_stream_whose_very_next_entry_is_impossible_fails_the_session_at_once(world):
+    client, _ = seated(world)
+    live = client.round
+    part = m.Part(1, len(live.tracks[1].data), live.tracks[1].through, b"\x0b")
+    with pytest.raises(ProtocolError, match="unknown entry code"):
+        client.session.receive(m.Update(live.header.number, [part]), client.now)
 
 
 def test_endless_garbage_cannot_fill_the_clients_memory(world):

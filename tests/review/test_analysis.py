@@ -9,7 +9,7 @@ from tests.support.processes import run
 from tests.support.replays import GOLDEN, GOLDEN_NAMES, bot_duel, golden, replay_of
 from tests.support.strategies import any_rules, mashing
 from twinwell_client.cli.review import findings, report
-from twinwell_client.drawing.verdict import verdict
+from twinwell_client.drawing.review_words import verdict
 from twinwell_client.replays.timeline import Timeline
 from twinwell_client.review.analysis import Analysis
 from twinwell_client.review.story import Course, fall_of

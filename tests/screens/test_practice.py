@@ -274,10 +274,10 @@ def test_each_length_keeps_its_own_best_and_a_replay_that_verifies(start, mode, 
 
 
 def test_opening_a_solo_mode_loads_neither_the_lessons_nor_fumen():
-    program = "import sys, twinwell_client.cli.app, twinwell_client.screens.solo.opening"
+    program = "import sys, twinwell_client.cli.app, twinwell_client.screens.solo.by_mode"
     program += "; print(*sys.modules)"
     imported = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
-    assert "twinwell_client.screens.solo.opening" in imported
+    assert "twinwell_client.screens.solo.by_mode" in imported
     assert not imported & {
         "py_fumen_py",
         "twinwell_client.training.lessons",

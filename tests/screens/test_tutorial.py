@@ -6,7 +6,7 @@ from tests.support import terminal as keys
 from tests.support.terminal import DOWN, ENTER, ESCAPE, LEFT, TAB
 from tests.support.typist import COACHED, advice_on, columns_of_piece, wait_for_play, wells_on
 from twinwell_client.cells.keys import label
-from twinwell_client.profile.controls import PRESETS
+from twinwell_client.profile.keys import PRESETS
 from twinwell_client.training.lessons import LESSONS
 
 CONTROLS = {"L": "left", "R": "right", "D": "soft_drop", "!": "hard_drop", "T": "clockwise"}

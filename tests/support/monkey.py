@@ -129,8 +129,8 @@ class Monkeys:
     def _meddle(self, _):
         """Whoever is host, or ready, acts at the worst time."""
         chance = self._random
-        stays = (each.shell.context.stay for each in self.clients)
-        sessions = [each.session for each in (*self._others, *filter(None, stays))]
+        connections = (each.shell.context.connection for each in self.clients)
+        sessions = [each.session for each in (*self._others, *filter(None, connections))]
         for session in sessions:
             if session.online and not session.joining and chance.random() < 0.5:
                 session.request(m.Join("main"))

@@ -13,7 +13,7 @@ from twinwell_client.browser.whereabouts import Whereabouts
 from twinwell_client.cells.keys import Report
 from twinwell_client.cli.app import first_screen
 from twinwell_client.cli.client import parse_arguments
-from twinwell_client.hosting.stay import Plan
+from twinwell_client.hosting.connection import Plan
 from twinwell_client.play.sound import Speaker
 from twinwell_client.profile import Profile, settings_file
 from twinwell_client.terminal.base import Source, Terminal
@@ -113,7 +113,7 @@ class WholeClient(Machine, Watched):
 
     @property
     def session(self):
-        return self.shell.context.stay.session
+        return self.shell.context.connection.session
 
     def send(self, *keys):
         for event in self._decoder.feed("".join(keys)) + self._decoder.flush():
@@ -165,8 +165,8 @@ class WholeTab(WholeClient):
 
     def close(self):
         """With no goodbye."""
-        if stay := self.shell.context.stay:
-            stay.end(on_purpose=False)
+        if connection := self.shell.context.connection:
+            connection.end(on_purpose=False)
             self.wait(0.01)
         self.kill()
 

@@ -14,7 +14,7 @@ from twinwell_protocol import checks
 from ..address import Address
 from ..cells.keys import Event, Report
 from ..errors import ClientError
-from ..hosting.stay import Plan
+from ..hosting.connection import Plan
 from ..profile import Profile, settings_file
 from ..profile.settings import Settings
 from ..terminal.decoder import KeyDecoder
@@ -137,8 +137,8 @@ class App:
         self._shell.do(Notify(_NO_STORAGE))
 
     def is_playing(self) -> bool:
-        stay = self._shell.context.stay
-        return bool(stay and stay.session.round and stay.session.round.playing)
+        connection = self._shell.context.connection
+        return bool(connection and connection.session.round and connection.session.round.playing)
 
     def screen(self) -> str:
         return str(self._terminal.picture or "")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from string import ascii_lowercase, digits
 
 from ..cells.keys import MODIFIERS, NAMED, Key, Phase, base_of, keypad
-from ..profile.controls import Bindings
+from ..profile.keys import Bindings
 
 _MARKS = "Backquote Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Comma Period"
 _US_KEYS = {

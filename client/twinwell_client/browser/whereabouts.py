@@ -9,7 +9,7 @@ from typing import Literal
 
 import msgspec
 
-from ..hosting.stay import Plan
+from ..hosting.connection import Plan
 from ..screens.home.home import Home
 from ..ui.dialogs import Message
 from ..ui.shell import Shell
@@ -40,15 +40,17 @@ class Whereabouts:
         self.home = Home(shell.context, plan, first)
 
     def look(self) -> Place:
-        stay, plan = self._shell.context.stay, self.home.plan
+        connection, plan = self._shell.context.connection, self.home.plan
         assert plan.address
         place = Place(plan.address.room, plan.room_password, plan.watch, "home")
-        if stay and stay.plan.bot_level and stay.address:
+        if connection and connection.plan.bot_level and connection.address:
             place = msgspec.structs.replace(
-                place, bot_game=(stay.plan.bot_level, stay.address.room)
+                place, bot_game=(connection.plan.bot_level, connection.address.room)
             )
-        elif stay:
-            place = msgspec.structs.replace(place, at="room" if stay.session.joining else "lobby")
+        elif connection:
+            place = msgspec.structs.replace(
+                place, at="room" if connection.session.joining else "lobby"
+            )
         elif isinstance(self._shell.stack[-1], Message):
             place = self._place  # it says that the link was lost, and a reload should try again
         self._place = place

@@ -13,13 +13,13 @@ from twinwell_protocol.replay import ReplayError
 from ..asyncio_runtime import AsyncioRuntime
 from ..cells.keys import Event, Report
 from ..errors import ClientError
+from ..hosting.connection import Plan
 from ..hosting.processes import Processes
-from ..hosting.stay import Plan
 from ..net.routes import connector
 from ..play.device import DeviceSpeaker
 from ..profile import Profile, library
 from ..profile.settings import Settings
-from ..screens.home import doors
+from ..screens.home import lazy_screens
 from ..screens.home.home import Home
 from ..ui.context import Context, Surroundings
 from ..ui.intents import Notify, Quit
@@ -52,7 +52,7 @@ def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], 
         return lambda context: Viewer(context, timeline, timeline.seat_of(settings.name))
     if options.solo:
         from ..screens.replays.loading import solo_review
-        from ..screens.solo.opening import solo_screen
+        from ..screens.solo.by_mode import solo_screen
 
         return lambda context: solo_screen(
             context, solo_review, options.solo, options.rules, options.seed, options.setup
@@ -74,7 +74,7 @@ def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], 
         first_to=options.first_to,
     )
     if options.address or options.serve or options.bot:
-        return lambda context: doors.online(context, plan, Quit)
+        return lambda context: lazy_screens.online(context, plan, Quit)
     return lambda context: Home(context, plan)
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from ..bot.view import Placement
 from ..cells.canvas import Row
 from ..drawing.review import comparison, situation_rows
+from ..drawing.review_words import CAVEAT, tally, verdict
 from ..drawing.theme import Theme
-from ..drawing.verdict import CAVEAT, tally, verdict
 from ..drawing.well import well_width
 from ..drawing.words import clock
 from ..replays.timeline import Timeline

@@ -35,7 +35,7 @@ async def _ask(options: Namespace, profile: Profile, name: str) -> str:
             changed.clear()
             if session.online and not asked:
                 asked = True
-                session.request(m.AskPlayerKey(trust.player_key()))
+                session.request(m.AskPlayerKey(trust.identity.player_key()))
             for event in session.events:
                 match event:
                     case m.PlayerKey():

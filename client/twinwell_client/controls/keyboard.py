@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from ..cells.keys import MODIFIERS, Key, Phase
 from ..cells.layouts import SPELLINGS
-from ..profile.controls import Bindings
+from ..profile.keys import Bindings
 from .control import Control
 
 _QUESTION_MARKS = ("?", "؟", "？")

@@ -8,8 +8,8 @@ from twinwell_protocol.tournaments import Match, State, Verdict
 
 from ..cells.canvas import Canvas, Row, Style, cells, fit, pad
 from .bracket_plan import Link, Plan, Section, Spot
+from .clickable import MatchTarget, clickable
 from .page import Area
-from .targets import MatchTarget, aimed
 from .theme import Theme
 
 _MARGIN = 1  # columns on each side, for the marks that say there is more
@@ -87,7 +87,7 @@ def draw_bracket(
             if -size.card < x < window.width and -size.rows < y < window.height:
                 card = _Card(theme, plan, marks, spot.match, spot.match.id == chosen)
                 lines = card.boxed(size.card) if size.boxed else card.plain(size.card)
-                window.block(x, y, [aimed(line, MatchTarget(spot.match.id)) for line in lines])
+                window.block(x, y, [clickable(line, MatchTarget(spot.match.id)) for line in lines])
         if top + rows - above > 2:  # the titles stay for as long as their section shows
             titles = (
                 pad(cells(title, theme.muted), size.card + size.gap, theme.text)

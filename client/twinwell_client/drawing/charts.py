@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..cells.canvas import Row, Style, cells
-from .targets import ShareTarget, aimed
+from .clickable import ShareTarget, clickable
 from .theme import Theme
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -25,4 +25,4 @@ def progress_bar(share: float, width: int, theme: Theme) -> Row:
 
 def seek_bar(share: float, width: int, theme: Theme) -> Row:
     bar = enumerate(progress_bar(share, width, theme))
-    return [aimed([cell], ShareTarget(x / (width - 1)))[0] for x, cell in bar]
+    return [clickable([cell], ShareTarget(x / (width - 1)))[0] for x, cell in bar]

@@ -8,10 +8,10 @@ from twinwell_protocol.messages import AIMS
 
 from ..cells.canvas import Row, cells, wrap
 from ..cells.keys import label
-from ..profile.controls import Bindings
+from ..profile.keys import Bindings
 from ..terminal.base import Source
+from .clickable import hint_cells
 from .page import Hint, hint_rows
-from .targets import hint_cells
 from .theme import Theme
 
 _KEY_COLUMNS = 5

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from ..cells.canvas import Canvas, Row, Style, cells, fit, pad
+from .clickable import RowTarget, clickable, restyled
 from .page import Area
-from .targets import RowTarget, aimed, restyled
 from .theme import Theme
 
 Column = tuple[str, int]  # a title and a width
@@ -48,7 +48,7 @@ def draw_list(
             line = restyled(line, theme.selected)
         elif index == chosen:
             line[0] = ("►", theme.accent)
-        line = line if chosen is None else aimed(line, RowTarget(index, chosen))
+        line = line if chosen is None else clickable(line, RowTarget(index, chosen))
         canvas.put(area.x, area.y + index - first, line)
     if first:
         canvas.text(area.x + area.width - 1, area.y, "▲", theme.muted)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..cells.canvas import Canvas, Row, Style, cells, fit, wrap
-from .targets import hint_cells
+from .clickable import hint_cells
 from .theme import Theme
 
 Hint = tuple[str, str]  # a key, and what it does

@@ -9,9 +9,9 @@ from twinwell_protocol.tournaments import Entrant, Match, State, Verdict
 
 from ..cells.canvas import Canvas, Row, Style, cells
 from .bracket import Marks, state_style, state_words
+from .clickable import MatchTarget, clickable
 from .lists import Column, columns_row, draw_list, table_heading, table_row
 from .page import Area
-from .targets import MatchTarget, aimed
 from .theme import Theme
 from .words import handicap
 
@@ -111,7 +111,9 @@ def match_row(tournament: Tournament, match: Match, theme: Theme, marks: Marks) 
     if match.state == State.OVER and match.winner is not None:
         words = f"{tournament.entrants[match.winner].name} won" + (f" ({words})" if words else "")
     state = cells(f"  {words}", theme.muted if style is theme.frame else style)
-    return aimed(cells(match_name(tournament, match), theme.bold) + state, MatchTarget(match.id))
+    return clickable(
+        cells(match_name(tournament, match), theme.bold) + state, MatchTarget(match.id)
+    )
 
 
 def _place_and_name(tournament: Tournament, who: int, theme: Theme, marks: Marks) -> list[Result]:

@@ -1,1 +1,1 @@
-"""One visit to a server (`stay`), and starting a server of our own if we host (`launcher`)."""
+"""The `connection` to a server, and the `launcher` that starts one of our own if we host."""

@@ -32,7 +32,7 @@ class Downloaded:
 
 @dataclass(frozen=True)
 class Trouble:
-    """Something failed, and the stay goes on."""
+    """Something failed, and the session goes on."""
 
     reason: str
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from twinwell_engine import FPS
 
 from ..cells.colors import DEPTHS
-from .controls import PRESETS, Bindings
+from .keys import PRESETS, Bindings
 
 Value = bool | int | str
 SWITCH = (False, True)

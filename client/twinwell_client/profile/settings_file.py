@@ -10,7 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 from twinwell_system.files import write_whole
 
 from ..errors import ClientError
-from .controls import CONTROLS, PRESETS, Bindings
+from .keys import CONTROLS, PRESETS, Bindings
 from .locks import locked
 from .settings import IN_FRAMES, OPTIONS, Settings, frames
 from .settings_reading import SettingError, entries, read_settings, spelling

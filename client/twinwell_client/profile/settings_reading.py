@@ -9,7 +9,7 @@ from typing import Any
 
 from twinwell_protocol.checks import player_name
 
-from .controls import CONTROLS, PRESETS, Bindings, key_name, without_twins
+from .keys import CONTROLS, PRESETS, Bindings, key_name, without_twins
 from .settings import IN_FRAMES, OPTIONS, Settings, Value, read_time
 
 _PATHS = (

@@ -70,9 +70,6 @@ class Trust:
         secret = self.identity.secret()
         return secret, self.seat.take(self.identity.folder, name) if self._wants_seat else b""
 
-    def player_key(self) -> str:
-        return self.identity.player_key()
-
     def _previous(self, found: str) -> str:
         """The fingerprint that `found` would replace, or itself if there is none."""
         # An invitation names today's certificate, and our identity may be under the pinned one.

@@ -9,12 +9,12 @@ from twinwell_protocol.messages import PAGE
 from ..address import Address
 from ..drawing.guide import keyboard_mode
 from ..drawing.theme import Theme
+from ..hosting.connection import Connection
 from ..hosting.launcher import Launcher
-from ..hosting.stay import Stay
 from ..net.link import Connect
 from ..play.sound import Speaker
 from ..profile import Profile
-from ..profile.controls import Bindings
+from ..profile.keys import Bindings
 from ..profile.settings import Settings
 from ..runtime import Runtime
 from ..terminal.base import Source, Terminal
@@ -59,7 +59,7 @@ class Context:
     theme: Theme
     now: float
     held_keys: bool = False
-    stay: Stay | None = None
+    connection: Connection | None = None
     page_server: Address | None = None  # only in a browser's tab
     key_caps: Mapping[str, str] = field(default_factory=dict)
     key_source: Source = field(default_factory=Source)
@@ -77,10 +77,10 @@ class Context:
     @property
     def browser_link(self) -> str:
         """To this server in a browser, if it has the page."""
-        address = self.stay.address if self.stay else None
-        if not (self.stay and address and PAGE in self.stay.session.features):
+        address = self.connection.address if self.connection else None
+        if not (self.connection and address and PAGE in self.connection.session.features):
             return ""
-        room = joined.room if (joined := self.stay.session.joining) else ""
+        room = joined.room if (joined := self.connection.session.joining) else ""
         return str(address._replace(scheme=address.scheme or "http", room=room))
 
     @property

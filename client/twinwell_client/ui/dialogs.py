@@ -5,9 +5,9 @@ from collections.abc import Callable
 from ..cells.canvas import Canvas, Row
 from ..cells.keys import Paste, Phase
 from ..controls.control import Control
+from ..drawing.chat import entry_row
 from ..drawing.overlays import draw_dialog
 from ..drawing.page import paragraph
-from ..drawing.typed import entry_row
 from .bindings import Binding, on
 from .context import Context
 from .intents import Act, Intents, Notify

@@ -4,11 +4,11 @@ from twinwell_engine import Rules
 
 from ..cells.canvas import Canvas, Row, Window, cells, pad
 from ..controls.control import Control
+from ..drawing.clickable import HintTarget, Target
 from ..drawing.guide import garbage_rows, in_full, move_hints
 from ..drawing.lists import columns_row
 from ..drawing.overlays import draw_dialog
 from ..drawing.page import Area, Hint, hint_rows, paragraph
-from ..drawing.targets import HintTarget, Target
 from .bindings import Binding
 from .context import Context
 from .intents import Intents

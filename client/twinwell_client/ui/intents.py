@@ -8,7 +8,7 @@ from twinwell_protocol.messages import Message
 
 from ..cells.keys import Key
 from ..errors import ClientError
-from ..hosting.stay import Plan
+from ..hosting.connection import Plan
 from ..profile.settings import Settings
 
 

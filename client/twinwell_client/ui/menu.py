@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ..cells.canvas import Canvas, Row, cells
+from ..drawing.clickable import KeyTarget, RowTarget, Target, clickable
 from ..drawing.lists import columns_row, draw_list
 from ..drawing.page import Area, draw_rows, draw_split_page, paragraph
-from ..drawing.targets import KeyTarget, RowTarget, Target, aimed
 from ..drawing.theme import Theme
 from .bindings import Binding, Cursor, either, on
 from .context import Context
@@ -93,7 +93,7 @@ class Menu(Screen):
             width = self.label_width if item.value else area.width - 3
             value = cells(f"  {item.value}", theme.muted)
             if item.change and index == chosen:
-                less = aimed(cells("◄ ", theme.muted), KeyTarget("left"))
+                less = clickable(cells("◄ ", theme.muted), KeyTarget("left"))
                 value = less + cells(f"{item.value} ►", theme.muted)
             rows.append(columns_row([(item.label, width, theme.text)], theme.text) + value)
         height = min(len(rows), area.height - _NOTE_ROWS if with_note else area.height)

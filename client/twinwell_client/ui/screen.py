@@ -6,8 +6,8 @@ from ..cells.canvas import Canvas, Window
 from ..cells.keys import Paste, Phase, label
 from ..cells.scene import Scene, drawn_now
 from ..controls.control import Control
+from ..drawing.clickable import HintTarget, KeyTarget, RowTarget, Target
 from ..drawing.page import Area, Hint
-from ..drawing.targets import HintTarget, KeyTarget, RowTarget, Target
 from ..drawing.theme import Theme
 from ..net.events import SessionEvent
 from .bindings import Binding, on

@@ -6,10 +6,10 @@ from functools import partial
 from ..cells.keys import Event, Gesture, Key, Mouse, Paste, Report
 from ..controls.control import Control
 from ..controls.keyboard import KeyTable
-from ..drawing.targets import HintTarget, ShareTarget
+from ..drawing.clickable import HintTarget, ShareTarget
 from ..drawing.theme import Theme
 from ..errors import ClientError
-from ..hosting.stay import Stay
+from ..hosting.connection import Connection
 from ..play.handling import MOVES
 from ..profile.settings import Settings
 from ..runtime import NEVER, Alarm, T
@@ -43,7 +43,7 @@ class Shell:
         self.context.key_caps = self._terminal.key_caps
         self.stack = Stack(self._carry_out)
         self._alarm = Alarm(self._runtime, self.refresh)
-        self._stays: list[Stay] = []  # ours, and any that are still saying goodbye
+        self._connections: list[Connection] = []  # ours, and any that are still saying goodbye
         self._top: Screen | None = None
         self._quit_question: Screen | None = None
         self._notices = Notices()
@@ -174,15 +174,15 @@ class Shell:
                 self._work(intent, source)
             case i.Connect(plan):
                 needs = around.runtime, around.connect, around.profile, around.launcher
-                context.stay = Stay(plan, *needs, self._refresh_soon)
-                self._stays.append(context.stay)
-            case i.Disconnect(on_purpose) if context.stay:
-                context.stay.end(on_purpose=on_purpose)
-                context.stay = None
-            case i.Send(message) if context.stay:
-                context.stay.session.request(message)
-            case i.Ignore(name, ignored) if context.stay:
-                context.stay.session.chat.ignore(name, ignored=ignored)
+                context.connection = Connection(plan, *needs, self._refresh_soon)
+                self._connections.append(context.connection)
+            case i.Disconnect(on_purpose) if context.connection:
+                context.connection.end(on_purpose=on_purpose)
+                context.connection = None
+            case i.Send(message) if context.connection:
+                context.connection.session.request(message)
+            case i.Ignore(name, ignored) if context.connection:
+                context.connection.session.chat.ignore(name, ignored=ignored)
             case i.AskForFile(suffix, most_bytes, then) if around.page:
                 around.page.ask_for_file(suffix, most_bytes, partial(self._answer, then, source))
             case i.Download(name, data) if around.page:
@@ -213,12 +213,12 @@ class Shell:
             self._refresh_soon()
 
     def _pass_on_news(self) -> None:
-        for stay in self._stays[:]:
-            for event in stay.take_events():
+        for connection in self._connections[:]:
+            for event in connection.take_events():
                 for screen in self.stack[:]:
-                    if stay is self.context.stay and screen in self.stack:
+                    if connection is self.context.connection and screen in self.stack:
                         self._carry_out(screen.hear(event), screen)
-        self._stays = [stay for stay in self._stays if not stay.over]
+        self._connections = [connection for connection in self._connections if not connection.over]
 
     def _refresh_soon(self) -> None:
         """Once, for however many changes."""

@@ -10,11 +10,11 @@ from twinwell_protocol.limits import DEFAULT_ROOM
 from ...address import Address
 from ...cells.canvas import Canvas, cells
 from ...controls.control import Control
+from ...drawing.clickable import KeyTarget, clickable
 from ...drawing.lettering import large
 from ...drawing.page import Area, draw_box, draw_page
-from ...drawing.targets import KeyTarget, aimed
 from ...errors import ClientError
-from ...hosting.stay import Plan, Stay
+from ...hosting.connection import Connection, Plan
 from ...invitation import Invitation
 from ...profile import recent
 from ...profile.first_start import claim_offer
@@ -25,7 +25,7 @@ from ...ui.dialogs import Message
 from ...ui.intents import Intents, Notify, WakeAt, Work
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push, Screen
-from . import doors
+from . import lazy_screens
 from .backdrop import Backdrop
 from .host_form import HostForm
 from .pickers import bot_picker, server_picker
@@ -46,7 +46,7 @@ class Home(Menu):
         super().__init__(context)
         self.plan, self._first = plan, first  # in a tab, `plan` leads back to the last room
         self._typed = ""  # as an address to join, until that has worked
-        self._followed: tuple[Stay, int] | None = None
+        self._followed: tuple[Connection, int] | None = None
         self._backdrop = Backdrop(context.now)
         self._recent: list[Address] = []
         self._offering = False
@@ -100,10 +100,10 @@ class Home(Menu):
             item(
                 "Solo",
                 "sprint, marathon, ultra, dig and more",
-                partial(doors.solo, context),
+                partial(lazy_screens.solo, context),
             ),
-            item("Replays", "of your games", partial(doors.replays, context)),
-            item("Settings", "keys, handling and looks", partial(doors.settings, context)),
+            item("Replays", "of your games", partial(lazy_screens.replays, context)),
+            item("Settings", "keys, handling and looks", partial(lazy_screens.settings, context)),
         ]
 
     def control(self, control: Control) -> Intents:
@@ -114,11 +114,17 @@ class Home(Menu):
         self._backdrop.sleep()
 
     def tick(self) -> Intents:
-        stay = self.context.stay  # under a round we tick at every frame, and seldom with news
-        if stay and stay.session.online and self._followed != (stay, stay.session.news):
-            self._followed, self._typed = (stay, stay.session.news), ""
-            if self.plan.address and not stay.plan.bot_level:
-                self.plan = stay.way_back(self.plan)
+        connection = (
+            self.context.connection
+        )  # under a round we tick at every frame, and seldom with news
+        if (
+            connection
+            and connection.session.online
+            and self._followed != (connection, connection.session.news)
+        ):
+            self._followed, self._typed = (connection, connection.session.news), ""
+            if self.plan.address and not connection.plan.bot_level:
+                self.plan = connection.way_back(self.plan)
         return WakeAt(self._backdrop.tick(self.context.now)) if self._shows_backdrop else None
 
     def draw(self, canvas: Canvas) -> None:
@@ -137,7 +143,7 @@ class Home(Menu):
         menu = draw_box(canvas, theme, outer, "", "versus Tetris for friends")
         self.draw_items(canvas, menu, with_note=False)
         if self._offering:
-            offer = aimed(cells(f" {_OFFER} ", theme.warn), KeyTarget("t"))
+            offer = clickable(cells(f" {_OFFER} ", theme.warn), KeyTarget("t"))
             canvas.centre(area.bottom, offer)
 
     def _offer(self, first_start: bool) -> None:
@@ -145,7 +151,7 @@ class Home(Menu):
 
     def _take_tutorial(self) -> Intents:
         self._offering = False
-        return Push(doors.tutorial(self.context))
+        return Push(lazy_screens.tutorial(self.context))
 
     @property
     def _shows_backdrop(self) -> bool:
@@ -167,7 +173,7 @@ class Home(Menu):
     def _online(self, plan: Plan, invitation: Invitation | None = None) -> Screen:
         plan = replace(plan, name=self.context.settings.name)
         plan = plan.accepting(invitation) if invitation else plan
-        return doors.online(self.context, plan, partial(self._explain, plan))
+        return lazy_screens.online(self.context, plan, partial(self._explain, plan))
 
     def _explain(self, plan: Plan, error: ClientError) -> Intents:
         if error.code == "server" and "port" in str(error) and _ANY_PORT not in plan.server_flags:

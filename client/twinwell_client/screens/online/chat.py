@@ -5,8 +5,8 @@ from twinwell_protocol.messages import Chat, Say
 from twinwell_protocol.text import tidy
 
 from ...cells.canvas import Canvas, cells
+from ...drawing.chat import chat_rows
 from ...drawing.overlays import draw_dialog
-from ...drawing.typed import chat_rows
 from ...ui.bindings import Binding, either, on
 from ...ui.dialogs import Typing
 from ...ui.intents import Intents, Notify, Send
@@ -21,7 +21,7 @@ class ChatBox(Typing):
 
     def __init__(self, shared: Shared, *, on_top: bool = False) -> None:
         super().__init__(shared.context, shared.draft)
-        self._session = shared.stay.session
+        self._session = shared.connection.session
         self._on_top = on_top
         self._scrolled = 0
 

@@ -10,10 +10,10 @@ from twinwell_protocol.messages import Chat, Out
 from ...cells.canvas import Canvas, Row, Window, cells
 from ...cells.scene import Part, part
 from ...drawing.arena import draw_strip
+from ...drawing.chat import chat_rows
+from ...drawing.commentary import Score, colour_of, draw_board, draw_notes
 from ...drawing.layout import Layout
-from ...drawing.notes import Score, colour_of, draw_board, draw_notes
 from ...drawing.theme import Theme
-from ...drawing.typed import chat_rows
 from ...net.round import LiveRound
 from ...net.session import Session
 from .round_views import first_to, match_point, wins_of

@@ -15,7 +15,7 @@ _TITLE = "Leave the room?"
 
 
 def ask_to_leave(shared: Shared) -> Intents:
-    if shared.stay.plan.bot_level or not (cost := _cost(shared.stay.session)):
+    if shared.connection.plan.bot_level or not (cost := _cost(shared.connection.session)):
         return shared.leave_room()
     return Push(Confirm(shared.context, _TITLE, cost, "leave", shared.leave_room))
 

@@ -6,9 +6,9 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.checks import room_name
 
 from ...cells.canvas import Canvas, Row, cells
+from ...drawing.list_details import glimpse_rows
 from ...drawing.lists import columns_row, draw_list
 from ...drawing.page import Area, draw_rows, draw_split_page
-from ...drawing.previews import glimpse_rows
 from ...drawing.words import listed
 from ...runtime import NEVER
 from ...ui.bindings import Binding, Cursor, on
@@ -33,7 +33,7 @@ class LobbyScreen(Screen):
 
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared.context)
-        self._shared, self._session = shared, shared.stay.session
+        self._shared, self._session = shared, shared.connection.session
         self._cursor = Cursor()
         self._names: list[str] = []
         self._ladder_due = self._glimpse_due = -NEVER
@@ -80,7 +80,7 @@ class LobbyScreen(Screen):
             yield WakeAt(max(self._glimpse_due, self.context.now + _GLIMPSE_SECONDS / 2))
 
     def draw(self, canvas: Canvas) -> None:
-        theme, session, address = self.theme, self._session, self._shared.stay.address
+        theme, session, address = self.theme, self._session, self._shared.connection.address
         note = f"{session.name} on {address.server}" if address else ""
         room = session.rooms[self._cursor.within(len(session.rooms))] if session.rooms else None
         area, side = draw_split_page(

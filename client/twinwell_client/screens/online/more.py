@@ -38,7 +38,7 @@ def more_bindings(shared: Shared, visit_room: Act | None = None) -> list[Binding
 
 
 def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
-    context, session = shared.context, shared.stay.session
+    context, session = shared.context, shared.connection.session
     if visit_room:
         yield _Entry("The room: invitation, bots and pings", visit_room)
         yield _Entry("The room's options", lambda: Push(RoomForm(context, session)), "o")

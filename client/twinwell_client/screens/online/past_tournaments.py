@@ -16,7 +16,7 @@ from ...ui.intents import Intents
 from ...ui.menu import Item
 from ...ui.screen import Push, Swap
 from ..asking import Asking, AskingMenu
-from .board import Board
+from .tournament_view import TournamentView
 
 
 class PastTournaments(AskingMenu):
@@ -63,9 +63,9 @@ class _Fetching(Asking):
         draw_dialog(canvas, self.theme, "Standings", rows, self.hints())
 
 
-class PastTournament(Board):
+class PastTournament(TournamentView):
     def bindings(self) -> list[Binding]:
-        return [*self.board_bindings(), on("r enter", "replays", self.replays), *super().bindings()]
+        return [*self.view_bindings(), on("r enter", "replays", self.replays), *super().bindings()]
 
     def draw(self, canvas: Canvas) -> None:
         names, me = [entrant.name for entrant in self.tournament.entrants], self.session.name

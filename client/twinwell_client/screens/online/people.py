@@ -16,7 +16,7 @@ from .shared import Shared
 
 
 def people_binding(shared: Shared) -> Binding:
-    return on("p", "people", lambda: Push(PeopleMenu(shared.context, shared.stay.session)))
+    return on("p", "people", lambda: Push(PeopleMenu(shared.context, shared.connection.session)))
 
 
 class PeopleMenu(AboutMembers):

@@ -21,7 +21,7 @@ from .shared import Shared
 def ask_for_key(shared: Shared, then: Act = lambda: None) -> Intents:
     def use(text: str) -> Intents:
         key = Invitation.parse(text).player_key if "player-key=" in text else player_key.parse(text)
-        if not shared.stay.session.online:
+        if not shared.connection.session.online:
             raise ValueError("there is no link to the server; try again once it is back")
         return [Send(m.UsePlayerKey(key)), then()]
 
@@ -36,12 +36,12 @@ class PlayerKeyMenu(Menu):
 
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared.context)
-        self._shared, self._stay, self._key = shared, shared.stay, ""
+        self._shared, self._connection, self._key = shared, shared.connection, ""
         self._wants_link = False
-        self.cursor.index = bool(shared.stay.session.held_name)
+        self.cursor.index = bool(shared.connection.session.held_name)
 
     def items(self) -> list[Item]:
-        context, session = self.context, self._stay.session
+        context, session = self.context, self._connection.session
         elsewhere = "Enter it on another computer or in a tab, to keep your name and rating there."
         held = session.held_name or "known"
         fetch = f"On the computer where you are {held}, press K and show your key."
@@ -75,7 +75,9 @@ class PlayerKeyMenu(Menu):
         return None
 
     def _ask(self) -> Intents:
-        return Work(self._stay.trust.player_key, lambda known: Send(m.AskPlayerKey(known)))
+        return Work(
+            self._connection.trust.identity.player_key, lambda known: Send(m.AskPlayerKey(known))
+        )
 
     def _copy(self, text: str) -> Intents:
         return [Copy(text), Notify(self.context.copied)]
@@ -85,7 +87,9 @@ class PlayerKeyMenu(Menu):
         if self._wants_link:
             return self._ask()
         return Push(
-            _PersonalLink(self.context, "Your personal link", self._stay.personal_link(self._key))
+            _PersonalLink(
+                self.context, "Your personal link", self._connection.personal_link(self._key)
+            )
         )
 
     def _replace(self) -> Intents:

@@ -5,13 +5,13 @@ from twinwell_protocol.rounds import winners
 
 from ...cells.canvas import Canvas, Row, cells
 from ...controls.control import Control
+from ...drawing.chat import chat_rows
+from ...drawing.commentary import colour_of
 from ...drawing.effects import Effects
 from ...drawing.lettering import large, medium
 from ...drawing.lists import draw_list, table_heading, table_row
-from ...drawing.notes import colour_of
 from ...drawing.page import Area, draw_split_page, paragraph
 from ...drawing.panel import WellView, rival_size, side_panel
-from ...drawing.typed import chat_rows
 from ...drawing.well import MINIATURE
 from ...drawing.words import (
     bars,
@@ -59,7 +59,7 @@ class ResultScreen(Screen):
     def __init__(self, shared: Shared, live: LiveRound, dismiss: Act) -> None:
         super().__init__(shared.context)
         assert live.result
-        self._shared, self._session, self._dismiss = shared, shared.stay.session, dismiss
+        self._shared, self._session, self._dismiss = shared, shared.connection.session, dismiss
         self._live, self._result = live, live.result
         placings = live.result.placings
         self._order = sorted(range(len(placings)), key=lambda seat: placings[seat].place)
@@ -92,7 +92,7 @@ class ResultScreen(Screen):
         ]
 
     def control(self, control: Control) -> Intents:
-        return None if self._shared.leftovers.include(control) else super().control(control)
+        return None if self._shared.late_moves.include(control) else super().control(control)
 
     def draw(self, canvas: Canvas) -> None:
         theme, room = self.theme, self._session.room

@@ -7,15 +7,15 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.counting import counted
 
 from ...cells.canvas import Canvas, Row
+from ...drawing.chat import chat_rows
 from ...drawing.guide import how_to_play
 from ...drawing.lists import columns_row, draw_list
 from ...drawing.page import Area, draw_box, draw_rows, draw_split_page, paragraph
-from ...drawing.typed import chat_rows
 from ...drawing.words import handicap, room_summary, team_name
 from ...ui.bindings import Binding, Cursor, on
 from ...ui.intents import Act, Intents, Notify, Send
 from ...ui.screen import Push, Screen
-from ..solo.opening import tutorial
+from ..solo.by_mode import tutorial
 from .chat import ChatBox
 from .inviting import invitation_rows, inviting_bindings
 from .leaving import ask_to_leave
@@ -41,13 +41,17 @@ class RoomScreen(Screen):
         """During a tournament it is only visited, from the bracket."""
         super().__init__(shared.context)
         self._visiting = visiting
-        self._shared, self._stay, self._session = shared, shared.stay, shared.stay.session
+        self._shared, self._connection, self._session = (
+            shared,
+            shared.connection,
+            shared.connection.session,
+        )
         members = self._session.room.members if self._session.room else []
         self._cursor = Cursor(members.index(me) if (me := self._session.me) else 0)
 
     def bindings(self) -> list[Binding]:
         context, session = self.context, self._session
-        where = "leave" if self._stay.plan.bot_level else "lobby"
+        where = "leave" if self._connection.plan.bot_level else "lobby"
         leave = on("escape", where, partial(ask_to_leave, self._shared))
         leave = on("escape", "back", self.back) if self._visiting else leave
         if not (room := session.room) or not (me := session.me):
@@ -87,7 +91,7 @@ class RoomScreen(Screen):
             note += f" · {self._session.people} people on the server"
         area, side = draw_split_page(canvas, theme, f"Room {room.name}", note, self.hints(), "Chat")
         spare = area.height - _ROWS_BESIDES - len(room.members)
-        top = [*invitation_rows(self._stay, theme, area.width - 1, spare), []]
+        top = [*invitation_rows(self._shared, area.width - 1, spare), []]
         mode = paragraph(self.context.keyboard_mode, theme.muted, area.width - 1)
         free = area.height - len(top) - len(mode) - 3
         people = Area(area.x, area.y + len(top), area.width, 0)

@@ -13,7 +13,7 @@ from twinwell_protocol.checks import password
 from ...cells.canvas import Canvas, cells
 from ...drawing.page import draw_page
 from ...errors import ClientError
-from ...hosting.stay import Plan
+from ...hosting.connection import Plan
 from ...net.events import Called, Closed, JoinRefused, SessionEvent, Trouble
 from ...net.round import LiveRound
 from ...net.session import Session
@@ -21,7 +21,7 @@ from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Confirm, Prompt
 from ...ui.intents import Connect, Disconnect, Intents, Notify, Play, Send, WakeAt
-from ...ui.leftovers import Leftovers
+from ...ui.late_moves import LateMoves
 from ...ui.line_editor import LineEditor
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
 from ..saving import save_replay, save_round
@@ -55,11 +55,11 @@ class Online(Screen):
 
     @cached_property
     def _shared(self) -> Shared:
-        assert self.context.stay, "there is one from when this screen has opened"
+        assert self.context.connection, "there is one from when this screen has opened"
         ways_out = self._leave_room, self._leave, self._put_away, self._bring_back
-        stay = self.context.stay
-        kept = Director(), Leftovers(self.context)
-        return Shared(self.context, stay, LineEditor(), *ways_out, *kept, deque(maxlen=1))
+        connection = self.context.connection
+        kept = Director(), LateMoves(self.context)
+        return Shared(self.context, connection, LineEditor(), *ways_out, *kept, deque(maxlen=1))
 
     @cached_property
     def _questions(self) -> Questions:
@@ -67,7 +67,7 @@ class Online(Screen):
 
     @property
     def _session(self) -> Session:
-        return self._shared.stay.session
+        return self._shared.connection.session
 
     def opened(self) -> Intents:
         return Connect(self._plan)

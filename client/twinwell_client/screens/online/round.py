@@ -20,8 +20,8 @@ from ...drawing.words import round_clock
 from ...net.round import LiveRound
 from ...ui.bindings import Binding, either, on
 from ...ui.intents import Intents, Play, Send, WakeAt
+from ...ui.playable_well import PlayableWell
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen
-from ...ui.steering import Steering
 from . import round_views
 from .commentary import Commentary
 from .leaving import ForfeitQuestion
@@ -49,13 +49,13 @@ class RoundScreen(Screen):
 
     def __init__(self, shared: Shared, live: LiveRound) -> None:
         super().__init__(shared.context)
-        self._shared, self._session, self._live = shared, shared.stay.session, live
+        self._shared, self._session, self._live = shared, shared.connection.session, live
         self._focus = live.seat or 0
         self._shown = list(range(len(live.tracks)))  # the seats that have not given up their room
-        self._steering = Steering(self.context, lambda: live)
+        self._playable = PlayableWell(self.context, lambda: live)
         self._effects = [Effects() for _ in live.tracks]
         if live.seat is not None:
-            self._effects[live.seat] = self._steering.effects
+            self._effects[live.seat] = self._playable.effects
         self._shots, self._commentary = Shots(), Commentary(self._session, live)
         self._aim = "even"
         # True a little past a knock-out, so that the last keys do not dismiss the news of it.
@@ -71,7 +71,7 @@ class RoundScreen(Screen):
     def bindings(self) -> list[Binding]:
         if self._is_player:
             return [
-                *self._steering.moves(),
+                *self._playable.moves(),
                 *self._aiming(),
                 on("escape", "leave", self._ask_to_leave),
             ]
@@ -92,11 +92,11 @@ class RoundScreen(Screen):
             due = max(due, now + _CROWD_FRAME_SECONDS)
         self._launch_own_shots(now)
         if live.own and live.playing:
-            yield self._steering.tick()
+            yield self._playable.tick()
             if not live.standing_still(now):
                 due = min(due, live.time_of(live.own.track.well.next_change()))
         elif live.seat is not None:
-            yield self._steering.observe()
+            yield self._playable.observe()
         for seat, (effects, events) in enumerate(zip(self._effects, live.events_of, strict=True)):
             if events:
                 effects.add(events, now)
@@ -148,20 +148,20 @@ class RoundScreen(Screen):
         return beside_main(window, self.theme, len(self._live.tracks) - 1)
 
     def control(self, control: Control) -> Intents:
-        self._shared.leftovers.note(control)
+        self._shared.late_moves.note(control)
         if self._live.result:
             return None
         if not self._is_player:
             return super().control(control)
-        return self._steering.take(control, self.press)
+        return self._playable.take(control, self.press)
 
     def lose_keys(self) -> None:
-        self._steering.handling.release_all()
+        self._playable.handling.release_all()
 
     def _aiming(self) -> Iterator[Binding]:
         if self._live.targets:
-            yield self._steering.binding("aim", self._aim, self._next_aim)
-            yield self._steering.binding("target", "target", self._next_target)
+            yield self._playable.binding("aim", self._aim, self._next_aim)
+            yield self._playable.binding("target", "target", self._next_target)
 
     def _ask_to_leave(self) -> Intents:
         self._leave_question = ForfeitQuestion(self._shared)
@@ -169,7 +169,7 @@ class RoundScreen(Screen):
 
     def _launch_own_shots(self, now: float) -> None:
         """At once: their victim's stream would tell of them only after a round trip."""
-        live, sent = self._live, self._steering.sent
+        live, sent = self._live, self._playable.sent
         while sent:
             lines = sent.pop()
             if live.seat is not None and self.theme.effects:

@@ -3,23 +3,23 @@
 from collections import deque
 from typing import NamedTuple
 
-from ...hosting.stay import Stay
+from ...hosting.connection import Connection
 from ...net.round import LiveRound
 from ...ui.context import Context
 from ...ui.intents import Act
-from ...ui.leftovers import Leftovers
+from ...ui.late_moves import LateMoves
 from ...ui.line_editor import LineEditor
 from .director import Director
 
 
 class Shared(NamedTuple):
     context: Context
-    stay: Stay
+    connection: Connection
     draft: LineEditor  # of chat: it outlasts its box, which the start of a round closes
     leave_room: Act  # without asking
     leave_server: Act
     put_away: Act  # the round, result or podium that is on show
     bring_back: Act  # the podium
     director: Director
-    leftovers: Leftovers
+    late_moves: LateMoves
     last_played: deque[LiveRound]  # one at most: its result may give way before it is reviewed

@@ -7,15 +7,14 @@ from twinwell_protocol.tournaments import State
 
 from ...cells.canvas import Canvas, Row, cells
 from ...drawing.bracket import Marks
+from ...drawing.chat import chat_rows
 from ...drawing.page import Area, draw_box, draw_footer, draw_rows
 from ...drawing.standings import leader_rows, match_row
-from ...drawing.typed import chat_rows
 from ...net.events import Called, SessionEvent
 from ...net.tournament import open_matches
 from ...ui.bindings import Binding, on
 from ...ui.intents import Intents, Notify, Send, WakeAt
 from ...ui.screen import Push
-from .board import Board, View
 from .chat import ChatBox
 from .corrections import CorrectionsMenu
 from .leaving import ask_to_leave
@@ -24,12 +23,13 @@ from .next_step import call_text, called_match, next_step, ready_binding, time_t
 from .people import people_binding
 from .room import RoomScreen
 from .shared import Shared
+from .tournament_view import TournamentView, View
 from .warm_up import warm_up_binding
 
 _SIDE_FROM_WIDTH, _LEAST_SIDE, _MOST_SIDE = 118, 34, 44
 
 
-class TournamentScreen(Board):
+class TournamentScreen(TournamentView):
     about = (
         "When your match is up you are called, and must ready before its clock runs out. "
         "Meanwhile, watch any match or warm up. ○ marks who is called, and ● who is ready. "
@@ -37,7 +37,7 @@ class TournamentScreen(Board):
     )
 
     def __init__(self, shared: Shared, tournament: m.Tournament) -> None:
-        super().__init__(shared.context, shared.stay.session, tournament)
+        super().__init__(shared.context, shared.connection.session, tournament)
         self._shared = shared
 
     def bindings(self) -> list[Binding]:
@@ -47,12 +47,12 @@ class TournamentScreen(Board):
         if self.tournament.finished:
             replays = on("r", "replays", self.replays)
             room = on("escape enter", "room", shared.put_away)
-            return [*self.board_bindings(), replays, chat, correcting, room]
+            return [*self.view_bindings(), replays, chat, correcting, room]
         return [
             *self._enter_bindings(),
             on("n", "next match" if open_matches(self.tournament) else "", self._next_match),
             shared.director.binding(),
-            *self.board_bindings(),
+            *self.view_bindings(),
             chat,
             warm_up_binding(shared),
             people_binding(shared),

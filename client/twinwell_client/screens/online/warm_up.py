@@ -9,10 +9,10 @@ from twinwell_protocol.track import Track
 from ...cells.canvas import Canvas, Window
 from ...cells.scene import Part, part
 from ...controls.control import Control
+from ...drawing.chat import chat_rows
 from ...drawing.layout import lay_out
 from ...drawing.page import paragraph
 from ...drawing.panel import Figure, panel_size, versus_figures
-from ...drawing.typed import chat_rows
 from ...net.events import Called, SessionEvent
 from ...runtime import NEVER
 from ...solo.game import SoloGame
@@ -37,7 +37,7 @@ class WarmUp(PlayingAlone):
     about = "The room's rules, with no end and no record. It closes when your round is called."
 
     def __init__(self, shared: Shared) -> None:
-        self._shared, self._session = shared, shared.stay.session
+        self._shared, self._session = shared, shared.connection.session
         self._closes_at = NEVER
         super().__init__(shared.context)
 

@@ -26,7 +26,7 @@ def onlooker_bindings(shared: Shared, live: LiveRound) -> list[Binding]:
     ]
     if live.match is None:
         return [*anywhere, on("escape", "leave", partial(ask_to_leave, shared))]
-    switch = either("up", "down", "match", partial(_switch, shared.stay.session, live.match))
+    switch = either("up", "down", "match", partial(_switch, shared.connection.session, live.match))
     anywhere.append(on("escape", "back", shared.put_away))
     return [switch, *anywhere] if live.seat is None else anywhere
 

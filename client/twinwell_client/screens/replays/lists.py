@@ -10,7 +10,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.replay import MAX_FILE_BYTES, SUFFIX, Replay, decode_replay
 from twinwell_protocol.words import rules_in_words
 
-from ...drawing.previews import ranking_rows, result_rows
+from ...drawing.list_details import ranking_rows, result_rows
 from ...drawing.words import clock, duration, listed, mode_label, when
 from ...errors import ClientError
 from ...net.session import Session

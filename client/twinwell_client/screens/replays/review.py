@@ -6,7 +6,7 @@ from ...cells.canvas import Canvas, cells
 from ...drawing.lists import draw_list
 from ...drawing.page import Area, draw_page, paragraph
 from ...drawing.review import comparison, danger_rows, situation_rows
-from ...drawing.verdict import CAVEAT, tally, verdict
+from ...drawing.review_words import CAVEAT, tally, verdict
 from ...drawing.well import well_width
 from ...drawing.words import clock
 from ...replays.timeline import Timeline

@@ -13,7 +13,7 @@ from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.intents import Intents
 from ...ui.screen import Push
-from ..solo.opening import practice_from
+from ..solo.by_mode import practice_from
 from ..solo.playing_alone import PlayingAlone
 
 _AFTERMATH_FRAMES = 10 * FPS  # the last attack must be survived too

@@ -8,9 +8,9 @@ from twinwell_engine import FPS
 from ...cells.canvas import Canvas, Window, cells
 from ...cells.scene import Part, part
 from ...drawing.charts import seek_bar
+from ...drawing.clickable import ShareTarget, Target
 from ...drawing.guide import guide_rows
 from ...drawing.playback import Playback
-from ...drawing.targets import ShareTarget, Target
 from ...replays.timeline import Timeline
 from ...runtime import NEVER
 from ...ui.bindings import Binding, either, on
@@ -18,7 +18,7 @@ from ...ui.context import Context
 from ...ui.intents import Intents, Notify, WakeAt
 from ...ui.screen import Push, Screen
 from ..saving import download_replay
-from ..solo.opening import practice_from
+from ..solo.by_mode import practice_from
 from .take_over import TakeOver
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)

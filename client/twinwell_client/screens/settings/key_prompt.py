@@ -8,7 +8,7 @@ from ...cells.layouts import is_latin
 from ...controls.control import Control
 from ...drawing.overlays import draw_dialog
 from ...drawing.page import paragraph
-from ...profile.controls import key_name
+from ...profile.keys import key_name
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.intents import Intents

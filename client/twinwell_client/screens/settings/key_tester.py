@@ -7,7 +7,7 @@ from ...cells.keys import Paste, Phase, label
 from ...controls.control import Control
 from ...drawing.lists import columns_row
 from ...drawing.page import draw_page, paragraph
-from ...profile.controls import CONTROLS
+from ...profile.keys import CONTROLS
 from ...profile.settings import time_text
 from ...ui.context import Context
 from ...ui.intents import Intents, Watch

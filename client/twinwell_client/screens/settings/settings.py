@@ -17,7 +17,7 @@ from ...drawing.page import draw_page
 from ...drawing.panel import WellView, panel_size, side_panel
 from ...play.handling import DROP_GUARD_FRAMES
 from ...profile import settings_file
-from ...profile.controls import CONTROLS, PRESETS, rebound
+from ...profile.keys import CONTROLS, PRESETS, rebound
 from ...profile.settings import IN_FRAMES, OPTIONS, read_time, time_text
 from ...solo.game import SoloGame
 from ...solo.modes import MODES
@@ -26,8 +26,8 @@ from ...ui.context import Context
 from ...ui.dialogs import Confirm, Prompt
 from ...ui.intents import Configure, Intents, Notify, WakeAt, Work
 from ...ui.menu import Item, Menu, shown, stepped
+from ...ui.playable_well import PlayableWell
 from ...ui.screen import Push
-from ...ui.steering import Steering
 from .key_prompt import KeyPrompt
 from .key_tester import KeyTester
 
@@ -98,7 +98,7 @@ class SettingsScreen(Menu):
         self._trying = False
         self._game = SoloGame(Track(Well(MODES["zen"].rules(), 1)), context.now)
         self._game.pause(context.now)
-        self._steering = Steering(context, lambda: self._game)
+        self._playable = PlayableWell(context, lambda: self._game)
 
     @property
     def is_playing(self) -> bool:
@@ -106,7 +106,7 @@ class SettingsScreen(Menu):
 
     def bindings(self) -> list[Binding]:
         if self._trying:
-            return [*self._steering.moves(), on("tab escape", "settings", self.lose_keys)]
+            return [*self._playable.moves(), on("tab escape", "settings", self.lose_keys)]
         return super().bindings()
 
     def more_bindings(self) -> list[Binding]:
@@ -134,13 +134,13 @@ class SettingsScreen(Menu):
     def tick(self) -> Intents:
         if not self._trying:
             return None
-        return [self._steering.tick(), WakeAt(self._game.advance(self.context.now))]
+        return [self._playable.tick(), WakeAt(self._game.advance(self.context.now))]
 
     def scene(self, window: Window) -> Iterator[Part]:
         theme = self.theme
         scale = 2 if theme.large and window.width >= 140 and window.height >= 46 else 1
         width, height = panel_size(scale, with_aside=False)
-        view = WellView(self._game.track, self._steering.effects, "Try it")
+        view = WellView(self._game.track, self._playable.effects, "Try it")
         view.banner = [] if self._trying else [cells("Tab to try", theme.accent)]
         x, y = window.width - width + 1, max(0, window.height - height) // 2
         yield from side_panel(x, y, view, theme, scale)
@@ -153,12 +153,12 @@ class SettingsScreen(Menu):
 
     def control(self, control: Control) -> Intents:
         return (
-            self._steering.take(control, self.press) if self._trying else super().control(control)
+            self._playable.take(control, self.press) if self._trying else super().control(control)
         )
 
     def lose_keys(self) -> None:
         self._trying = False
-        self._steering.handling.release_all()
+        self._playable.handling.release_all()
         self._game.pause(self.context.now)
 
     def _item(self, name: str) -> Item:
@@ -176,7 +176,7 @@ class SettingsScreen(Menu):
 
     def _change(self, **changes: Any) -> Intents:
         settings = replace(self.context.settings, **changes)
-        self._steering.handling.settings = settings
+        self._playable.handling.settings = settings
 
         def save() -> None:
             settings_file.save(self.context.profile.config, self._saved, settings)

@@ -64,7 +64,7 @@ class Coached(PlayingAlone):
 
     def freeze(self) -> None:
         self.frozen = True
-        self._steering.handling.release_all()
+        self._playable.handling.release_all()
 
     def well_scene(self, window: Window, view: WellView) -> Iterator[Part]:
         theme = self.theme

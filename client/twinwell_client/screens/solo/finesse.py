@@ -70,7 +70,7 @@ class FinesseScreen(Coached):
             self._streak += self._fault is None
             self._fault = None
         if self._fault:
-            self._steering.handling.release_all()
+            self._playable.handling.release_all()
             super().undo()
             if game.well.piece and game.well.piece.kind != self._fault.piece.kind:
                 game.act(Action.HOLD, self.context.now)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...drawing.previews import best_rows
+from ...drawing.list_details import best_rows
 from ...drawing.words import achievement
 from ...profile.bests import read_bests
 from ...solo.modes import MODES, MOST_LINES, Mode, parse_length
@@ -12,8 +12,8 @@ from ...ui.dialogs import Prompt
 from ...ui.intents import Intents, Work
 from ...ui.menu import Item, Menu, stepped
 from ...ui.screen import Push
+from .by_mode import solo_screen
 from .mode import Reviewer
-from .opening import solo_screen
 from .progress import ProgressScreen
 
 _USUAL_LENGTHS = {"sprint": (10, 20, 40, 100, 200, 1000), "dig": (5, 10, 18, 40, 100)}

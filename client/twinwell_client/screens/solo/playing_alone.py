@@ -21,9 +21,9 @@ from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Confirm
 from ...ui.intents import Intents, WakeAt
-from ...ui.leftovers import Leftovers
+from ...ui.late_moves import LateMoves
+from ...ui.playable_well import PlayableWell
 from ...ui.screen import RESULT_DEAF_SECONDS, Push, Screen
-from ...ui.steering import Steering
 
 _READY_SECONDS = 0.6  # time to see the first pieces and charge a key
 _CLOCK_SECONDS = 0.1
@@ -38,8 +38,8 @@ class PlayingAlone(Screen):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._leftovers = Leftovers(context)
-        self._steering = Steering(
+        self._late_moves = LateMoves(context)
+        self._playable = PlayableWell(
             context, lambda: self.game, lambda move: self.game.count_press(move)
         )
         self._start()
@@ -77,13 +77,13 @@ class PlayingAlone(Screen):
         return self.abandon()
 
     def bindings(self) -> list[Binding]:
-        steering, game, now = self._steering, self.game, self.context.now
+        playable, game, now = self._playable, self.game, self.context.now
         return [
             *(each._replace(meaning="") for each in self._dialog_bindings()),
-            *steering.moves(),
-            steering.binding("undo", "undo" if game.can_undo else "", self.undo),
-            steering.binding("pause", "" if game.timeless else "pause", lambda: game.pause(now)),
-            steering.binding("restart", "restart", self.restart),
+            *playable.moves(),
+            playable.binding("undo", "undo" if game.can_undo else "", self.undo),
+            playable.binding("pause", "" if game.timeless else "pause", lambda: game.pause(now)),
+            playable.binding("restart", "restart", self.restart),
             on("escape", "leave", self.leave),
         ]
 
@@ -96,11 +96,11 @@ class PlayingAlone(Screen):
         if self.ending:
             shows_at = self._ended_at + _ENDING_SHOWS_AFTER
             yield WakeAt(
-                min(self._steering.effects.age(now), shows_at if now < shows_at else NEVER)
+                min(self._playable.effects.age(now), shows_at if now < shows_at else NEVER)
             )
             return
         self.game.advance(now)
-        yield self._steering.tick()
+        yield self._playable.tick()
         due = self.game.advance(now)
         if self.is_over():
             self._ended_at = now
@@ -112,7 +112,7 @@ class PlayingAlone(Screen):
 
     def scene(self, window: Window) -> Iterator[Part]:
         theme, game, now = self.theme, self.game, self.context.now
-        view = WellView(game.track, self._steering.effects, self.name, figures=self.figures())
+        view = WellView(game.track, self._playable.effects, self.name, figures=self.figures())
         if game.countdown(now) > 0:
             view.banner = [
                 cells("READY", theme.good),
@@ -136,17 +136,17 @@ class PlayingAlone(Screen):
     def control(self, control: Control) -> Intents:
         now = self.context.now
         if not self.ending:
-            self._leftovers.note(control)
-        is_leftover = self.ending and self._leftovers.include(control)
-        if is_leftover or self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
-            self._steering.handling.release_all()
+            self._late_moves.note(control)
+        is_late = self.ending and self._late_moves.include(control)
+        if is_late or self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
+            self._playable.handling.release_all()
             return None
         if self.ending and control.pressed and {"y", "n", "v"}.intersection(control.in_menus):
             return self.press(*control.in_menus)  # an answer, even if it is a move too
-        return self._steering.take(control, self.press)
+        return self._playable.take(control, self.press)
 
     def lose_keys(self) -> None:
-        self._steering.handling.release_all()
+        self._playable.handling.release_all()
         if not self.ending:
             self.game.pause(self.context.now)
 
@@ -156,7 +156,7 @@ class PlayingAlone(Screen):
             return [
                 on("enter y", "play again", self.restart),
                 *(
-                    [self._steering.binding("undo", "undo", self.undo)]
+                    [self._playable.binding("undo", "undo", self.undo)]
                     if self.game.can_undo
                     else []
                 ),
@@ -179,7 +179,7 @@ class PlayingAlone(Screen):
     def _play_on(self) -> None:
         self.ending, self._ended_at = None, NEVER
         self.game.events.clear()
-        self._steering.effects = Effects()
+        self._playable.effects = Effects()
 
     def undo(self) -> None:
         if self.game.can_undo:

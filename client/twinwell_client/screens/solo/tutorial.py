@@ -121,7 +121,7 @@ class Tutorial(Coached):
         return rows
 
     def _waiting_for_us(self) -> str:
-        session = self.context.stay.session if self.context.stay else None
+        session = self.context.connection.session if self.context.connection else None
         if not (session and session.room and (me := session.me)):
             return ""
         ready = [each.name for each in session.room.members if each.ready and not each.bot]

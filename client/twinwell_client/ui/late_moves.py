@@ -10,7 +10,7 @@ _NOT_PLAY = ("", "pause", "restart", "undo")
 _ARROWS = ("left", "right", "up", "down")
 
 
-class Leftovers:
+class LateMoves:
     def __init__(self, context: Context) -> None:
         self._context, self._last_at = context, -NEVER
 

@@ -12,11 +12,11 @@ from twinwell_protocol.tournaments import Match, State
 from ...cells.canvas import Canvas, cells
 from ...drawing.bracket import Marks, draw_bracket, neighbour
 from ...drawing.bracket_plan import Plan
+from ...drawing.clickable import MatchTarget, Target
 from ...drawing.lists import draw_list
 from ...drawing.page import Area, draw_box, draw_page
 from ...drawing.podium import draw_podium
 from ...drawing.standings import draw_standings, standings_height
-from ...drawing.targets import MatchTarget, Target
 from ...net.session import Session
 from ...ui.bindings import Binding, Cursor, on
 from ...ui.context import Context
@@ -36,7 +36,7 @@ class View(StrEnum):
     STANDINGS = "standings"
 
 
-class Board(Screen):
+class TournamentView(Screen):
     def __init__(self, context: Context, session: Session, tournament: m.Tournament) -> None:
         super().__init__(context)
         self.session = session
@@ -82,7 +82,7 @@ class Board(Screen):
             views.insert(0, View.PODIUM)
         return views[(self._views_turned + turns) % len(views)]
 
-    def board_bindings(self) -> list[Binding]:
+    def view_bindings(self) -> list[Binding]:
         other = self.view(1)
         return [
             *self._moving(),

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from twinwell_protocol.messages import Chat
 
 from ..cells.canvas import Canvas, Row, cells, fit, wrap
+from .chat import chat_rows
 from .lettering import large
 from .page import Area, draw_box
 from .theme import Theme
-from .typed import chat_rows
 
 _FEED_WIDTH = 28
 _SIDE_BY_SIDE_WIDTH = 60

@@ -19,7 +19,7 @@ from .context import Context
 from .intents import Act, Intents, Notify, Play, WakeAt, Watch, Work
 
 
-class Steering:
+class PlayableWell:
     def __init__(
         self,
         context: Context,

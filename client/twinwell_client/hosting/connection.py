@@ -1,4 +1,4 @@
-"""One stay on a server: the connection, and our own server if we host."""
+"""Being connected to one server, over any number of links. If we host, it starts the server."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -79,7 +79,7 @@ class Plan:
         )
 
 
-class Stay:
+class Connection:
     """`wake` is called whenever there may be news, which `take_events` must then be asked for."""
 
     def __init__(
@@ -102,7 +102,7 @@ class Stay:
             player_key=plan.player_key,
         )
         self._runtime, self._connect, self._profile = runtime, connect, profile
-        self.in_tab, self._wake = launcher is None, wake
+        self._in_tab, self._wake = launcher is None, wake
         self._driver: Driver | None = None
         self.over = self._arrived = False
         self._stop_server: Stop = lambda: None
@@ -185,7 +185,7 @@ class Stay:
 
     @property
     def _pinned(self) -> str | None:
-        return None if self.in_tab else self.trust.fingerprint  # a tab sees no certificate
+        return None if self._in_tab else self.trust.fingerprint  # a tab sees no certificate
 
     def _hosting(self, hosted: Hosted) -> None:
         self.address = hosted.address

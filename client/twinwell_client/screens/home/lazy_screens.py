@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...errors import ClientError
-from ...hosting.stay import Plan
+from ...hosting.connection import Plan
 from ...ui.context import Context
 from ...ui.intents import Intents
 from ...ui.screen import Screen
@@ -23,9 +23,9 @@ def solo(context: Context) -> Screen:
 
 
 def tutorial(context: Context) -> Screen:
-    from ..solo import opening
+    from ..solo import by_mode
 
-    return opening.tutorial(context)
+    return by_mode.tutorial(context)
 
 
 def replays(context: Context) -> Screen:

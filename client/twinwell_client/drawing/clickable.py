@@ -33,23 +33,23 @@ class MatchTarget(NamedTuple):
 Target = HintTarget | RowTarget | KeyTarget | ShareTarget | MatchTarget
 
 
-class _Aimed(Style):
+class _Clickable(Style):
     target: Target
 
 
-def aimed(row: Row, target: Target) -> Row:
+def clickable(row: Row, target: Target) -> Row:
     """Cells that have a target already keep it."""
-    styles = {style: _Aimed(*style) for _, style in row}
+    styles = {style: _Clickable(*style) for _, style in row}
     for style in styles.values():
         style.target = target
-    return [(text, style if type(style) is _Aimed else styles[style]) for text, style in row]
+    return [(text, style if type(style) is _Clickable else styles[style]) for text, style in row]
 
 
 def restyled(row: Row, style: Style) -> Row:
     plain = [(text, style) for text, _ in row]
     for x, (_, old) in enumerate(row):
-        if type(old) is _Aimed:
-            plain[x : x + 1] = aimed(plain[x : x + 1], old.target)
+        if type(old) is _Clickable:
+            plain[x : x + 1] = clickable(plain[x : x + 1], old.target)
     return plain
 
 
@@ -63,6 +63,6 @@ def hint_cells(label: str, meaning: str, key_style: Style, meaning_style: Style)
     """Each key in the label is its own target, and the words are the last key's."""
     row: Row = []
     for key in label.split():
-        row += aimed(cells(f"{key} ", key_style), HintTarget(label, meaning, key))
+        row += clickable(cells(f"{key} ", key_style), HintTarget(label, meaning, key))
     last = HintTarget(label, meaning, label.rpartition(" ")[2])
-    return row + aimed(cells(meaning, meaning_style), last)
+    return row + clickable(cells(meaning, meaning_style), last)
