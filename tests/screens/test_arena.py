@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.players import Player
 from tests.support.terminal import ENTER, LEFT, RIGHT
-from tests.support.typist import top_out, wait_for_play
+from tests.support.typist import top_out, wait_for_play, wells_on
 from twinwell_client.cells.canvas import Canvas, Window
 from twinwell_client.drawing.well import _draw_inside
 from twinwell_engine import Action
@@ -209,3 +209,17 @@ def test_sounds_rise_as_the_stack_nears_the_top(table):
     assert {"lock", "danger"} < set(heard)
     assert any(name.startswith("danger+") for name in heard)
     assert locks[-1] >= "lock+2"
+
+
+@pytest.mark.parametrize("pieces_a_second", [0, 1, 4])
+def test_a_rival_is_never_shown_late_though_most_updates_wake_nothing(table, pieces_a_second):
+    ada, [bob] = table(1)
+    if pieces_a_second:
+        Player().play_virtually(bob, pieces_a_second)
+    seen = []
+    for _ in range(60):
+        ada.wait(0.137)
+        seen.append(wells_on(ada, 1)[1])
+        ada.shell.refresh()
+        assert wells_on(ada, 1)[1] == seen[-1]
+    assert len(set(map(str, seen))) > 5
