@@ -186,7 +186,7 @@ def test_an_answer_that_was_sent_after_seeing_an_attack_is_not_cancelled_twice(w
 
 def test_a_room_that_is_left_empty_keeps_no_round_in_memory(world):
     a, b = seated(world)
-    played = weakref.ref(world.hub.lobby.rooms["main"].rounds.in_play[0])
+    played = weakref.ref(world.hub.lobby.rooms["main"].rounds.in_play[None])
     top_out(a)
     world.run_until(lambda: b.round.saved)
     a.send(m.Leave())

@@ -42,6 +42,21 @@ def test_matches_run_at_once_and_the_winners_are_called_to_the_next(world):
     assert f"The tournament is over: 1st {b.session.name}" in " ".join(heard(a))
 
 
+def test_leaving_forfeits_ones_own_round_only(world):
+    _, (a, b, c, _) = open_tournament(world, "knockout", 4)
+    ask(c, m.Leave())
+    assert (b.round.outs[1].forfeit, a.round.outs) == ("left", {})
+
+
+def test_a_player_who_reconnects_gets_their_own_round_back(world):
+    _, (a, b, c, d) = open_tournament(world, "knockout", 4)
+    for client in (c, d):
+        client.cut(4)
+    world.run(15)
+    assert (shown(d), shown(c)) == (names(a, d), names(b, c))
+    assert not any(client.round.standing_still(client.now) for client in (a, b, c, d))
+
+
 def test_a_match_is_first_to_n_and_a_draw_counts_for_nobody(world):
     host, (a, b) = open_tournament(world, "round-robin", 2, first_to=2)
     world.run(3)

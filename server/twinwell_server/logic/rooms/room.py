@@ -252,7 +252,7 @@ class Room:
             if warning := self.saver.warning:
                 member.person.send(m.Chat(warning))
             if not self.schedule.under_way:
-                self.rounds.follow(member, next(iter(self.rounds.in_play.values()), None))
+                self.rounds.follow(member, self.rounds.in_play.get(None))
 
     def _left_by_bot(self, person: Person) -> Member | None:
         """A restarted bot has no identity, so its place in a tournament is found by its name."""
@@ -303,12 +303,12 @@ class Room:
     def _listing(self) -> m.Listing:
         roster = self.roster
         players = roster.hopefuls if self.schedule.under_way else roster.seated
-        players = players[: roster.format.seats]
+        players = players[: roster.seats]
         return m.Listing(
             self.name,
             self.rules.preset + ("" if self.rules == PRESETS[self.rules.preset] else "+"),
             len(players),
-            roster.format.seats,
+            roster.seats,
             [member.person.name for member in players[:_LISTED_NAMES]],
             len(roster.present) - len(players),
             bool(self.rounds.in_play),

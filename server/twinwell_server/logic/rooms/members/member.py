@@ -40,10 +40,6 @@ class Member:
     def playing(self) -> bool:
         return self.round is not None and self.round.is_playing(self.person)
 
-    @property
-    def follows_a_live_round(self) -> bool:
-        return self.round is not None and self.round.placings is None
-
     def player(self) -> Player:
         percent, rows = self.handicap.attack_percent, self.handicap.garbage_rows
         return Player(self.person.name, self.team, self.person.bot, percent, rows)

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from twinwell_engine import Handicap
-from twinwell_protocol.limits import MIN_SEATS
+from twinwell_protocol.limits import MAX_ENTRANTS, MIN_SEATS
 from twinwell_protocol.messages import Role, RoomOptions
 from twinwell_protocol.rounds import side_of
 
 from ....errors import RefusalError
 from ....limits import MAX_ABSENT
-from ...formats import format_for
 from ...people.person import Person
 from ..options import wipes_the_tally
 from .handicaps import adjusted
@@ -18,15 +17,11 @@ from .member import Member
 
 _SHOWN_OF_A_MATCH = 8
 
-Lineups = dict[int, list[Member]]  # by table
-
 
 class Roster:
     def __init__(self, options: RoomOptions) -> None:
         self.options = options
-        self.format = format_for(options)
         self.present: dict[int, Member] = {}  # by person's id, in the order of the queue
-        self.lineups: Lineups = {}
         self.absent: list[Member] = []  # in the order of their leaving
         self.pair: list[int] = []  # the numbers of those who played the last round
         self.match_over = False  # the final tally stays on show until the next round starts
@@ -34,6 +29,12 @@ class Roster:
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.present.values())
+
+    @property
+    def seats(self) -> int:
+        if self.options.tournament:
+            return MAX_ENTRANTS
+        return MIN_SEATS if self.options.winner_stays else self.options.seats
 
     @property
     def seated(self) -> list[Member]:
@@ -108,7 +109,7 @@ class Roster:
         member.role, member.ready_since = role, None
 
     def change_options(self, new: RoomOptions) -> None:
-        old, self.options, self.format = self.options, new, format_for(new)
+        old, self.options = self.options, new
         if wipes_the_tally(old, new):
             self.new_match()
         if old.auto_handicap and not new.auto_handicap:
@@ -136,8 +137,8 @@ class Roster:
                 place = places[member.person.id]
                 member.handicap = adjusted(member.handicap, place, last_place)
 
-    def score(self, places: Mapping[int, int], winners: Sequence[int]) -> list[int]:
-        """Take in a round's result, and return the tally of each who played in it."""
+    def score(self, places: Mapping[int, int], winners: Sequence[int]) -> None:
+        """`places` and `winners` go by the ids of people."""
         present = {who: self.present[who] for who in places if who in self.present}
         for who, member in present.items():
             if who in winners:
@@ -145,12 +146,10 @@ class Roster:
                 self.match_over |= 0 < self.options.first_to <= member.wins
         if self.match_over:
             self.note_match((each.person.name, each.wins) for each in present.values())
-        for who in (
-            self.format.record(places) if self.match_over or not self.options.first_to else ()
-        ):
-            if who in present and present[who].role is Role.SEATED:
-                self.send_to_back(present[who], Role.QUEUED)
-        return self.wins_of(places)
+        if self.options.winner_stays and (self.match_over or not self.options.first_to):
+            for who, member in present.items():
+                if places[who] > 1 and member.role is Role.SEATED:
+                    self.send_to_back(member, Role.QUEUED)
 
     def is_in_a_match(self, member: Member) -> bool:
         """Whether they are playing in a first to N that has begun and is not over."""
@@ -163,30 +162,25 @@ class Roster:
     def note_match(self, wins: Iterable[tuple[str, int]]) -> None:
         self.last_match = sorted(wins, key=lambda each: -each[1])[:_SHOWN_OF_A_MATCH]
 
-    def lineups_of_the_ready(self, starter: Member | None = None) -> Lineups:
+    def lineup_of_the_ready(self, starter: Member | None = None) -> list[Member]:
+        """Empty if they cannot make a round. A `starter` who is seated counts as ready."""
         host = starter if starter in self.seated else None
-        named = self.format.lineups([s.person.id for s in self.hopefuls if s.ready or s is host])
-        lineups = {table: [self.present[who] for who in ids] for table, ids in named.items()}
-        return {table: lineup for table, lineup in lineups.items() if can_play(lineup)}
+        lineup = [each for each in self.hopefuls if each.ready or each is host][: self.seats]
+        return lineup if can_play(lineup) else []
 
-    def seat(self, lineups: Lineups) -> None:
+    def seat(self, players: list[Member]) -> None:
         """Seat these players. Stragglers go to the back of the queue if their seats are needed."""
-        players = [member for lineup in lineups.values() for member in lineup]
         stragglers = [member for member in self.seated if member not in players]
         for member in players:
             member.role = Role.SEATED
-        for member in stragglers[self.format.seats - len(players) :]:
+        for member in stragglers[self.seats - len(players) :]:
             self.send_to_back(member, Role.QUEUED)
 
     def arrange(self) -> None:
         """Restore what must always hold: seats filled, and teams given out."""
         hopefuls = self.hopefuls
-        named = self.format.lineups([member.person.id for member in hopefuls])
-        tables = {at: set(ids) for at, ids in named.items()}
-        self.lineups = {at: [s for s in self if s.person.id in ids] for at, ids in tables.items()}
-        seated = set().union(*self.lineups.values())
-        for member in hopefuls:
-            member.role = Role.SEATED if member in seated else Role.QUEUED
+        for place, member in enumerate(hopefuls):
+            member.role = Role.SEATED if place < self.seats else Role.QUEUED
         for member in self:
             if not self.options.teams:
                 member.team = 0

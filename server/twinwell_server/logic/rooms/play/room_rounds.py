@@ -1,4 +1,4 @@
-"""The rounds that a room is running, any number at once."""
+"""The rounds that a room is running: one, or in a tournament one for each match."""
 
 import logging
 import math
@@ -21,27 +21,24 @@ log = logging.getLogger(__name__)
 
 
 class RoomRounds:
-    """A table plays one round at a time. In a tournament, a table is a match."""
-
     def __init__(self, room_name: str, roster: Roster, shared: Services) -> None:
-        self.in_play: dict[int, Round] = {}  # by table
-        self.finished: dict[int, Round] = {}  # while anyone may be catching up with it
+        self.in_play: dict[int | None, Round] = {}  # by match; None outside a tournament
+        self.finished: dict[int | None, Round] = {}  # while anyone may be catching up with it
         self.idle_since = -math.inf
         self._name, self._roster, self._shared = room_name, roster, shared
         self._held: dict[Round, tuple[Result, float]] = {}  # until saved, or until that time
 
-    def start(self, table: int, lineup: list[Member], now: float, match: int | None = None) -> None:
+    def start(self, lineup: list[Member], now: float, match: int | None = None) -> None:
         roster, random, number = self._roster, self._shared.random, next(self._shared.round_numbers)
         rules, people = Rules.from_data(roster.options.rules), [each.person for each in lineup]
         players = [member.player() for member in lineup]
         header = Header(number, random.randrange(1, 2**31 - 1), rules.to_data(), players)
-        started = self.in_play[table] = Round(header, people, roster.options.pause, random, now)
+        started = self.in_play[match] = Round(header, people, roster.options.pause, random, now)
         started.match = match
         for member in lineup:
             member.ready_since = member.watching = None
         for member in roster:
-            watches = not member.follows_a_live_round if match is None else member.watching == match
-            if member in lineup or watches:
+            if match is None or member in lineup or member.watching == match:
                 self.follow(member, started)
         followed = {member.round for member in roster}
         self.finished = {at: each for at, each in self.finished.items() if each in followed}
@@ -49,7 +46,7 @@ class RoomRounds:
 
     def follow(self, member: Member, followed: Round | None) -> None:
         """A client shows one round at a time."""
-        if member.round and member.follows_a_live_round:
+        if member.round and member.round.placings is None:
             member.round.stop_sending(member.person)
         member.round = followed
         if followed and member.person.link:
@@ -67,17 +64,17 @@ class RoomRounds:
             self._release(each)
         return decided
 
-    def take_off(self, table: int, now: float) -> Round:
+    def take_off(self, match: int | None, now: float) -> Round:
         """Move a round that is over out of play."""
-        ended = self.finished[table] = self.in_play.pop(table)
+        ended = self.finished[match] = self.in_play.pop(match)
         self.idle_since = now
         for member in self._roster:
             if member.round is ended:
                 member.free_at = now + limits.INTERMISSION_SECONDS
         return ended
 
-    def call_off(self, table: int, now: float) -> None:
-        stopped = self.take_off(table, now)
+    def call_off(self, match: int, now: float) -> None:
+        stopped = self.take_off(match, now)
         number, placings = stopped.header.number, stopped.stop(now)
         stopped.announce(Result(number, placings, [0] * len(placings), called_off=True))
         log.info("round %d in room %s called off", number, self._name)

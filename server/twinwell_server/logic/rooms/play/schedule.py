@@ -16,7 +16,7 @@ from ...stored import StoredRoom
 from ..members.hosts import Hosts
 from ..members.member import Member
 from ..members.news import News
-from ..members.roster import Lineups, Roster, can_play
+from ..members.roster import Roster, can_play
 from .room_rounds import RoomRounds
 from .tournament_organiser import TournamentOrganiser, entry_for
 
@@ -88,17 +88,17 @@ class Schedule:
         """Start every round that is due. Returns whether anything happened."""
         if organiser := self.under_way:
             return organiser.start_the_due(now)
-        if now < self.gathering_until and any(each.person.expected for each in self._roster.seated):
+        if self._rounds.in_play:
             return False
-        started = False
-        for table, lineup in self._roster.lineups.items():
-            if table not in self._rounds.in_play:
-                present = [member for member in lineup if member.person.link]
-                eager = all(member.ready and now >= member.free_at for member in present)
-                if eager and can_play(present) and not self._waits_for_a_person(present):
-                    self._start(table, present, now)
-                    started = True
-        return self._start_if_overdue(now) or started
+        seated = self._roster.seated
+        if now < self.gathering_until and any(each.person.expected for each in seated):
+            return False
+        present = [member for member in seated if member.person.link]
+        all_ready = all(member.ready and now >= member.free_at for member in present)
+        if all_ready and can_play(present) and not self._waits_for_a_person(present):
+            self._start(present, now)
+            return True
+        return self._start_if_overdue(now)
 
     def put_off(self, seconds: float) -> None:
         self.gathering_until += seconds
@@ -111,41 +111,37 @@ class Schedule:
         """The host counts as ready."""
         if organiser := self.under_way:
             organiser.start_without_stragglers(host, now)
-        elif lineups := self._roster.lineups_of_the_ready(host):
-            self._start_with(lineups, now)
+        elif lineup := self._roster.lineup_of_the_ready(host):
+            self._start(lineup, now)
         else:
             raise RefusalError("too_few", "a round needs two ready players on different sides")
 
     def conclude_the_decided(self, snapshot: Callable[[], StoredRoom], now: float) -> None:
-        for table, ended in list(self._rounds.in_play.items()):
-            if (placings := ended.placings) and table in self._rounds.in_play:
-                self._rounds.take_off(table, now)
-                places = {who.id: p.place for who, p in zip(ended.players, placings, strict=True)}
-                organiser = self.organiser if ended.match is not None else None
-                if not ended.fair:
-                    wins = self._roster.wins_of(places)
-                    result = m.Result(ended.header.number, placings, wins, void=True)
-                elif organiser:
-                    self._roster.adjust_handicaps(places)
-                    result = organiser.score(table, ended, placings)
-                else:
-                    self._roster.adjust_handicaps(places)
-                    result = self._score(ended, placings, places)
-                if organiser:
-                    organiser.note_round_over(table, now)
+        for match, ended in list(self._rounds.in_play.items()):
+            # One match's result may have called off the round of another.
+            if ended.placings and match in self._rounds.in_play:
+                self._rounds.take_off(match, now)
+                result = self._score(ended, ended.placings)
+                if self.organiser and match is not None:
+                    self.organiser.note_round_over(match, now)
                 self._rounds.conclude(ended, result, snapshot(), now)
 
-    def _score(self, ended: Round, placings: list[Placing], places: dict[int, int]) -> m.Result:
-        won = [ended.players[seat].id for seat in winners(ended.header, placings)]
-        wins = self._roster.score(places, won)
-        return m.Result(ended.header.number, placings, wins, self._roster.match_over)
+    def _score(self, ended: Round, placings: list[Placing]) -> m.Result:
+        roster, number = self._roster, ended.header.number
+        places = {who.id: p.place for who, p in zip(ended.players, placings, strict=True)}
+        if not ended.fair:
+            return m.Result(number, placings, roster.wins_of(places), void=True)
+        roster.adjust_handicaps(places)
+        if self.organiser and ended.match is not None:
+            return self.organiser.score(ended.match, ended, placings)
+        roster.score(places, [ended.players[seat].id for seat in winners(ended.header, placings)])
+        return m.Result(number, placings, roster.wins_of(places), roster.match_over)
 
     def _start_if_overdue(self, now: float) -> bool:
         """Start without stragglers after `call_seconds`. Not a tournament: they would miss it."""
         roster = self._roster
-        may_call = not (self._rounds.in_play or roster.options.tournament)
-        may_call = may_call and roster.is_kept_waiting
-        if not (lineups := roster.lineups_of_the_ready() if may_call else None):
+        may_call = not roster.options.tournament and roster.is_kept_waiting
+        if not (may_call and (lineup := roster.lineup_of_the_ready())):
             self._last_call, self._warned = None, False
             return False
         if self._last_call is None:
@@ -154,13 +150,8 @@ class Schedule:
             self._warned = True
             self._news.say(f"The round starts in {round(left)} seconds, with whoever is ready")
         if is_overdue := now >= self._last_call:
-            self._start_with(lineups, now)
+            self._start(lineup, now)
         return is_overdue
-
-    def _start_with(self, lineups: Lineups, now: float) -> None:
-        self._roster.seat(lineups)
-        for table, lineup in lineups.items():
-            self._start(table, lineup, now)
 
     def _waits_for_a_person(self, lineup: list[Member]) -> bool:
         """Bots alone may not open a person's tournament: always ready, they would start at once."""
@@ -169,12 +160,14 @@ class Schedule:
         played = any(each.number in self.entered for each in lineup)
         return bool(played or self._hosts.owner or self._roster.was_made_by_a_person)
 
-    def _start(self, table: int, lineup: list[Member], now: float) -> None:
+    def _start(self, lineup: list[Member], now: float) -> None:
+        self._last_call, self._warned = None, False
+        self._roster.seat(lineup)
         if self._roster.options.tournament:
             self._open_tournament(lineup, now)
         else:
             self._roster.begin_round(lineup)
-            self._rounds.start(table, lineup, now)
+            self._rounds.start(lineup, now)
 
     def _open_tournament(self, lineup: list[Member], now: float) -> None:
         options, (archive, random, _) = self._roster.options, self._shared

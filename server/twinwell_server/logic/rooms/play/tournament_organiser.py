@@ -33,11 +33,11 @@ class TournamentOrganiser:
     ) -> None:
         self.tournament = tournament
         self.deadlines: dict[int, float] = {}  # by match, for those called and not in play
+        self.in_play: dict[int, list[int]] = {}  # by match: the entrants of its round, by seat
         self._roster, self._rounds, self._news = roster, rounds, news
         self._viewer = Viewer(tournament)
         self._present: dict[int, Member] = {}  # by entrant
         self._announced: dict[int, tuple[int, ...]] = {}  # the calls, by match
-        self._seats: dict[int, list[int]] = {}  # the entrants of each round in play, by match
         self._wound_up = tournament.finished
         self._on_a_break = False  # a call has run out with nobody waiting
 
@@ -59,7 +59,7 @@ class TournamentOrganiser:
     def view(self, room: str) -> m.Tournament:
         members = {who: member.person.id for who, member in self._present.items()}
         deadlines = {match: m.milliseconds(until) for match, until in self.deadlines.items()}
-        return self._viewer.view(room, members, deadlines, self._seats)
+        return self._viewer.view(room, members, deadlines, self.in_play)
 
     def arrange(self, now: float) -> None:
         """Bring the room into line with the tournament."""
@@ -81,11 +81,11 @@ class TournamentOrganiser:
         """After any change to the tournament. A round that no longer fits it is called off."""
         tournament = self.tournament
         entries = tournament.ledger.entries
-        for match, seats in list(self._seats.items()):
+        for match, seats in list(self.in_play.items()):
             players = tournament.called.get(match, ())
             fits = all(who in players or entries[who].withdrawn for who in seats)
             if match == touched or not players or not fits:
-                del self._seats[match]
+                del self.in_play[match]
                 self._rounds.call_off(match, now)
         if touched is not None:
             self.deadlines.pop(touched, None)
@@ -116,7 +116,7 @@ class TournamentOrganiser:
         return changed
 
     def score(self, match: int, ended: Round, placings: list[Placing]) -> m.Result:
-        tournament, seats = self.tournament, self._seats[match]
+        tournament, seats = self.tournament, self.in_play[match]
         showings = tuple(
             Showing(who, p.place, p.knockouts, p.attack, p.received, *feats)
             for who, p, feats in zip(seats, placings, ended.feats(), strict=True)
@@ -132,7 +132,7 @@ class TournamentOrganiser:
 
     def note_round_over(self, match: int, now: float) -> None:
         """If the round was not scored, its match is called again."""
-        del self._seats[match]
+        del self.in_play[match]
         self.follow_up(now)
 
     def withdraw(self, entrant: int, now: float) -> None:
@@ -168,12 +168,12 @@ class TournamentOrganiser:
 
     def _start(self, match: int, lineup: dict[int, Member], now: float) -> None:
         del self.deadlines[match]
-        self._seats[match] = list(lineup)
+        self.in_play[match] = list(lineup)
         for who, member in lineup.items():
             entry = entry_for(member)
             handicap = {"attack_percent": entry.attack_percent, "garbage_rows": entry.garbage_rows}
             self.tournament.amend(who, name=entry.name, **handicap)
-        self._rounds.start(match, list(lineup.values()), now, match)
+        self._rounds.start(list(lineup.values()), now, match)
         self._news.tournament_changed = True
 
     def _report(self, match: int) -> None:
@@ -198,12 +198,12 @@ class TournamentOrganiser:
                 for member in self._lineup(match).values():
                     member.person.send(m.Chat(f"{what} is up: ready within {seconds} seconds"))
         self._announced = dict(called)
-        waiting = [match for match in called if match not in self._seats]
+        waiting = [match for match in called if match not in self.in_play]
         self.deadlines = {match: self.deadlines.get(match, now + seconds) for match in waiting}
 
     def _anyone_is_waiting(self) -> bool:
         hopeful = (each for who, each in self._present.items() if who in self.tournament.remaining)
-        if not self.awaited and not self._seats:  # all who are called have left
+        if not self.awaited and not self.in_play:  # all who are called have left
             return any(member.person.link for member in hopeful)
         return any(member.ready or member.playing for member in hopeful)
 

@@ -40,9 +40,9 @@ def add_entrant(room: Room, owner: Member, request: m.AddEntrant, now: float) ->
     with _correcting(room, now) as organiser:
         member = room.roster.find(request.member)
         if (entrant := organiser.entrant_of(member)) is None:
-            organiser.tournament.add(entry_for(member), room.rounds.in_play)
+            organiser.tournament.add(entry_for(member), organiser.in_play)
         else:
-            organiser.tournament.reinstate(entrant, room.rounds.in_play)
+            organiser.tournament.reinstate(entrant, organiser.in_play)
         if member.role is m.Role.WATCHING:
             member.role = m.Role.QUEUED
         room.news.say(f"The host entered {member.person.name}")

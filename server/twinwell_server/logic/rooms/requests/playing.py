@@ -54,5 +54,5 @@ def aim(room: Room, member: Member, request: m.Aim, now: float) -> None:
 
 def watch(room: Room, member: Member, request: m.Watch, now: float) -> None:
     if room.schedule.under_way and not member.playing:
-        member.watching = match = request.match
-        room.rounds.follow(member, None if match is None else room.rounds.in_play.get(match))
+        member.watching = request.match
+        room.rounds.follow(member, room.rounds.in_play.get(request.match))
