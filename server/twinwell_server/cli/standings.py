@@ -50,7 +50,7 @@ def _of_tournament(tournament: m.Tournament) -> dict[str, Any]:
 
 
 def _of_tally(room: StoredRoom) -> dict[str, Any]:
-    players = [x for x in room.members if x.played or x.wins or x.number in room.pair]
+    players = [x for x in room.members if x.played or x.wins or x.number in room.last_lineup]
     return {
         "room": room.name,
         "format": room.options.format,

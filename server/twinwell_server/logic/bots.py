@@ -53,7 +53,7 @@ class Bots:
         names = (name for name in choices_for(f"Bot {request.level}") if name not in taken)
         name = next(name for name in names if not self._people.is_here(name))
         token = self._random.randbytes(TOKEN_BYTES)
-        bot = self._people.stand_for(name, Identity(ticket=ticket_of(token)), bot=True)
+        bot = self._people.make_linkless(name, Identity(ticket=ticket_of(token)), bot=True)
         with self._lobby.guarding(room):
             member = room.keep_place_for(bot)
             member.team = request.team

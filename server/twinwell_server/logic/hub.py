@@ -13,7 +13,6 @@ from twinwell_protocol.text import tidy
 
 from .. import limits
 from ..errors import RefusalError, StartupError, damaged_room
-from . import operator_commands
 from .bots import Bots
 from .login.devices import Devices
 from .login.logins import Logins
@@ -76,9 +75,19 @@ class Hub:
                 raise StartupError(damaged_room(room.name, error)) from error
 
     def run_command(self, command: OperatorCommand, now: float) -> str:
-        """Returns why it failed, or an empty string."""
+        """One of the operator's. Returns why it failed, or an empty string."""
         self._note_time(now)
-        return operator_commands.run(command, self._devices, self.lobby, now)
+        words = [tidy(word) for word in command.words]
+        try:
+            if command.verb == "merge":
+                self._devices.merge(words[0], words[1], now)
+            elif command.verb == "release-room":
+                self.lobby.release_room(words[0], now)
+            else:
+                self._devices.judge(None, m.JudgeClaim(words[0], command.verb == "approve"), now)
+        except RefusalError as refusal:
+            return str(refusal)
+        return ""
 
     def connect(self, link: Link, now: float) -> None:
         self._note_time(now)

@@ -61,9 +61,9 @@ class StoredRoom(Record, frozen=True):
     members: list[StoredMember] = field(name="standings")  # in the queue's order, then the absent
     password: bytes = b""  # its salt and its hash
     bans: list[StoredBan] = field(default_factory=list)
-    owner: int | None = None  # the number of a member, like the next two
+    owner: int | None = None  # the number of a member, as are the next two
     host: int | None = None
-    pair: list[int] = field(default_factory=list)  # who played the last round
+    last_lineup: list[int] = field(default_factory=list, name="pair")
     match_over: bool = False
     tournament: Ledger | None = None
     last_match: list[tuple[str, int]] = field(default_factory=list)

@@ -62,8 +62,8 @@ class Directory:
     def is_here(self, name: str) -> bool:
         return name_key(name) in self._by_name
 
-    def stand_for(self, name: str, identity: Identity, bot: bool) -> Person:
-        """A person with no link yet: one from a stored room, or a bot that is to be started."""
+    def make_linkless(self, name: str, identity: Identity, bot: bool) -> Person:
+        """Someone from a stored room, or a bot that is to be started."""
         token = self._random.randbytes(TOKEN_BYTES)
         return Person(
             next(self._ids), name, identity.owner, token, bot, None, ticket=identity.ticket

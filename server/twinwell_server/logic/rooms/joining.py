@@ -11,7 +11,7 @@ from ..people.guesses import Guesses
 from ..people.person import Person
 from ..ports import Services
 from .lobby import Lobby
-from .options import check_options, ignored_wishes
+from .options import ignored_wishes
 from .room import Room
 
 
@@ -73,7 +73,6 @@ class Joining:
     def _make(self, name: str, unclaimed: Room | None, request: m.Join, now: float) -> Room:
         options = request.options or m.RoomOptions()
         if room := unclaimed:
-            room.rules = check_options(options)
             room.roster.change_options(options)
         else:
             room = Room(name, options, self._shared)

@@ -138,6 +138,15 @@ class Lobby:
                     self._turn_out(kicked, room, reason)
             room.settle(now)
 
+    def release_room(self, name: str, now: float) -> None:
+        if not (room := self.find(name)):
+            raise RefusalError("no_room", f"there is no room called {name!r}")
+        with self.guarding(room):
+            room.door.bans, room.hosts.owner = [], None
+            room.lock("", now)
+            room.news.say("The server's operator has cleared this room's owner, password and bans")
+            room.settle(now)
+
     def tick(self, now: float) -> None:
         self._now = now
         for room in list(self.rooms.values()):

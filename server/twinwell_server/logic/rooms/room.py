@@ -20,14 +20,12 @@ from ..stored import StoredRoom
 from .members.door import Door
 from .members.duplicates import merge_duplicates
 from .members.hosts import Hosts
-from .members.member import Member
+from .members.member import Member, restored_member
 from .members.news import News
 from .members.roster import Roster
-from .options import check_options
 from .play.room_rounds import RoomRounds
 from .play.schedule import Schedule
-from .saving.saver import Saver
-from .saving.stored_members import restored_member, stored_member
+from .saver import Saver
 
 log = logging.getLogger(__name__)
 
@@ -36,11 +34,10 @@ _LISTED_NAMES = 3
 
 class Room:
     def __init__(self, name: str, options: m.RoomOptions, shared: Services) -> None:
-        self.rules = check_options(options)
+        self.roster = Roster(options)
         self.id = shared.random.randrange(1, 2**53)
         self.name, self.key = name, name_key(name)
         self.is_default = self.key == DEFAULT_ROOM
-        self.roster = Roster(options)
         self.hosts = Hosts(self.roster, public=self.is_default)
         self.door = Door()
         self.news = News(self.roster)
@@ -55,7 +52,7 @@ class Room:
 
     @property
     def has_results(self) -> bool:
-        return bool(self.roster.pair or self.roster.last_match or self.schedule.organiser)
+        return bool(self.roster.last_lineup or self.roster.last_match or self.schedule.organiser)
 
     @property
     def is_worth_keeping(self) -> bool:
@@ -165,8 +162,8 @@ class Room:
         if idle and self.hosts.relieve_if_idle(rounds.idle_since, now):
             self.announce_host(" after a minute of waiting")
             self.settle(now)
-        is_loose = not (self.door.guarded or schedule.under_way)
-        if is_loose and self.hosts.pass_on_if_abandoned(now):
+        may_pass_on = not (self.door.guarded or schedule.under_way)
+        if may_pass_on and self.hosts.pass_on_if_abandoned(now):
             self.inherited_tournament = schedule.tournament_id
             self.settle(now)
         self._publish(now, self.news.view_is_due(now))
@@ -201,9 +198,8 @@ class Room:
 
     def view_for(self, member: Member) -> m.RoomView:
         organiser = self.schedule.under_way
-        return self._view(
-            bool(self.rounds.in_play) and not (organiser and member in organiser.awaited)
-        )
+        is_called = organiser is not None and member in organiser.awaited
+        return self._view(playing=bool(self.rounds.in_play) and not is_called)
 
     def stored(self) -> StoredRoom:
         roster, owner, host = self.roster, self.hosts.owner, self.hosts.host
@@ -212,13 +208,13 @@ class Room:
             self.id,
             self.name,
             roster.options,
-            [stored_member(member, self.expects_people_back) for member in roster]
-            + [stored_member(member, False) for member in roster.absent],
+            [member.stored(self.expects_people_back) for member in roster]
+            + [member.stored(present=False) for member in roster.absent],
             self.door.password,
             self.door.bans[:],
             owner.number if owner else None,
             host.number if host else None,
-            roster.pair,
+            roster.last_lineup,
             roster.match_over,
             organiser.tournament.ledger.copy() if organiser else None,
             roster.last_match,
@@ -229,7 +225,7 @@ class Room:
         """As if its members had just lost their links. `age` is the seconds since it was stored."""
         roster, hosts, by_number = self.roster, self.hosts, {}
         self.id, self.door.password, self.door.bans = was.id, was.password, was.bans[:]
-        roster.pair, roster.match_over = was.pair, was.match_over
+        roster.last_lineup, roster.match_over = was.last_lineup, was.match_over
         roster.last_match, self.inherited_tournament = was.last_match, was.inherited_tournament
         in_use = age < 2 * limits.ROOM_HEARTBEAT_SECONDS
         for each in was.members:
@@ -306,7 +302,7 @@ class Room:
         players = players[: roster.seats]
         return m.Listing(
             self.name,
-            self.rules.preset + ("" if self.rules == PRESETS[self.rules.preset] else "+"),
+            roster.rules.preset + ("" if roster.rules == PRESETS[roster.rules.preset] else "+"),
             len(players),
             roster.seats,
             [member.person.name for member in players[:_LISTED_NAMES]],

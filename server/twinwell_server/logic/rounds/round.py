@@ -83,13 +83,6 @@ class Round:
         self.placings = placings(self.header, self.tracks)
         return self.placings
 
-    def feats(self) -> list[tuple[int, int]]:
-        """By seat: the biggest attack, and the longest combo."""
-        return [
-            (max((lines for _, lines in track.attacks), default=0), track.longest_combo)
-            for track in self.tracks
-        ]
-
     def aim(self, person: Person, aim: m.Aim) -> None:
         if self.is_playing(person):
             self._targeting.aim(self._alive[person].seat, aim)

@@ -34,7 +34,8 @@ def _fold(kept: Member, other: Member, roster: Roster, entered: Collection[int])
     for each in roster.everyone():
         if each.own_bot and each.own_bot.added_by == other.number:
             each.own_bot = replace(each.own_bot, added_by=kept.number)
-    roster.pair = sorted({kept.number if each == other.number else each for each in roster.pair})
+    if other.number in roster.last_lineup:
+        roster.last_lineup = sorted({*roster.last_lineup, kept.number} - {other.number})
     kept.wins += other.wins
     kept.played |= other.played
     kept.handicap = other.handicap if kept.handicap == Handicap() else kept.handicap

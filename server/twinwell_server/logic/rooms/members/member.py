@@ -6,9 +6,10 @@ from twinwell_engine import Handicap
 from twinwell_protocol.messages import MemberView, Role
 from twinwell_protocol.rounds import Player
 
+from ...people.directory import Directory
 from ...people.person import Person
 from ...rounds.round import Round
-from ...stored import OwnBot
+from ...stored import OwnBot, StoredMember
 
 
 @dataclass(eq=False, slots=True)
@@ -49,3 +50,17 @@ class Member:
         state = self.role.value, self.ready, person.bot, gone or person.link is None
         figures = self.team, self.wins, *handicap
         return MemberView(person.id, person.name, *state, *figures, self.muted)
+
+    def stored(self, present: bool) -> StoredMember:
+        person = self.person
+        who = self.number, person.name, person.identity, person.bot
+        state = present, self.admitted, self.muted, self.role
+        figures = self.team, self.wins, self.handicap.attack_percent, self.handicap.garbage_rows
+        return StoredMember(*who, *state, *figures, person.stands_for, self.played, self.own_bot)
+
+
+def restored_member(was: StoredMember, people: Directory) -> Member:
+    person = people.make_linkless(was.name, was.identity, was.bot)
+    person.stands_for = was.stands_for
+    figures = was.role, was.team, was.wins, Handicap(was.attack_percent, was.garbage_rows)
+    return Member(was.number, person, *figures, was.admitted, was.muted, was.played, was.own_bot)

@@ -11,7 +11,7 @@ from twinwell_protocol.rounds import side_of
 from ....errors import RefusalError
 from ....limits import MAX_ABSENT
 from ...people.person import Person
-from ..options import wipes_the_tally
+from ..options import check_options, wipes_the_tally
 from .handicaps import adjusted
 from .member import Member
 
@@ -20,10 +20,10 @@ _SHOWN_OF_A_MATCH = 8
 
 class Roster:
     def __init__(self, options: RoomOptions) -> None:
-        self.options = options
+        self.options, self.rules = options, check_options(options)
         self.present: dict[int, Member] = {}  # by person's id, in the order of the queue
         self.absent: list[Member] = []  # in the order of their leaving
-        self.pair: list[int] = []  # the numbers of those who played the last round
+        self.last_lineup: list[int] = []  # the numbers of those who played the last round
         self.match_over = False  # the final tally stays on show until the next round starts
         self.last_match: list[tuple[str, int]] = []  # shown until the next match is over
 
@@ -109,6 +109,7 @@ class Roster:
         member.role, member.ready_since = role, None
 
     def change_options(self, new: RoomOptions) -> None:
+        self.rules = check_options(new)
         old, self.options = self.options, new
         if wipes_the_tally(old, new):
             self.new_match()
@@ -122,10 +123,10 @@ class Roster:
             member.wins, member.played = 0, False
 
     def begin_round(self, lineup: list[Member]) -> None:
-        before, self.pair = self.pair, sorted(member.number for member in lineup)
+        before, self.last_lineup = self.last_lineup, sorted(member.number for member in lineup)
         # A challenger does not inherit the score of a match that someone walked out of.
-        new_challenger = self.options.winner_stays and self.options.first_to and before != self.pair
-        if self.match_over or new_challenger:
+        new_challenger = self.options.winner_stays and before != self.last_lineup
+        if self.match_over or (new_challenger and self.options.first_to):
             self.new_match()
         for member in lineup:
             member.played = True
@@ -154,7 +155,7 @@ class Roster:
     def is_in_a_match(self, member: Member) -> bool:
         """Whether they are playing in a first to N that has begun and is not over."""
         is_on = self.options.first_to and not self.match_over and any(each.wins for each in self)
-        return bool(is_on) and member.number in self.pair and member.role is Role.SEATED
+        return bool(is_on) and member.number in self.last_lineup and member.role is Role.SEATED
 
     def wins_of(self, people: Iterable[int]) -> list[int]:
         return [self.present[who].wins if who in self.present else 0 for who in people]

@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Sequence
 
-from twinwell_engine import FPS, Rules
+from twinwell_engine import FPS
 from twinwell_protocol.messages import Message, Result
 from twinwell_protocol.rounds import Header, winners
 from twinwell_protocol.text import name_key
@@ -30,9 +30,9 @@ class RoomRounds:
 
     def start(self, lineup: list[Member], now: float, match: int | None = None) -> None:
         roster, random, number = self._roster, self._shared.random, next(self._shared.round_numbers)
-        rules, people = Rules.from_data(roster.options.rules), [each.person for each in lineup]
+        people = [member.person for member in lineup]
         players = [member.player() for member in lineup]
-        header = Header(number, random.randrange(1, 2**31 - 1), rules.to_data(), players)
+        header = Header(number, random.randrange(1, 2**31 - 1), roster.rules.to_data(), players)
         started = self.in_play[match] = Round(header, people, roster.options.pause, random, now)
         started.match = match
         for member in lineup:

@@ -1,12 +1,14 @@
 """A tournament in a room: calling its players, starting their rounds, and no-shows."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import MAX_CALL_SECONDS, MIN_SEATS
 from twinwell_protocol.messages import Role
 from twinwell_protocol.rounds import Placing
 from twinwell_protocol.tournaments import Verdict
+from twinwell_protocol.track import Track
 
 from ....errors import RefusalError
 from ...formats.ledger import Entry, Showing
@@ -25,6 +27,12 @@ def entry_for(member: Member) -> Entry:
     person, handicap = member.person, member.handicap
     figures = handicap.attack_percent, handicap.garbage_rows
     return Entry(member.number, person.name, person.bot, *figures)
+
+
+def _showing(entrant: int, placing: Placing, track: Track) -> Showing:
+    biggest_attack = max((lines for _, lines in track.attacks), default=0)
+    totals = placing.knockouts, placing.attack, placing.received
+    return Showing(entrant, placing.place, *totals, biggest_attack, track.longest_combo)
 
 
 class TournamentOrganiser:
@@ -117,11 +125,7 @@ class TournamentOrganiser:
 
     def score(self, match: int, ended: Round, placings: list[Placing]) -> m.Result:
         tournament, seats = self.tournament, self.in_play[match]
-        showings = tuple(
-            Showing(who, p.place, p.knockouts, p.attack, p.received, *feats)
-            for who, p, feats in zip(seats, placings, ended.feats(), strict=True)
-        )
-        tournament.record(match, showings)
+        tournament.record(match, tuple(map(_showing, seats, placings, ended.tracks)))
         score = tournament.ledger.scores[match]
         self._report(match)
         if tournament.duels:
@@ -170,9 +174,7 @@ class TournamentOrganiser:
         del self.deadlines[match]
         self.in_play[match] = list(lineup)
         for who, member in lineup.items():
-            entry = entry_for(member)
-            handicap = {"attack_percent": entry.attack_percent, "garbage_rows": entry.garbage_rows}
-            self.tournament.amend(who, name=entry.name, **handicap)
+            self.tournament.amend(who, name=member.person.name, **asdict(member.handicap))
         self._rounds.start(list(lineup.values()), now, match)
         self._news.tournament_changed = True
 

@@ -18,7 +18,7 @@ _FIXED_BY_A_TOURNAMENT = attrgetter("tournament", "first_to", "rounds", "seeding
 
 def configure(room: Room, host: Member, request: m.Configure, now: float) -> None:
     old, options, room_pass = room.roster.options, request.options, request.password
-    rules = check_options(options)
+    check_options(options)
     if room.schedule.under_way and _FIXED_BY_A_TOURNAMENT(old) != _FIXED_BY_A_TOURNAMENT(options):
         raise RefusalError("tournament", "end the tournament before you change its format")
     relocks = room_pass is not None and not room.door.opens_to(room_pass)
@@ -27,7 +27,6 @@ def configure(room: Room, host: Member, request: m.Configure, now: float) -> Non
     clears = wipes_the_tally(old, options) or old.format != options.format
     if clears and any(each.wins for each in room.roster.everyone()):
         room.hosts.check_is_owner(host, "make a change that clears the score")
-    room.rules = rules
     if relocks:
         room.lock(room_pass or "", now)
     room.confirm_password(host.person, room_pass or "")

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ....limits import NEWS_HOLD_SECONDS, ROOM_HEARTBEAT_SECONDS
-from ...ports import Archive
-from ...stored import StoredRoom
+from ...limits import NEWS_HOLD_SECONDS, ROOM_HEARTBEAT_SECONDS
+from ..ports import Archive
+from ..stored import StoredRoom
 
 
 class Saver:
@@ -64,11 +64,11 @@ class Saver:
         """The date of the last write is how the next run knows that the room was in use."""
         if self._hold_until is not None and now >= self._hold_until:
             self._written("the server's disk is slow")
-        if self._heartbeat_due is None or now >= self._heartbeat_due:
-            if self._heartbeat_due is not None:
-                self._overwrite = True
-                self.save()
+        if self._heartbeat_due is None:
             self._heartbeat_due = now + ROOM_HEARTBEAT_SECONDS
+        elif now >= self._heartbeat_due:
+            self._heartbeat_due, self._overwrite = now + ROOM_HEARTBEAT_SECONDS, True
+            self.save()
 
     def stop(self) -> None:
         self._stopped = True
