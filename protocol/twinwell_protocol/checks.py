@@ -17,9 +17,8 @@ def player_name(text: str) -> str:
 
 
 def room_name(text: str) -> str:
-    return _name(
-        text, "a room's name", MAX_ROOM_NAME_COLUMNS, "/ "
-    )  # a link would lose those at its end
+    # A link would lose a slash or a space at its end.
+    return _name(text, "a room's name", MAX_ROOM_NAME_COLUMNS, not_at_the_ends="/ ")
 
 
 def options_name(text: str) -> str:

@@ -29,14 +29,14 @@ Token = Annotated[bytes, Meta(max_length=64)]
 Sentence = Annotated[str, Meta(max_length=2000)]
 
 APP = "twinwell"
-PLAYER_KEYS = "player_keys"  # a feature
-GLIMPSES = "glimpses"  # a feature
-PAGE = "page"  # a feature: its address also opens in a browser
 AIMS = ("even", "random", "payback", "weakest", "manual")
-# In `Welcome.features`: tournaments, lasting rooms, bans, mutes and saved options. A server without
-# it ignores their requests and fields, so that `Kick.ban` only removes.
-EVENINGS = "evenings"
-BOTS = "bots"  # the server grants `AddBot`
+
+# What `Welcome.features` can name. This server always offers the first three.
+PLAYER_KEYS = "player_keys"
+GLIMPSES = "glimpses"
+EVENINGS = "evenings"  # tournaments, lasting rooms, bans, mutes and saved options
+PAGE = "page"  # its address also opens in a browser
+BOTS = "bots"  # it grants `AddBot`
 
 
 def _kind(class_name: str) -> str:
@@ -446,9 +446,8 @@ class Listing(Record, frozen=True):
 
 class GlimpsedWell(Record, frozen=True):
     name: Name
-    cells: Annotated[
-        str, Meta(max_length=200, pattern="^[.GIOTSZJL]*\\Z")
-    ]  # by row, from the floor
+    # By row, from the floor.
+    cells: Annotated[str, Meta(max_length=200, pattern="^[.GIOTSZJL]*\\Z")]
 
 
 class Glimpse(Message, frozen=True):

@@ -34,8 +34,8 @@ class Track:
         self.longest_combo = 0
         self.last_attacker: int | None = None  # whose garbage last entered the well
         self.emptied_by: list[int | None] = []  # in a brawl: the `last_attacker` at each top-out
+        self.last_entry_frame = 0  # of those that have been run; the next entry's counts from it
         self._position = 0
-        self._previous_frame = 0
 
     def copy(self) -> "Track":
         twin = copy.copy(self)
@@ -49,18 +49,13 @@ class Track:
         """Whether every byte received has been run."""
         return self._position == len(self.data)
 
-    @property
-    def last_entry_frame(self) -> int:
-        """Of those that have been run. The next entry's frame counts from it."""
-        return self._previous_frame
-
     def write(self, frame: int, given: Input | None = None) -> list[Event]:
         """Advance the well and record the input, unless the well ends first."""
         events = self.well.advance(frame)
         if given is not None and not self.well.ended:
             events += self.well.advance(frame, given)
-            self.data += encode_entry(frame - self._previous_frame, given)
-            self._position, self._previous_frame = len(self.data), frame
+            self.data += encode_entry(frame - self.last_entry_frame, given)
+            self._position, self.last_entry_frame = len(self.data), frame
         self.through = self.well.frame
         return self._fold(events)
 
@@ -76,14 +71,14 @@ class Track:
         well, events = self.well, []
         while entry := decode_entry(self.data, self._position):
             gap, given, position = entry
-            at = self._previous_frame + gap
+            at = self.last_entry_frame + gap
             if at > frame:
                 break
             _check_bounds(at, given)
             if check:
                 check(at, given)
             events += well.advance(at, given)
-            self._position, self._previous_frame = position, at
+            self._position, self.last_entry_frame = position, at
         if well.frame < min(frame, self.through):
             events += well.advance(min(frame, self.through))
         return self._fold(events)
@@ -95,7 +90,7 @@ class Track:
         entry = decode_entry(self.data, self._position)
         frame = self.well.next_change()
         if entry:
-            return min(frame, self._previous_frame + entry[0])
+            return min(frame, self.last_entry_frame + entry[0])
         return frame if frame <= self.through else None
 
     def forget_future(self) -> None:

@@ -45,19 +45,23 @@ def administer(folder: Path, command: str, options: Namespace) -> None:
         case "refuse":
             _send(folder, OperatorCommand("refuse", [word]), "Refused.")
         case "merge":
-            _send(
-                folder,
-                OperatorCommand("merge", [word, options.into]),
-                f"Merged into {options.into}.",
-            )
+            done = f"Merged into {options.into}."
+            _send(folder, OperatorCommand("merge", [word, options.into]), done)
         case "release_room":
             done = "Released. The next to take a seat owns it."
             _send(folder, OperatorCommand("release-room", [word]), done)
-        case "release" | "ban" | "unban":
-            {"release": release_name, "ban": ban, "unban": unban}[command](folder, word)
-        case _:
-            lists = {"players": list_players, "claims": list_claims, "bans": list_bans}
-            lists[command.removeprefix("list_")](folder, options.json)
+        case "release":
+            release_name(folder, word)
+        case "ban":
+            ban(folder, word)
+        case "unban":
+            unban(folder, word)
+        case "list_players":
+            list_players(folder, options.json)
+        case "list_claims":
+            list_claims(folder, options.json)
+        case "list_bans":
+            list_bans(folder, options.json)
 
 
 def _send(folder: Path, command: OperatorCommand, done: str) -> None:

@@ -28,7 +28,7 @@ def lock_for(options: Namespace, host: str) -> ServerLock:
     if not uses_stored_password(options):
         return ServerLock(options.password)
     stored = stored_password(options.data_dir) or replace_password(options.data_dir)
-    if why := _why_blind(options, host):
+    if why := _why_everyone_is_asked(options, host):
         log.info("%s, everyone needs the password: see tetris-server --invitation", why)
     return ServerLock(stored.text, spares_insiders=not (stored.chosen or why))
 
@@ -56,18 +56,19 @@ def replace_password(folder: Path) -> ServerPassword:
 
 async def follow_password(options: Namespace, invitation: Invitation) -> None:
     """A file that has gone or cannot be read leaves the last password in force."""
-    lock, blind = invitation.lock, _why_blind(options, invitation.host)
+    lock, asks_everyone = invitation.lock, _why_everyone_is_asked(options, invitation.host)
     while True:
         await trio.sleep(_LOOK_SECONDS)
         with suppress(OSError, ValueError):
             stored = await trio.to_thread.run_sync(server_password.read, options.data_dir)
             if stored and stored.text != lock.password:
-                lock.password, lock.spares_insiders = stored.text, not (stored.chosen or blind)
+                lock.password = stored.text
+                lock.spares_insiders = not (stored.chosen or asks_everyone)
                 log.info("the password was replaced: see tetris-server --invitation")
                 invitation.announce()
 
 
-def _why_blind(options: Namespace, host: str) -> str:
+def _why_everyone_is_asked(options: Namespace, host: str) -> str:
     """Why the server cannot tell outsiders from insiders by their address, or else empty."""
     flags = {
         "--share": options.share,

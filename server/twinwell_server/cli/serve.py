@@ -69,7 +69,7 @@ def serve(options: Namespace) -> None:
         gateway = Gateway(hub, options.max_connections, options.max_per_address)
         invitation = Invitation(host, port, fingerprint, lock)
         http, tasks = open_ways_in(options, invitation)
-        tasks += [worker.run, partial(_pass_on, invitation, hub)]
+        tasks += [worker.run, partial(_pass_invitation_on, invitation, hub)]
         if bots:
             tasks.append(bots.run)
         if doomed := history.doomed_replays:
@@ -160,7 +160,7 @@ def _read_to_end() -> None:
             pass
 
 
-async def _pass_on(invitation: Invitation, hub: Hub) -> None:
+async def _pass_invitation_on(invitation: Invitation, hub: Hub) -> None:
     while True:
         hub.invite(invitation.for_clients)
         await invitation.changed.wait()

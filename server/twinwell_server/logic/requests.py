@@ -11,7 +11,7 @@ from ..errors import RefusalError
 from .bots import Bots
 from .login.devices import Devices
 from .login.logins import Logins
-from .login.passwords import Passwords, Slow
+from .login.passwords import Passwords, SlowWork
 from .login.visitor import Visitor
 from .people.person import Person
 from .ports import Archive
@@ -32,7 +32,7 @@ class Asker(Enum):
 
 class Rule(NamedTuple):
     # Given the `Person` (or the `Visitor`, if it may come before login), the request and the time.
-    handler: Callable[[Any, Any, float], Slow | None]
+    handler: Callable[[Any, Any, float], SlowWork | None]
     who: tuple[Asker, ...]
     when: tuple[Phase, ...] = tuple(Phase)
     about_themselves: tuple[Asker, ...] = ()  # who else may, if the `member` they name is them
@@ -113,7 +113,7 @@ class Requests:
 
     def serve(
         self, visitor: Visitor, request: m.FromClient, now: float, again: bool
-    ) -> Slow | None:
+    ) -> SlowWork | None:
         """Returns any slow work that must come first. It may then come `again`, at no cost."""
         rule, person = self.rules.get(type(request), _NOBODY), visitor.person
         if not person:
@@ -134,7 +134,7 @@ class Requests:
         else:
             _authorise(rule, Asker.IN_LOBBY)
         hashed = self._passwords.with_pass(person, request)
-        if isinstance(hashed, Slow):
+        if isinstance(hashed, SlowWork):
             return hashed
         return rule.handler(visitor if Asker.GREETED in rule.who else person, hashed, now)
 

@@ -37,6 +37,7 @@ class _NpmPackage:
         self.name = package.spec
         self._paths = {PurePosixPath(path).name: path for path in package.files}
         self.hashes = {name: {package.files[path]} for name, path in self._paths.items()}
+        self.cdn_paths = {name: f"/npm/{self.name}/{path}" for name, path in self._paths.items()}
 
     async def with_tool(self, scratch: Path) -> Files:
         options = "--ignore-scripts", "--no-update-notifier", "--cache", str(scratch / "cache")
@@ -53,14 +54,14 @@ class _NpmPackage:
                 if (file := members.extractfile(member))
             }
 
-    def cdn_paths(self) -> dict[str, str]:
-        return {name: f"/npm/{self.name}/{path}" for name, path in self._paths.items()}
-
 
 class _Wheel:
     def __init__(self, wheel: pins.Wheel) -> None:
         self.name, self._wheel, self._file = wheel.project, wheel, f"{wheel.project}.whl"
         self.hashes = {self._file: {wheel.from_pip.sha256, wheel.from_cdn.sha256}}
+        abi = "cp" + pins.PYTHON.replace(".", "")
+        on_cdn = f"{self.name}-{wheel.from_cdn.version}-{abi}-{abi}-{pins.PLATFORM}.whl"
+        self.cdn_paths = {self._file: f"/pyodide/v{pins.PYODIDE}/full/{on_cdn}"}
 
     async def with_tool(self, scratch: Path) -> Files:
         pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [_program("pip")]
@@ -70,11 +71,6 @@ class _Wheel:
         wanted = f"{self.name}=={self._wheel.from_pip.version}"
         await _run("pip", [*pip, "download", wanted, *target, *options, *quietly], scratch)
         return {self._file: await trio.Path(_only(scratch, "*.whl")).read_bytes()}
-
-    def cdn_paths(self) -> dict[str, str]:
-        abi = "cp" + pins.PYTHON.replace(".", "")
-        file = f"{self.name}-{self._wheel.from_cdn.version}-{abi}-{abi}-{pins.PLATFORM}.whl"
-        return {self._file: f"/pyodide/v{pins.PYODIDE}/full/{file}"}
 
 
 _Source = _NpmPackage | _Wheel  # one download, with the `hashes` that each of its files may have
@@ -150,7 +146,7 @@ async def _fetch(source: _Source, cdn: str) -> Files:
     try:
         files = {
             name: await trio.to_thread.run_sync(_download, cdn + path, abandon_on_cancel=True)
-            for name, path in source.cdn_paths().items()
+            for name, path in source.cdn_paths.items()
         }
         return _checked(source, files)
     except (WebFilesError, OSError, http.client.HTTPException) as error:

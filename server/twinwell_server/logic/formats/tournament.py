@@ -78,11 +78,8 @@ class Tournament(ABC):
     @property
     def latest(self) -> int | None:
         """The match with the newest result that can be undone."""
-        scores = self.ledger.scores
-        order, match = max(
-            [(score.order, match) for match, score in scores.items()], default=(0, 0)
-        )
-        return match if order else None
+        by_order = {each.order: match for match, each in self.ledger.scores.items() if each.order}
+        return by_order[max(by_order)] if by_order else None
 
     def score_of(self, fixture: Fixture) -> list[int]:
         score = self.results.get(fixture.id)

@@ -129,7 +129,7 @@ class Devices:
             if name_key(self._keys.player_for(device, alias.key or name)[1]) == name_key(name):
                 rings += self._keys.sign_in(new, device, alias.key or name, means=into)
         self._archive.change_players(PlayersChange(rings, [Merge(name, into)]), lambda _: None)
-        self._recast(old, lambda each: name_key(each) == name_key(name), new, into, now)
+        self._reassign(old, lambda each: name_key(each) == name_key(name), new, into, now)
         log.info("%s is merged into %s", name, into)
 
     def _adopt(self, owner: bytes, device: bytes, wanted: str, now: float) -> PlayersChange:
@@ -139,14 +139,16 @@ class Devices:
         _, name = self._keys.player_for(device, wanted)
         keys = self._records.keys_held_by(guest) if self._records.has_record(name) else []
         merges = [Merge(key, name) for key in keys if is_in_place_of(key, name)]
-        self._recast(guest, lambda each: is_in_place_of(each, name), owner, name, now)
+        self._reassign(guest, lambda each: is_in_place_of(each, name), owner, name, now)
         closed = self.claims.close([claim] if (claim := self.claims.by(device, name)) else [])
         self._tell_judges(closed)
         return PlayersChange(rings, merges, closed_claims=closed)
 
-    def _recast(
+    def _reassign(
         self, old: bytes, goes_by: Callable[[str], bool], owner: bytes, name: str, now: float
     ) -> None:
+        """Whoever is `old` under a name that `goes_by` accepts becomes `owner`, as `name`."""
+
         def is_theirs(person: Person) -> bool:
             return bool(old) and person.owner == old and goes_by(person.record_name)
 
@@ -156,7 +158,7 @@ class Devices:
                 rooms[room] = theirs
         logged_in = filter(is_theirs, self._people.by_token.values())
         for person in dict.fromkeys(chain(logged_in, *rooms.values())):
-            self._people.recast(person, owner, name)
+            self._people.reassign(person, owner, name)
         for room, theirs in rooms.items():
             with self._lobby.guarding(room):
                 room.merge_duplicates(theirs[0])

@@ -26,7 +26,7 @@ from .visitor import Visitor
 _KNOWN_PASSES = 1000
 
 
-class Slow(NamedTuple):
+class SlowWork(NamedTuple):
     work: Callable[[], Any]
     then: Callable[[Any, float], m.FromClient | None]  # may give a request to go on with
 
@@ -55,7 +55,7 @@ class Passwords:
             self._guesses.check_password(given, opens, "server", link.origin, now)
 
     def start(
-        self, visitor: Visitor, slow: Slow, done: Callable[[object], None], now: float
+        self, visitor: Visitor, slow: SlowWork, done: Callable[[object], None], now: float
     ) -> None:
         if not self._rates.of(visitor.link.origin, now).take(now):
             raise RefusalError("guesses", "too many passwords; wait a few seconds")
@@ -70,7 +70,7 @@ class Passwords:
         visitor.waiting = []
         self._off_loop(slow.work, finish)
 
-    def with_pass(self, person: Person, request: m.FromClient) -> m.FromClient | Slow:
+    def with_pass(self, person: Person, request: m.FromClient) -> m.FromClient | SlowWork:
         """The same request, with any room's password in it replaced by its hash, the pass."""
         if not isinstance(request, m.Join | m.Configure):
             return request
@@ -90,9 +90,9 @@ class Passwords:
             self._passes[known] = room_password.as_pass(hashed)
             return replace(request, password=self._passes[known])
 
-        return Slow(partial(room_password.hashed, password, salt), go_on)
+        return SlowWork(partial(room_password.hashed, password, salt), go_on)
 
-    def challenge(self, visitor: Visitor, request: m.AskProof, now: float) -> Slow | None:
+    def challenge(self, visitor: Visitor, request: m.AskProof, now: float) -> SlowWork | None:
         if request.room and not visitor.person:
             raise RefusalError("protocol", "log in before you ask about a room")
         link, salt = visitor.link, b""
@@ -115,9 +115,9 @@ class Passwords:
             visitor.challenge = exchange, wrong
             link.send(m.Challenge(exchange.opening, salt))
 
-        return Slow(partial(Exchange, secret, self._fingerprint, as_server=True), send)
+        return SlowWork(partial(Exchange, secret, self._fingerprint, as_server=True), send)
 
-    def prove(self, visitor: Visitor, answer: m.Answer, now: float) -> Slow:
+    def prove(self, visitor: Visitor, answer: m.Answer, now: float) -> SlowWork:
         if not visitor.challenge:
             raise RefusalError("protocol", "your client answered a challenge that was not made")
         exchange, wrong = visitor.challenge
@@ -129,7 +129,7 @@ class Passwords:
             assert found
             visitor.link.send(m.Proof(found.server))
 
-        return Slow(partial(exchange.finish, answer.opening), judge)
+        return SlowWork(partial(exchange.finish, answer.opening), judge)
 
     def _salt_of(self, name: str) -> bytes:
         room = self._lobby.find(name)

@@ -115,7 +115,7 @@ class Directory:
         _, wanted = self.keys.player_for(person.device, person.wanted_name)
         return wanted if self._is_anothers(wanted, person.owner) else ""
 
-    def recast(self, person: Person, owner: bytes, name: str) -> None:
+    def reassign(self, person: Person, owner: bytes, name: str) -> None:
         """Make them the player of this owner and name, whether they are logged in or not."""
         is_listed = self.by_token.get(person.token) is person
         if is_listed:

@@ -16,7 +16,6 @@ class EmptyRooms:
     def __init__(self, archive: Archive) -> None:
         self.rooms: dict[str, Room] = {}  # the longest empty first
         self._archive = archive
-        self._reserved_until: dict[str, float] = {}
 
     def __iter__(self) -> Iterator[Room]:
         return iter(self.rooms.values())
@@ -31,13 +30,6 @@ class EmptyRooms:
             least = min(self, key=lambda each: (each.is_worth_keeping, each.has_results))
             self.discard(least, f"{limits.MAX_EMPTY_ROOMS} empty rooms are the most that are kept")
 
-    def reserve(self, room: Room, until: float) -> None:
-        """Keep strangers from replacing it while its people come back after a restart."""
-        self._reserved_until[room.key] = until
-
-    def put_off(self, seconds: float) -> None:
-        self._reserved_until = {key: at + seconds for key, at in self._reserved_until.items()}
-
     def discard(self, room: Room, why: str) -> None:
         level = logging.WARNING if room.is_worth_keeping else logging.INFO
         log.log(level, "room %s is deleted: %s", room.name, why)
@@ -51,8 +43,7 @@ class EmptyRooms:
 
     def gives_way(self, room: Room, stranger: Person, must_create: bool, now: float) -> bool:
         """Whether someone new to it gets a new room of its name instead."""
-        reserved = now < self._reserved_until.get(room.key, now)
-        if room.key not in self.rooms or reserved or room.schedule.under_way:
+        if room.key not in self.rooms or now < room.reserved_until or room.schedule.under_way:
             return False
         if room.roster.left_by(stranger) or room.is_worth_keeping or room.door.guarded:
             return False

@@ -54,7 +54,7 @@ class Lobby:
         if room.roster.present:
             self.rooms[room.key] = room
             self.room_of |= {member.person: room for member in room.roster}
-            self.empty.reserve(room, now + limits.RETURN_SECONDS)
+            room.reserved_until = now + limits.RETURN_SECONDS
         else:
             self.empty.add(room, since=now - age)
 
@@ -165,7 +165,8 @@ class Lobby:
                     person.send(self._list)
 
     def forgive_stall(self, seconds: float, now: float) -> None:
-        self.empty.put_off(seconds)
+        for room in self.all_rooms():
+            room.reserved_until += seconds
         for room in list(self.rooms.values()):
             with self.guarding(room):
                 room.forgive_stall(seconds, now)

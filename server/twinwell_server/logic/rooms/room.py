@@ -47,6 +47,7 @@ class Room:
         self.listing: m.Listing | None = None  # None while unlisted
         self.terms = 0  # rises with each change that clears the ready marks
         self.expires_at = math.inf  # while it is empty
+        self.reserved_until = -math.inf  # after a restart, no stranger replaces it before this
         self.inherited_tournament = 0  # the id of a tournament that ended under an earlier owner
         self.expects_people_back = True  # whether a restart should wait for those present
 

@@ -260,7 +260,8 @@ class Round:
         self.announce(m.Out(self._number, referee.seat, referee.confirmed, size, by, forfeit))
         runner_up = sorted(lasted(self.header, self.tracks).values())[-2]
         # A survivor might yet top out on that very frame. Nobody need wait to tie a forfeit.
-        self._survive_to = runner_up + (not forfeit or runner_up != referee.confirmed)
+        ends_by_forfeit = forfeit and runner_up == referee.confirmed
+        self._survive_to = runner_up if ends_by_forfeit else runner_up + 1
 
     def _finish_if_decided(self, frame: int) -> None:
         contested = self._alive and self._survive_to == math.inf and frame < MAX_ROUND_FRAMES

@@ -46,7 +46,7 @@ class TournamentOrganiser:
         self._viewer = Viewer(tournament)
         self._present: dict[int, Member] = {}  # by entrant
         self._announced: dict[int, tuple[int, ...]] = {}  # the calls, by match
-        self._wound_up = tournament.finished
+        self._end_announced = tournament.finished
         self._on_a_break = False  # a call has run out with nobody waiting
 
     @property
@@ -76,9 +76,9 @@ class TournamentOrganiser:
         entries = enumerate(tournament.ledger.entries)
         self._present = {who: by_number[e.who] for who, e in entries if e.who in by_number}
         self._call(now)
-        if tournament.finished and not self._wound_up:
-            self._wind_up()
-        self._wound_up = tournament.finished
+        if tournament.finished and not self._end_announced:
+            self._announce_end()
+        self._end_announced = tournament.finished
         if not tournament.finished:
             seated = {each for match in tournament.called for each in self._lineup(match).values()}
             for member in self._roster:
@@ -127,7 +127,7 @@ class TournamentOrganiser:
         tournament, seats = self.tournament, self.in_play[match]
         tournament.record(match, tuple(map(_showing, seats, placings, ended.tracks)))
         score = tournament.ledger.scores[match]
-        self._report(match)
+        self._announce_winner(match)
         if tournament.duels:
             wins = [score.round_winners.count(who) for who in seats]
             return m.Result(ended.header.number, placings, wins, score.over)
@@ -178,7 +178,7 @@ class TournamentOrganiser:
         self._rounds.start(list(lineup.values()), now, match)
         self._news.tournament_changed = True
 
-    def _report(self, match: int) -> None:
+    def _announce_winner(self, match: int) -> None:
         score = self.tournament.ledger.scores[match]
         if score.winner is not None and self.tournament.duels:
             [loser] = [who for who in score.players if who != score.winner]
@@ -227,12 +227,12 @@ class TournamentOrganiser:
             tournament.note_no_shows(absent)
         else:
             tournament.forfeit(match, absent)
-            self._report(match)
+            self._announce_winner(match)
         if withdrawn := [who for who in absent if tournament.ledger.entries[who].withdrawn]:
             self._news.say(f"Withdrawn after two no-shows: {', '.join(self.names(withdrawn[:8]))}")
         self.follow_up(now)
 
-    def _wind_up(self) -> None:
+    def _announce_end(self) -> None:
         for member in self._roster:
             member.ready_since = None
         tournament = self.tournament
