@@ -37,9 +37,6 @@ class Buckets:
         self._buckets: dict[str, Bucket] = {}
         self._forget_at = -math.inf
 
-    def __len__(self) -> int:
-        return len(self._buckets)
-
     def of(self, address: str, now: float) -> Bucket:
         if now >= self._forget_at:
             self._forget_at = now + _FORGET_SECONDS

@@ -144,4 +144,4 @@ def test_addresses_that_have_gone_quiet_are_forgotten():
     for number in range(50):
         buckets.of(str(number), 0).take(0)
     assert not buckets.of("busy", 20).take(20, 21)
-    assert len(buckets) == 1
+    assert list(buckets._buckets) == ["busy"]

@@ -1,5 +1,8 @@
 """Who is in charge of a room, and what they can do."""
 
+import pytest
+
+from tests.support.bots import Starter
 from tests.support.evenings import arrive, ask, beat, in_play, open_tournament, ready
 from tests.support.rooms import heard, seen
 from twinwell_protocol import messages as m
@@ -46,6 +49,18 @@ def test_the_default_room_gets_a_stand_in_until_its_idle_owner_stirs(world):
     assert (host_of(bob), ask(bob, m.Kick(ann.session.id))) == ("bob", "owner")
     assert ask(ann, m.Mute(bob.session.id)) is None
     assert host_of(bob) == "ann"
+
+
+@pytest.mark.parametrize("act", ["kick", "add a bot"])
+def test_an_idle_owner_is_announced_as_host_again_whatever_they_do(world, act):
+    world.start_server(bots=Starter(world, most=5))
+    ann, bob, cy = arrive(world, "ann bob cy", "main")
+    ready(bob)
+    world.run(limits.HOST_PATIENCE_SECONDS + 1)
+    assert host_of(bob) == "bob"
+    assert ask(ann, m.Kick(cy.session.id) if act == "kick" else m.AddBot(1)) is None
+    assert host_of(bob) == "ann"
+    assert "ann is now the host again" in heard(bob)
 
 
 def test_a_ban_follows_a_player_under_a_new_name_until_it_is_lifted(world):

@@ -10,7 +10,6 @@ from twinwell_protocol.counting import counted
 from ..errors import RefusalError
 from .people.directory import TOKEN_BYTES, Directory, ticket_of
 from .people.names import choices_for
-from .people.person import Person
 from .ports import BotProcess, BotStarter
 from .rooms.lobby import Lobby
 from .rooms.members.member import Member
@@ -39,11 +38,11 @@ class Bots:
     def runs(self, ticket: bytes) -> bool:
         return ticket in self._runs
 
-    def add(self, person: Person, request: m.AddBot, now: float) -> None:
+    def add(self, room: Room, host: Member, request: m.AddBot, now: float) -> None:
         if not (starter := self._starter):
             raise RefusalError("bots", "this server starts no bots; its host gave --max-bots 0")
         self.tick(now)
-        room, most = self._lobby.room_of[person], max(1, starter.most - 1)
+        most = max(1, starter.most - 1)
         if sum(run.room is room for run in self._runs.values()) >= most:
             raise RefusalError("bots", f"this room has as many bots as the server allows: {most}")
         if len(self._runs) >= starter.most:
@@ -54,11 +53,9 @@ class Bots:
         name = next(name for name in names if not self._people.is_here(name))
         token = self._random.randbytes(TOKEN_BYTES)
         bot = self._people.make_linkless(name, Identity(ticket=ticket_of(token)), bot=True)
-        with self._lobby.guarding(room):
-            member = room.keep_place_for(bot)
-            member.team = request.team
-            member.own_bot = OwnBot(request.level, token, room.roster.find(person.id).number)
-            room.settle(now)
+        member = room.keep_place_for(bot)
+        member.team, member.own_bot = request.team, OwnBot(request.level, token, host.number)
+        room.settle(now)
         self.tick(now)
 
     def tick(self, now: float) -> None:

@@ -113,7 +113,7 @@ class Lobby:
     def in_room(
         self, handler: Callable[[Room, Member, Any, float], None]
     ) -> Callable[[Person, Any, float], None]:
-        """Wraps a handler from `rooms.requests`, to find the asker's room and member for it."""
+        """Wraps the handler of a request in a room, to find the asker's room and member for it."""
 
         def handle(person: Person, request: m.RoomRequest, now: float) -> None:
             room = self.room_of[person]
@@ -126,17 +126,14 @@ class Lobby:
 
         return handle
 
-    def kick(self, person: Person, request: m.Kick, now: float) -> None:
-        room, done = self.room_of[person], "banned" if request.ban else "removed"
-        host = room.roster.present[person.id]
-        with self.guarding(room):
-            room.hosts.note_activity(host, now)
-            for kicked in expel(room, host, request, now):
-                if self.room_of.get(kicked) is room:
-                    self.forget(kicked, f"was {done} by the host", now)
-                    reason = f"you were {done} from {room.name} by {person.name}"
-                    self._turn_out(kicked, room, reason)
-            room.settle(now)
+    def kick(self, room: Room, host: Member, request: m.Kick, now: float) -> None:
+        done = "banned" if request.ban else "removed"
+        reason = f"you were {done} from {room.name} by {host.person.name}"
+        for kicked in expel(room, host, request, now):
+            if self.room_of.get(kicked) is room:
+                self.forget(kicked, f"was {done} by the host", now)
+                self._turn_out(kicked, room, reason)
+        room.settle(now)
 
     def release_room(self, name: str, now: float) -> None:
         if not (room := self.find(name)):
