@@ -29,13 +29,13 @@ def part(
 
 
 def drawn_now(window: Window, draw: Callable[[Canvas], object]) -> Part:
-    """For what reads state that changes. Its value is all that it drew."""
+    """A part from a `draw` that reads changing state: it runs now, and its output is the value."""
     draw(canvas := Canvas(*window))
     return part(Canvas.extend, canvas.blocks)
 
 
 class Picture(NamedTuple):
-    """The whole window. A row is never changed, so one that is the same object is the same."""
+    """The whole window. Rows are replaced and never edited, so they compare by identity."""
 
     rows: Sequence[Row]
     blank: Style
@@ -72,7 +72,7 @@ class Compositor:
         return Picture(self._rows, self.blank)
 
     def _replace(self, index: int, blocks: list[Block]) -> Iterable[int]:
-        """Returns the lines that must be joined anew."""
+        """Take in what a part drew. Returns the lines that must be joined again from all parts."""
         before, self._drawn[index], rows = self._drawn[index], blocks, self._rows
         lines = [
             y
@@ -88,7 +88,7 @@ class Compositor:
             self._uncovered[index] = all(_is_uncovered(each, above) for each in blocks)
         if not self._uncovered[index]:
             return lines
-        for y in lines:  # as after a move: it takes just the cells that it had
+        for y in lines:  # the same cells as before, with nothing over them: the usual move
             rows[y] = line_of(blocks, y, rows[y])
         return ()
 
@@ -104,7 +104,7 @@ def _shape(blocks: list[Block]) -> object:
 
 
 def _is_uncovered(block: Block, above: list[Block]) -> bool:
-    """One that depends on what is under it never counts as such."""
+    """Whether it can be put straight onto its lines. One with `only_on` needs what is under it."""
     left, top, own, only_on = block
     right, bottom = left + max(map(len, own), default=0), top + len(own)
     return not only_on and not any(

@@ -19,7 +19,7 @@ _LEAST_TEXT_WIDTH, _MOST_TEXT_WIDTH = 34, 48
 
 
 def main_well(layout: Layout, well: Well, effects: Effects, theme: Theme) -> Part:
-    """Its inside. It is apart from `arena` so that a move need not wait for the rest."""
+    """The large well's inside. It is not in `arena`, so that a move need not wait for the rest."""
     return inside(layout.well_x, layout.y + 1, well, theme, layout.scale, effects)
 
 

@@ -17,7 +17,7 @@ _SCORE_ROWS = 12
 
 
 def colour_of(seat: int, own_seat: int | None) -> str:
-    """As the letter of a piece. It stays a player's, wherever they are shown."""
+    """A player's colour, named by a piece's letter. It is the same on every screen."""
     return "IL"[(seat - (own_seat or 0)) % 2]
 
 

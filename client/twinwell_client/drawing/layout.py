@@ -140,7 +140,7 @@ def _places(
 
 
 def _room(side: Area, size: Size) -> tuple[int, int]:
-    """In columns and rows. The last row can do without its last line."""
+    """How many wells fit across and down. The lowest may lose its floor."""
     width, height = rival_size(*size)
     return max(0, side.width) // width, (side.height + 1) // height
 

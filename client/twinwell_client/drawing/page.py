@@ -26,7 +26,7 @@ class Area(NamedTuple):
         return self.y + self.height
 
     def within(self, most_width: int, most_height: int) -> "Area":
-        """Its middle, if it is larger than that."""
+        """The centre of the area, cut down to at most that size."""
         width, height = min(self.width, most_width), min(self.height, most_height)
         x, y = self.x + (self.width - width) // 2, self.y + (self.height - height) // 2
         return Area(x, y, width, height)

@@ -70,7 +70,7 @@ def inside(
     effects: Effects | None = None,
     marks: Sequence[Cell] = (),
 ) -> Part:
-    """Of the well whose frame begins at `x`. Without `effects` it never flashes."""
+    """The stack, piece and ghost of a well whose frame is at `x`. Only `effects` make it flash."""
     codes = _codes(well, theme.ghost and scale != MINIATURE)
     if marks:
         _outline(codes, marks)

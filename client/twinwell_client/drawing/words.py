@@ -115,7 +115,7 @@ def mode_label(replay: Replay) -> str:
 
 
 def duration(replay: Replay) -> str:
-    """As the game itself gave it."""
+    """To a hundredth of a second in a timed mode, as at the end of the game."""
     timed = replay.mode in MODES and MODES[replay.mode].ranked_by == "time"
     return clock(replay.frames, 2 if timed else 0)
 

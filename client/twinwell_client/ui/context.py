@@ -51,7 +51,7 @@ class Bookmarks:
 
 @dataclass
 class Context:
-    """Only the shell changes it, but for its `bookmarks`."""
+    """What every screen may read. Only the shell changes it, except for `bookmarks`."""
 
     profile: Profile
     may_launch: bool
@@ -71,12 +71,12 @@ class Context:
 
     @property
     def copied(self) -> str:
-        """What can be said after a `Copy`."""
+        """What to tell the player after a `Copy`, which a terminal may ignore."""
         return "Copied." if self.page_server else "Copied, if this terminal allows it."
 
     @property
     def browser_link(self) -> str:
-        """To this server in a browser, if it has the page."""
+        """The link that opens this server in a browser, if it serves the page."""
         address = self.connection.address if self.connection else None
         if not (self.connection and address and PAGE in self.connection.session.features):
             return ""

@@ -34,7 +34,7 @@ class WakeAt(Intent):
 
 @dataclass(slots=True)
 class Watch(Intent):
-    """Its release matters. A system that must be asked is asked about no other key."""
+    """This key is a move. Where releases are polled, we poll only such keys, for privacy."""
 
     key: Key
 

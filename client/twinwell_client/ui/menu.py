@@ -104,7 +104,7 @@ class Menu(Screen):
 
 
 class Picker(Menu):
-    """Of items that do not change."""
+    """A menu whose items do not change."""
 
     label_width = 10
 

@@ -38,7 +38,7 @@ class PlayableWell:
         return _moves(tuple(self._context.shown_keys.items()), self._game().well.rules)
 
     def binding(self, name: str, meaning: str, act: Act) -> Binding:
-        """Of a control that is not a move, on whatever key the player has given it."""
+        """Binds a control that is not a move, such as pause, and shows the player's key for it."""
         return Binding(first_keys(self._context.shown_keys, name), meaning, {name: act})
 
     def take(self, control: Control, press: Callable[..., Intents]) -> Intents:
@@ -72,7 +72,7 @@ class PlayableWell:
         return map(Play, sounds)
 
     def _advise(self) -> Intents:
-        """At a move, since some sources of held keys show themselves only by a key."""
+        """Say once that keys cannot be held. Only a key press shows whether they can."""
         context = self._context
         if context.held_keys or self._advised:
             return None

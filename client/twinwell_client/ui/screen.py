@@ -67,7 +67,7 @@ class Screen:
         return None
 
     def uncovered(self) -> Intents:
-        """It is on top, for the first time or again."""
+        """Called when it comes to the top, for the first time or again."""
         return None
 
     def tick(self) -> Intents:
@@ -118,7 +118,7 @@ class Screen:
         """Releases will not arrive: the focus is gone, or the screen is covered or too small."""
 
     def closed(self, *, on_purpose: bool) -> Intents:
-        """It is off the stack. That is not on purpose after a signal or a failure."""
+        """Called when it has left the stack. A signal or a failure is not `on_purpose`."""
         return None
 
 

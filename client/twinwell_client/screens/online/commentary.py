@@ -32,7 +32,7 @@ class _Strip(NamedTuple):
 
 
 class Commentary:
-    """In a window with no room for it, it takes the place of something else while it is fresh."""
+    """In a cramped window, a new line or knock-out covers the keys or floors for a while."""
 
     def __init__(self, session: Session, live: LiveRound) -> None:
         self._session, self._live = session, live

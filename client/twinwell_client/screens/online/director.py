@@ -18,7 +18,7 @@ _RECENT_FRAMES = 5 * FPS
 
 
 class Director:
-    """It outlasts a round, so that a spare screen can be left to it."""
+    """It stays on from round to round, so that a spare screen can be left unattended."""
 
     def __init__(self) -> None:
         self.on = False
@@ -31,7 +31,7 @@ class Director:
         return on("d", "by hand" if self.on else "director", switch)
 
     def choose(self, tracks: Sequence[Track], shown: Sequence[int], seat: int, now: float) -> int:
-        """Of the seats that are `shown`. Two wells are equally large, so they never swap.
+        """The seat to show large. In a duel both wells are large, so they never swap.
 
         Even when it is off, it chooses the successor of a well that has gone.
         """

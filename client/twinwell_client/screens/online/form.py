@@ -10,7 +10,7 @@ from ...ui.menu import Menu
 
 
 class Form(Menu):
-    """It stays up until they are in force, so that a refusal or a lost link loses nothing."""
+    """It stays open until the server grants them, so a refusal or a lost link loses nothing."""
 
     def __init__(self, context: Context, session: Session) -> None:
         super().__init__(context)

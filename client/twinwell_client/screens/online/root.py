@@ -156,14 +156,14 @@ class Online(Screen):
         return f"{who} on your server, which closes when you go." if friends > 0 else ""
 
     def _put_a_question(self) -> Intents:
-        """Never over a dialog, a line being typed or a call to a match."""
+        """Ask about a claim to a name, but never over a dialog, typing or a call to a match."""
         front = self._front
         if not front or front.covered or call_text(self._session, self.context.now, ""):
             return None
         return Push(question) if (question := self._questions.next()) else None
 
     def _direct(self, tournament: m.Tournament) -> Intents:
-        """Nobody is taken from a match of their own, or from a dialog."""
+        """Watch the director's next match, unless the player has one or is in a dialog."""
         session, now = self._session, self.context.now
         if session.match or (self._front and self._front.covered):
             return None

@@ -168,7 +168,7 @@ class RoundScreen(Screen):
         return Push(self._leave_question)
 
     def _launch_own_shots(self, now: float) -> None:
-        """At once: their victim's stream would tell of them only after a round trip."""
+        """Show our attacks at once. The victim's stream has them only after a round trip."""
         live, sent = self._live, self._playable.sent
         while sent:
             lines = sent.pop()
@@ -177,7 +177,7 @@ class RoundScreen(Screen):
                 self._shots.launch(Shot(live.seat, victim, lines, now))
 
     def _move_on(self, now: float) -> float:
-        """From wells that are out. Returns when there is more to do."""
+        """Stop showing wells that have been out for a while. Returns when to look again."""
         live, director = self._live, self._shared.director
         seconds_out = self._commentary.seconds_out
         waits = [LINGER_SECONDS - seconds_out(seat) for seat in self._shown if seat in live.outs]

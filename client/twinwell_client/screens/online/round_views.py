@@ -57,7 +57,7 @@ def first_to(session: Session, live: LiveRound) -> int:
 
 
 def wins_of(session: Session, live: LiveRound, seat: int) -> int:
-    """In this match."""
+    """The rounds that this seat has won in the present match."""
     if live.result:
         return live.result.wins[seat]
     member, tournament = live.members[seat], session.tournament

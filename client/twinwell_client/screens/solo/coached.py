@@ -115,7 +115,7 @@ def show_only(view: WellView, pieces: int) -> None:
 
 
 def how_to_place(well: Well, placement: Placement) -> str:
-    """For `Coached.words`, while the placement is outlined."""
+    """Advice for an outlined placement, with controls in braces for `Coached.words`."""
     kind, stack = placement.kind, well.stack
     holds = well.piece is not None and well.piece.kind != kind
     under = any(stack.filled(x, above) for x, y in placement.cells for above in range(y, stack.top))

@@ -106,7 +106,7 @@ class PerfectClearScreen(Coached):
             self.freeze()
 
     def _show(self) -> None:
-        """From the last moment at which there was a way. A piece that has moved may be past it."""
+        """Rewind until the clear is possible, starting with the piece: its moves may spoil it."""
         self._showing = self._rewinding = True
         self.game.restart_piece(self.context.now)
 

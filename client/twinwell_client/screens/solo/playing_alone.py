@@ -151,7 +151,7 @@ class PlayingAlone(Screen):
             self.game.pause(self.context.now)
 
     def _dialog_bindings(self) -> list[Binding]:
-        """They come before those of play."""
+        """The keys of the pause or ending dialog, which win over those of play."""
         if self.ending:
             return [
                 on("enter y", "play again", self.restart),

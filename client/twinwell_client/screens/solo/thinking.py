@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Thinking:
-    """Of one thing at a time: a new question drops the last."""
+    """One search at a time: starting another drops the last."""
 
     def __init__(self) -> None:
         self._steps: object = None
