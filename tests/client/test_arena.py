@@ -12,8 +12,7 @@ from tests.support.wells import press, well_of
 from twinwell_client.cells.canvas import Window
 from twinwell_client.drawing.call_outs import call_out_rows
 from twinwell_client.drawing.effects import CallOut, Effects
-from twinwell_client.drawing.layout import lay_out
-from twinwell_client.drawing.panel import aside_width, rival_size, side_width
+from twinwell_client.drawing.layout import aside_width, lay_out, rival_size, side_width
 from twinwell_client.drawing.playback import Playback
 from twinwell_client.drawing.shots import Shot, Shots
 from twinwell_client.drawing.theme import LIT, Theme

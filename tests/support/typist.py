@@ -8,8 +8,7 @@ from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.pilot import Pilot
 from twinwell_client.cells.canvas import Window
 from twinwell_client.drawing.arena import lay_out_with_text
-from twinwell_client.drawing.layout import lay_out
-from twinwell_client.drawing.panel import ASIDE_WIDTH
+from twinwell_client.drawing.layout import ASIDE_WIDTH, lay_out
 from twinwell_client.drawing.theme import Theme
 from twinwell_engine import Action
 from twinwell_protocol.messages import Join

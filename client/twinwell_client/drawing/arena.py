@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from twinwell_engine import Well
+from twinwell_engine.pieces import Cell
 
 from ..cells.canvas import Canvas, Row, Window, cells, fit, pad
 from ..cells.scene import Part, part
 from .effects import Effects
-from .layout import USUAL_SIZE, Layout, lay_out
+from .layout import USUAL_SIZE, Layout, lay_out, panel_size, side_width
 from .page import Area
-from .panel import WellView, main_panel, panel_size, side_panel, side_width
+from .panel import WellView, main_panel, side_panel
 from .shots import Shots
 from .theme import Theme
 from .well import MINIATURE, inside, well_area
@@ -18,9 +19,11 @@ LINGER_SECONDS = 1.5  # before a well that is out gives up its room
 _LEAST_TEXT_WIDTH, _MOST_TEXT_WIDTH = 34, 48
 
 
-def main_well(layout: Layout, well: Well, effects: Effects, theme: Theme) -> Part:
+def main_well(
+    layout: Layout, well: Well, effects: Effects, theme: Theme, marks: Sequence[Cell] = ()
+) -> Part:
     """The large well's inside. It is not in `arena`, so that a move need not wait for the rest."""
-    return inside(layout.well_x, layout.y + 1, well, theme, layout.scale, effects)
+    return inside(layout.well_x, layout.y + 1, well, theme, layout.scale, effects, marks)
 
 
 def arena(
@@ -42,10 +45,8 @@ def arena(
         yield from side_panel(x, y, view, theme, scale, column)
     if len(shown) < len(others):
         main.figures = [(f"+{len(others) - len(shown)} more", ""), *main.figures]
-    beside, reach = aside if layout.has_aside else (), layout.upper.width
-    yield main_panel(
-        layout.x, layout.y, main, theme, layout.scale, beside, reach, close_rival=bool(others)
-    )
+    beside = aside if layout.has_aside else ()
+    yield main_panel(layout, main, theme, beside, layout.upper.width)
     yield part(_draw_labels, layout, theme, corner, count, () if beside else aside)
     if shots and shots.flying and theme.effects:
         areas = {main.seat: well_area(layout.well_x, layout.y + 1, layout.scale)}

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from ..cells.canvas import Window
 from .page import Area
-from .panel import ASIDE_WIDTH, SLIM_COLUMN, aside_width, panel_size, rival_size, side_width
-from .well import MINIATURE, well_width
+from .well import MINIATURE, well_height, well_width
 
 USUAL_SIZE = Window(80, 24)
 # tmux takes a row of the usual window for its status line; the wells then lose their floor line.
 MIN_WIDTH, MIN_HEIGHT = 80, 23
+ASIDE_WIDTH = 14
+SLIM_COLUMN = 4  # beside a rival: pieces in miniature, and each figure under its label
 _MOST_NOTES_WIDTH = 44
 _LEAST_BOARD_WIDTH = 30
 _LEAST_ROWS_BELOW = 5
@@ -45,11 +46,29 @@ class Layout(NamedTuple):
 
     @property
     def well_x(self) -> int:
-        return self.upper.x + self.upper.width
+        return self.x + aside_width(self.scale)
 
     @property
     def has_aside(self) -> bool:
         return self.lower.width >= ASIDE_WIDTH
+
+
+def side_width(scale: float) -> int:
+    return int(8 * scale) + 2
+
+
+def aside_width(scale: float) -> int:
+    return max(ASIDE_WIDTH + (scale > 1), side_width(scale))
+
+
+def panel_size(scale: float, *, with_aside: bool) -> tuple[int, int]:
+    width = well_width(scale) + side_width(scale) + (aside_width(scale) if with_aside else 1)
+    return width, well_height(scale) + 2
+
+
+def rival_size(scale: float, column: int) -> tuple[int, int]:
+    """With its name above, and its floor or badge below."""
+    return (scale != MINIATURE) + well_width(scale) + column, well_height(scale) + 2
 
 
 @lru_cache(maxsize=32)

@@ -12,6 +12,7 @@ from ..cells.canvas import Row, cells, pad
 from .lists import table_heading, table_row
 from .page import paragraph
 from .theme import Theme
+from .well import MINIATURE, lines_of
 from .words import duration, mode_label, ordinal, player_label, when
 
 _ROWS = 20
@@ -69,14 +70,8 @@ def glimpse_rows(wells: Sequence[GlimpsedWell], theme: Theme, width: int, height
 
 def _small_well(well: GlimpsedWell, theme: Theme, *, full: bool) -> list[Row]:
     codes = well.cells.ljust(WIDTH * _ROWS, EMPTY)
-    rows = [codes[y * WIDTH : (y + 1) * WIDTH] for y in reversed(range(_ROWS))]
-    if full:
-        lines = [[cell for code in row for cell in theme.block(code, 1)] for row in rows]
-    else:
-        pairs = zip(rows[::2], rows[1::2], strict=True)
-        lines = [
-            [theme.half_blocks(*both)[0] for both in zip(*pair, strict=True)] for pair in pairs
-        ]
+    rows = [codes[y * WIDTH : (y + 1) * WIDTH] for y in range(_ROWS)]
+    lines = lines_of(rows, theme, 1 if full else MINIATURE)
     side, floor = cells("│", theme.frame), cells(f"╰{'─' * len(lines[0])}╯", theme.frame)
     framed = [cells(f" {well.name}", theme.bold), *(side + line + side for line in lines), floor]
     return [pad(row, len(floor) + 1, theme.text) for row in framed]

@@ -12,6 +12,7 @@ from ..cells.canvas import Canvas, Row, cells, fit, pad
 from ..cells.scene import Part, part
 from .call_outs import call_out_rows
 from .effects import CallOut, Effects
+from .layout import SLIM_COLUMN, Layout, aside_width, rival_size, side_width
 from .skins import skin_of
 from .theme import Theme
 from .well import (
@@ -26,8 +27,6 @@ from .well import (
 )
 from .words import clock
 
-ASIDE_WIDTH = 14
-SLIM_COLUMN = 4  # beside a rival: pieces in miniature, and each figure under its label
 _FEWEST_CALL_OUT_ROWS = 4
 
 Figure = tuple[str, str]  # a label and its value
@@ -66,24 +65,6 @@ class _Panel(NamedTuple):
     figures: Sequence[Figure]
 
 
-def side_width(scale: float) -> int:
-    return int(8 * scale) + 2
-
-
-def aside_width(scale: float) -> int:
-    return max(ASIDE_WIDTH + (scale > 1), side_width(scale))
-
-
-def panel_size(scale: float, *, with_aside: bool) -> tuple[int, int]:
-    width = well_width(scale) + side_width(scale) + (aside_width(scale) if with_aside else 1)
-    return width, well_height(scale) + 2
-
-
-def rival_size(scale: float, column: int) -> tuple[int, int]:
-    """With its name above, and its floor or badge below."""
-    return (scale != MINIATURE) + well_width(scale) + column, well_height(scale) + 2
-
-
 def versus_figures(track: Track) -> list[Figure]:
     well, stats = track.well, track.stats
     # Whole seconds keep the figures from flickering, and from costing bytes on every frame.
@@ -108,22 +89,10 @@ def original_figures(track: Track) -> list[Figure]:
 
 
 def main_panel(
-    x: int,
-    y: int,
-    view: WellView,
-    theme: Theme,
-    scale: float,
-    aside: Sequence[Row],
-    reach: int = 0,
-    *,
-    close_rival: bool = False,
+    layout: Layout, view: WellView, theme: Theme, aside: Sequence[Row], reach: int = 0
 ) -> Part:
-    """All but the well's inside: hold and `aside` on the left, and previews on the right.
-
-    Call-outs may `reach` further left.
-    """
-    panel = _panel_of(view, theme, flashes=True)
-    return part(_draw_main, x, y, panel, theme, scale, aside, reach, close_rival)
+    """Hold and `aside` on the left, previews on the right. Call-outs may `reach` further left."""
+    return part(_draw_main, layout, _panel_of(view, theme, flashes=True), theme, aside, reach)
 
 
 def side_panel(
@@ -160,17 +129,9 @@ def _panel_of(view: WellView, theme: Theme, *, flashes: bool) -> _Panel:
 
 
 def _draw_main(
-    canvas: Canvas,
-    x: int,
-    y: int,
-    panel: _Panel,
-    theme: Theme,
-    scale: float,
-    aside: Sequence[Row],
-    reach: int,
-    close_rival: bool,
+    canvas: Canvas, layout: Layout, panel: _Panel, theme: Theme, aside: Sequence[Row], reach: int
 ) -> None:
-    width = aside_width(scale)
+    x, y, scale, width = layout.x, layout.y, layout.scale, aside_width(layout.scale)
     canvas.block(x + width - side_width(scale) + 1, y + 1, _hold(panel, theme, scale))
     bottom = min(y + well_height(scale) + 2, canvas.height)
     canvas.block(x, bottom - len(aside), [fit(row, width - (scale > 1)) for row in aside])
@@ -181,7 +142,7 @@ def _draw_main(
         canvas.put(x + width - 1 - (scale > 1) - len(row), line, row)
     right = _draw_frame(canvas, x + width, y, panel, theme, scale) + 1
     canvas.block(right, y + 1, _previews(panel, theme, scale, len(panel.previews)))
-    figures = _figures(panel, theme, max(9 - close_rival, int(8 * scale)))
+    figures = _figures(panel, theme, max(8 if layout.places else 9, int(8 * scale)))
     canvas.block(right, bottom - len(figures), figures)
 
 

@@ -108,6 +108,15 @@ def draw_edges(canvas: Canvas, x: int, y: int, edges: Edges, theme: Theme, scale
         canvas.text(x, y + height, f"╰{'─' * (width - 2)}╯", edges.style)
 
 
+def lines_of(codes: Sequence[str], theme: Theme, scale: float, framed: int = ROWS) -> list[Row]:
+    """Rows of codes, from the bottom up, as lines of the screen. Above `framed` there is sky."""
+    step = 2 if scale % 1 else 1  # rows that make a whole number of lines
+    lines = []
+    for y in range(len(codes) - 1, -1, -step):
+        lines += _lines(codes[y], codes[y - step + 1], theme, scale, y - step + 1 < framed)
+    return lines
+
+
 @lru_cache(maxsize=256)
 def piece_rows(
     shapes: str, skin: Skin, kind: str, theme: Theme, scale: float, spent: bool = False
@@ -175,11 +184,7 @@ def _flash(codes: list[str], effects: Effects) -> None:
 def _draw_inside(
     canvas: Canvas, x: int, y: int, codes: list[str], theme: Theme, scale: float, framed: int
 ) -> None:
-    step = 2 if scale % 1 else 1  # rows that make a whole number of lines
-    lines = []
-    for row in range(int(well_height(scale) / scale) - step, -1, -step):
-        lines += _lines(codes[row + step - 1], codes[row], theme, scale, row < framed)
-    canvas.block(x, y, lines)
+    canvas.block(x, y, lines_of(codes[: int(well_height(scale) / scale)], theme, scale, framed))
 
 
 @lru_cache(maxsize=4096)

@@ -18,9 +18,12 @@ from .screen import Pop, Screen
 class Message(Screen):
     overlay = True
 
-    def __init__(self, context: Context, title: str, text: str) -> None:
+    def __init__(self, context: Context, title: str, text: str, then: Act = lambda: None) -> None:
         super().__init__(context)
-        self.title, self.text = title, text
+        self.title, self.text, self._then = title, text, then
+
+    def back(self) -> Intents:
+        return [Pop(self), self._then()]
 
     def bindings(self) -> list[Binding]:
         return [on("escape enter", "back", self.back)]

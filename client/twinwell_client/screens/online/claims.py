@@ -14,16 +14,7 @@ from ...ui.screen import Screen
 _DEAF_SECONDS = 0.5  # so that a key meant for the screen below approves nothing
 
 
-class _Question(Message):
-    def __init__(self, context: Context, title: str, text: str, put_off: Act) -> None:
-        super().__init__(context, title, text)
-        self._put_off = put_off
-
-    def back(self) -> Intents:
-        return [super().back(), self._put_off()]
-
-
-class IsThisYou(_Question):
+class IsThisYou(Message):
     def __init__(self, context: Context, session: Session, enter_key: Act, put_off: Act) -> None:
         held, guest = session.held_name, session.name
         text = (
@@ -48,7 +39,7 @@ class IsThisYou(_Question):
         return Send(m.Claim()) if self._session.online else Notify("there is no link just now")
 
 
-class ClaimQuestion(_Question):
+class ClaimQuestion(Message):
     """Enter does nothing here, since that is the key that everyone keeps pressing."""
 
     def __init__(

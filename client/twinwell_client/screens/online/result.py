@@ -8,10 +8,11 @@ from ...controls.control import Control
 from ...drawing.chat import chat_rows
 from ...drawing.commentary import colour_of
 from ...drawing.effects import Effects
+from ...drawing.layout import rival_size
 from ...drawing.lettering import large, medium
 from ...drawing.lists import draw_list, table_heading, table_row
 from ...drawing.page import Area, draw_split_page, paragraph
-from ...drawing.panel import WellView, rival_size, side_panel
+from ...drawing.panel import WellView, side_panel
 from ...drawing.well import MINIATURE
 from ...drawing.words import (
     bars,

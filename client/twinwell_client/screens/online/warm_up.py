@@ -10,9 +10,9 @@ from ...cells.canvas import Canvas, Window
 from ...cells.scene import Part, part
 from ...controls.control import Control
 from ...drawing.chat import chat_rows
-from ...drawing.layout import lay_out
+from ...drawing.layout import lay_out, panel_size
 from ...drawing.page import paragraph
-from ...drawing.panel import Figure, panel_size, versus_figures
+from ...drawing.panel import Figure, versus_figures
 from ...net.events import Called, SessionEvent
 from ...runtime import NEVER
 from ...solo.game import SoloGame

@@ -13,8 +13,9 @@ from ...cells.canvas import Canvas, Window, cells
 from ...cells.keys import label
 from ...cells.scene import Part, drawn_now
 from ...controls.control import Control
+from ...drawing.layout import panel_size
 from ...drawing.page import draw_page
-from ...drawing.panel import WellView, panel_size, side_panel
+from ...drawing.panel import WellView, side_panel
 from ...play.handling import DROP_GUARD_FRAMES
 from ...profile import settings_file
 from ...profile.keys import CONTROLS, PRESETS, rebound

@@ -10,11 +10,10 @@ from ...cells.canvas import Canvas, Row, Style, Window, cells, wrap
 from ...cells.keys import label
 from ...cells.scene import Part, part
 from ...controls.control import Control
-from ...drawing.arena import lay_out_with_text
+from ...drawing.arena import lay_out_with_text, main_well
 from ...drawing.guide import guide_rows
 from ...drawing.page import hint_rows
 from ...drawing.panel import WellView, main_panel
-from ...drawing.well import inside
 from ...ui.bindings import Binding, on
 from ...ui.intents import Act, Intents
 from .playing_alone import PlayingAlone
@@ -69,12 +68,11 @@ class Coached(PlayingAlone):
     def well_scene(self, window: Window, view: WellView) -> Iterator[Part]:
         theme = self.theme
         layout, area = lay_out_with_text(window, theme)
-        x, y, scale = layout[:3]
         self.decorate(view)
-        yield inside(layout.well_x, y + 1, view.track.well, theme, scale, view.effects, view.marks)
+        yield main_well(layout, view.track.well, view.effects, theme, view.marks)
         tools = [(each.label, each.meaning) for each in self.tools() if each.meaning]
         guide = guide_rows(theme, *(hint for hint in self.hints() if hint not in tools))
-        yield main_panel(x, y, view, theme, scale, guide)
+        yield main_panel(layout, view, theme, guide)
         width = area.width - 3
         rows = [row for paragraph in self.advice() for row in wrap(paragraph, width)]
         rows += [[], *hint_rows(tools, theme, width)]
