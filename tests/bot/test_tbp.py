@@ -95,10 +95,13 @@ async def test_a_bot_with_a_harmless_quirk_gets_its_move_played(diary, fault, qu
     ],
 )
 @on_asyncio
-async def test_a_faulty_bot_ends_with_a_clear_message_and_is_gone(diary, fault, message):
+async def test_a_faulty_bot_ends_with_a_clear_message_and_is_gone(
+    diary, fault, message, monkeypatch
+):
     patience = 0.3 if "within" in message else 30
+    monkeypatch.setattr("twinwell_client.bot.tbp.brain.ANSWER_SECONDS", patience)
     with failure(message):
-        async with outside_brain(mock_tbp.command(fault, diary), patience) as brain:
+        async with outside_brain(mock_tbp.command(fault, diary)) as brain:
             await brain.think(view_of(well_of("", "O")))
     assert not psutil.pid_exists(mock_tbp.read_diary(diary)[0])
 

@@ -66,7 +66,7 @@ class _Launcher:
     def __init__(self):
         self.servers = []
 
-    def server(self, flags, password, ready, failed):
+    def __call__(self, flags, password, ready, failed):
         self.servers.append(Launch(flags, password, ready, failed))
         return lambda: None
 

@@ -7,6 +7,7 @@ import signal
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 
 from twinwell_protocol.replay import ReplayError
 
@@ -14,7 +15,7 @@ from ..asyncio_runtime import AsyncioRuntime
 from ..cells.keys import Event, Report
 from ..errors import ClientError
 from ..hosting.connection import Plan
-from ..hosting.processes import Processes
+from ..hosting.server_process import start_server
 from ..net.routes import connector
 from ..play.device import DeviceSpeaker
 from ..profile import Profile, library
@@ -101,7 +102,7 @@ async def _run(
 
     runtime, speaker = AsyncioRuntime(loop), DeviceSpeaker()
     console = SystemConsole(runtime, os.environ)
-    connect, launcher = connector(runtime), Processes(runtime, os.environ)
+    connect, launcher = connector(runtime), partial(start_server, runtime, os.environ)
     shell = Shell(
         Surroundings(runtime, console, profile, connect, launcher, speaker), settings, end
     )

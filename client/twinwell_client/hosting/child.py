@@ -1,8 +1,9 @@
 """A process that we started: its pipes, and what it said on standard error before it ended."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 _KEPT_BYTES = 2000
@@ -10,12 +11,18 @@ _EXIT_POLL_SECONDS = 0.01
 
 
 class Child:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
+    def __init__(self, process: Process) -> None:
         assert process.stdin
         assert process.stdout
         self.process, self.stdin, self.stdout = process, process.stdin, process.stdout
         self._errors = b""
         self._listening = asyncio.create_task(self._listen())
+
+    @staticmethod
+    async def start(command: Sequence[str], **options: Any) -> "Child":
+        """Raises OSError if it cannot. Whatever happens next, the caller must `end` it."""
+        options.update(stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        return Child(await asyncio.create_subprocess_exec(*command, **options))
 
     @property
     def last_error(self) -> str:
@@ -49,18 +56,3 @@ class Child:
         """Runs throughout, or the process would block once the pipe is full."""
         while self.process.stderr and (data := await self.process.stderr.read(_KEPT_BYTES)):
             self._errors = (self._errors + data)[-_KEPT_BYTES:]
-
-
-@asynccontextmanager
-async def running(command: Sequence[str], grace: float, **options: Any) -> AsyncIterator[Child]:
-    """However the block ends, the process is gone afterwards. Raises OSError if it cannot start."""
-    pipe = asyncio.subprocess.PIPE
-    child = Child(
-        await asyncio.create_subprocess_exec(
-            *command, stdin=pipe, stdout=pipe, stderr=pipe, **options
-        )
-    )
-    try:
-        yield child
-    finally:
-        await child.end(grace)

@@ -110,9 +110,7 @@ class Connection:
             self._dial(plan.address, plan.fingerprint)
         elif launcher:
             flags = None if plan.bot_level else plan.server_flags
-            self._stop_server = launcher.server(
-                flags, plan.password, self._hosting, self._lose_server
-            )
+            self._stop_server = launcher(flags, plan.password, self._hosting, self._lose_server)
 
     def take_events(self) -> Iterator[SessionEvent]:
         while self._driver and self.trust.notices:

@@ -6,7 +6,6 @@ from typing import NamedTuple, Protocol
 from ..address import Address
 
 Stop = Callable[[], object]
-Failed = Callable[[str], None]  # told why
 
 
 class Hosted(NamedTuple):
@@ -17,14 +16,14 @@ class Hosted(NamedTuple):
 
 
 class Launcher(Protocol):
-    def server(
+    def __call__(
         self,
         flags: Sequence[str] | None,
         password: str,
         ready: Callable[[Hosted], None],
-        failed: Failed,
+        failed: Callable[[str], None],
     ) -> Stop:
         """Start one. With no flags, it is a throwaway that only this machine can reach.
 
-        `ready` is called again whenever its password changes.
+        `ready` is called again whenever its password changes. `failed` is told why.
         """

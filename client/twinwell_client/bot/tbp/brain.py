@@ -11,7 +11,7 @@ from ..board import from_rows, height
 from ..levels import LEVELS, LevelBrain
 from ..view import Placement, View
 from .frontend import Frontend, Message, rules_message
-from .program import Program, deadline, quoted, started
+from .program import Program, deadline, quoted
 
 LAUNCH_SECONDS = 20  # some bots load an opening book first
 ANSWER_SECONDS = 5
@@ -22,9 +22,8 @@ _STAND_IN_LEVEL = 6
 
 
 class OutsideBrain:
-    def __init__(self, program: Program, answer_seconds: float) -> None:
+    def __init__(self, program: Program) -> None:
         self._program = program
-        self._answer_seconds = answer_seconds
         self._frontend = Frontend()
         self._agreed_rules: Message | None = None
         self._stand_in = LevelBrain(LEVELS[_STAND_IN_LEVEL])
@@ -37,15 +36,15 @@ class OutsideBrain:
 
     async def think(self, view: View) -> list[Placement]:
         """The bot's moves, then built-in ones in case the room's rules or gravity defeat them."""
-        async with deadline(self._answer_seconds, "answer the rules"):
+        async with deadline(ANSWER_SECONDS, "answer the rules"):
             await self._agree(rules_message(view.rules))
-        async with deadline(self._answer_seconds, "suggest a move"):
+        async with deadline(ANSWER_SECONDS, "suggest a move"):
             suggestion = await self._suggestion(view)
         return self._frontend.choices(view, suggestion) + self._stand_in(view)
 
     async def rest(self) -> None:
         """The round is over, so the bot need not keep a core busy."""
-        async with deadline(self._answer_seconds, "read its input"):
+        async with deadline(ANSWER_SECONDS, "read its input"):
             await self._program.send(*self._frontend.stop())
         self._frontend = Frontend()
 
@@ -77,10 +76,12 @@ class OutsideBrain:
 
 
 @asynccontextmanager
-async def outside_brain(
-    command: Sequence[str], answer_seconds: float = ANSWER_SECONDS
-) -> AsyncIterator[OutsideBrain]:
-    async with started(command) as program:
+async def outside_brain(command: Sequence[str]) -> AsyncIterator[OutsideBrain]:
+    """However the block ends, the bot's process is gone afterwards."""
+    program = await Program.start(command)
+    try:
         async with deadline(LAUNCH_SECONDS, "introduce itself"):
             await program.receive("info")
-        yield OutsideBrain(program, answer_seconds)
+        yield OutsideBrain(program)
+    finally:
+        await program.end()

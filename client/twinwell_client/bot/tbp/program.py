@@ -3,14 +3,14 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 
 import psutil
 
 from twinwell_protocol.text import cut, tidy
 
 from ...errors import ClientError
-from ...hosting.child import Child, running
+from ...hosting.child import Child
 from .frontend import Message
 
 LONGEST_LINE = 1024 * 1024
@@ -21,6 +21,14 @@ _QUOTED_COLUMNS = 100
 class Program:
     def __init__(self, child: Child) -> None:
         self._child = child
+
+    @staticmethod
+    async def start(command: Sequence[str]) -> "Program":
+        try:
+            return Program(await Child.start(command, limit=LONGEST_LINE))
+        except OSError as error:
+            name = quoted(command[0])
+            raise ClientError(f"cannot start the TBP bot {name}: {error.strerror}") from None
 
     async def send(self, *messages: Message) -> None:
         lines = "".join(json.dumps(message, separators=(",", ":")) + "\n" for message in messages)
@@ -55,7 +63,10 @@ class Program:
             if process.returncode is None:  # else its id may be another's by now
                 descendants = psutil.Process(process.pid).children(recursive=True)
                 self._child.stdin.write(b'{"type":"quit"}\n')
-        await self._child.end(QUIT_SECONDS)
+        try:
+            await self._child.end(QUIT_SECONDS)
+        finally:
+            await self._child.end(0)  # in case that wait was cancelled
         for descendant in descendants:
             with suppress(psutil.Error):
                 descendant.kill()
@@ -72,20 +83,6 @@ class Program:
         status, said = await self._child.wait(QUIT_SECONDS), self._child.last_error
         what = "closed its input or output" if status is None else f"exited with status {status}"
         return ClientError(f"the TBP bot {what}" + (f", saying {quoted(said)}" if said else ""))
-
-
-@asynccontextmanager
-async def started(command: Sequence[str]) -> AsyncIterator[Program]:
-    """However the block ends, the process is gone afterwards."""
-    async with AsyncExitStack() as stack:
-        try:
-            child = await stack.enter_async_context(running(command, 0, limit=LONGEST_LINE))
-        except OSError as error:
-            name = quoted(command[0])
-            raise ClientError(f"cannot start the TBP bot {name}: {error.strerror}") from None
-        program = Program(child)
-        stack.push_async_callback(program.end)
-        yield program
 
 
 @asynccontextmanager
