@@ -7,7 +7,7 @@ import h11
 
 from twinwell_client.errors import ClientError
 from twinwell_client.net.link import BrokenLinkError
-from twinwell_client.net.websocket import over_websocket
+from twinwell_client.net.websocket import WebSocketLink
 from twinwell_protocol.codec import client_decoder, encode
 from twinwell_server.transport.connection import Caller
 from twinwell_server.transport.origins import is_inside
@@ -152,7 +152,7 @@ class Machine:
     def __init__(self, world, *, delay=0.0, jitter=0.0, address="127.0.0.1", websocket=False):
         self.world, self.delay, self.jitter, self.address = world, delay, jitter, address
         self.websocket = websocket
-        self.connect = over_websocket(self._open_link) if websocket else self._open_link
+        self.connect = partial(WebSocketLink, self._open_link) if websocket else self._open_link
         self.stalled_until = {"up": 0.0, "down": 0.0}
         self.tamper = None  # gives the messages that a misbehaving client sends in place of one
         self.bytes_a_second = None  # towards us

@@ -17,7 +17,7 @@ from twinwell_client.cli.folders import data_folder
 from twinwell_client.net.driver import Driver
 from twinwell_client.net.events import Closed
 from twinwell_client.net.link import LinkError
-from twinwell_client.net.routes import connector
+from twinwell_client.net.routes import dial
 from twinwell_client.net.session import Session
 from twinwell_client.profile.trust import Trust
 from twinwell_protocol import messages as m
@@ -108,7 +108,7 @@ class Guest:
             client_runtime(),
             Trust(data_folder(), address, trusting, identify=identify),
         )
-        connect = connector(runtime)
+        connect = partial(dial, runtime)
         self._driver = Driver(runtime, connect, self.session, address, trust, self._listen)
         self._driver.start()
 

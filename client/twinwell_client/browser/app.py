@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TypedDict, Unpack
 
@@ -15,6 +14,7 @@ from ..address import Address
 from ..cells.keys import Event, Report
 from ..errors import ClientError
 from ..hosting.connection import Plan
+from ..net.link import Link, Receiver
 from ..profile import Profile, settings_file
 from ..profile.settings import Settings
 from ..terminal.decoder import KeyDecoder
@@ -24,7 +24,7 @@ from ..ui.screen import Push
 from ..ui.shell import Shell
 from .host import Host
 from .keyboard import Keyboard
-from .link import dial
+from .link import SocketListener
 from .runtime import TabRuntime
 from .speaker import TabSpeaker
 from .terminal import TabTerminal
@@ -78,10 +78,8 @@ class App:
         host, runtime, server = self._host, self._runtime, Address.parse(visit["origin"])
         stored, warnings = _stored_settings()
         settings = replace(stored, name=checks.player_name(visit["name"]))
-        connect, speaker = partial(dial, host), TabSpeaker(host, runtime)
-        around = Surroundings(
-            runtime, self._terminal, _PROFILE, connect, None, speaker, _Page(host, server)
-        )
+        speaker, page = TabSpeaker(host, runtime), _Page(host, server)
+        around = Surroundings(runtime, self._terminal, _PROFILE, self._dial, None, speaker, page)
         self._shell = Shell(around, settings, self._ended)
         room = visit["room"] and checks.room_name(visit["room"])
         plan = Plan(
@@ -142,6 +140,9 @@ class App:
 
     def screen(self) -> str:
         return str(self._terminal.picture or "")
+
+    def _dial(self, address: Address, receiver: Receiver) -> Link:
+        return self._host.dial(SocketListener(address, receiver))
 
     def _handle(self, event: Event | None) -> bool:
         if event is not None:

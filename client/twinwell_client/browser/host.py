@@ -4,23 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from ..net.link import Link
-
-
-class Buffer(Protocol):
-    """A Uint8Array."""
-
-    def to_bytes(self) -> bytes: ...
-
-
-class SocketListener(Protocol):
-    def opened(self) -> None: ...
-
-    def received(self, data: Buffer) -> None: ...
-
-    def closed(self) -> None: ...
-
-    def refused(self, status: int) -> None:
-        """It never opened. `status` is the server's answer to a plain request, or 0 for none."""
+from .link import Buffer, SocketListener
 
 
 class Host(Protocol):

@@ -1,8 +1,9 @@
 """A link over the browser's WebSocket. Any TLS is the browser's, so there is no fingerprint."""
 
+from typing import Protocol
+
 from ..address import Address
-from ..net.link import BrokenLinkError, Link, LinkError, Receiver
-from .host import Buffer, Host
+from ..net.link import BrokenLinkError, LinkError, Receiver
 
 _BY_STATUS = {
     200: "answers, but no WebSocket gets through to it. A proxy on the way must pass on the "
@@ -12,11 +13,15 @@ _BY_STATUS = {
 }
 
 
-def dial(host: Host, address: Address, receiver: Receiver) -> Link:
-    return host.dial(_Listener(address, receiver))
+class Buffer(Protocol):
+    """A Uint8Array."""
+
+    def to_bytes(self) -> bytes: ...
 
 
-class _Listener:
+class SocketListener:
+    """Called by the page, and passes the news on to a link's receiver."""
+
     def __init__(self, address: Address, receiver: Receiver) -> None:
         self._receiver, self._server = receiver, address.server
 
@@ -30,5 +35,6 @@ class _Listener:
         self._receiver.closed(BrokenLinkError("the connection closed"))
 
     def refused(self, status: int) -> None:
+        """It never opened. `status` is the server's answer to a plain request, or 0 for none."""
         why = _BY_STATUS.get(status, "is gone, or cannot be reached")
         self._receiver.closed(LinkError(f"the server at {self._server} {why}"))

@@ -5,6 +5,7 @@ noted in that entry of the browser's history. `Session` then brings the server i
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import msgspec
@@ -42,16 +43,12 @@ class Whereabouts:
     def look(self) -> Place:
         connection, plan = self._shell.context.connection, self.home.plan
         assert plan.address
-        place = Place(plan.address.room, plan.room_password, plan.watch, "home")
+        here = partial(Place, plan.address.room, plan.room_password, plan.watch)
         if connection and connection.plan.bot_level and connection.address:
-            place = msgspec.structs.replace(
-                place, bot_game=(connection.plan.bot_level, connection.address.room)
-            )
+            self._place = here("home", (connection.plan.bot_level, connection.address.room))
         elif connection:
-            place = msgspec.structs.replace(
-                place, at="room" if connection.session.joining else "lobby"
-            )
-        elif isinstance(self._shell.stack[-1], Message):
-            place = self._place  # it says that the link was lost, and a reload should try again
-        self._place = place
-        return place
+            self._place = here("room" if connection.session.joining else "lobby")
+        # A message says that the link was lost, and a reload should try the last place again.
+        elif not isinstance(self._shell.stack[-1], Message):
+            self._place = here("home")
+        return self._place

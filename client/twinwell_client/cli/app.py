@@ -16,7 +16,7 @@ from ..cells.keys import Event, Report
 from ..errors import ClientError
 from ..hosting.connection import Plan
 from ..hosting.server_process import start_server
-from ..net.routes import connector
+from ..net.routes import dial
 from ..play.device import DeviceSpeaker
 from ..profile import Profile, library
 from ..profile.settings import Settings
@@ -102,7 +102,7 @@ async def _run(
 
     runtime, speaker = AsyncioRuntime(loop), DeviceSpeaker()
     console = SystemConsole(runtime, os.environ)
-    connect, launcher = connector(runtime), partial(start_server, runtime, os.environ)
+    connect, launcher = partial(dial, runtime), partial(start_server, runtime, os.environ)
     shell = Shell(
         Surroundings(runtime, console, profile, connect, launcher, speaker), settings, end
     )

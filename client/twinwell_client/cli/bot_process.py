@@ -4,6 +4,7 @@ import asyncio
 import os
 import threading
 from contextlib import nullcontext, suppress
+from functools import partial
 
 from ..asyncio_runtime import AsyncioRuntime
 from ..bot.online import OnlineBot, session_for
@@ -13,7 +14,7 @@ from ..bot.thinker import OnThread, Thinker
 from ..bot.view import Brain
 from ..net.driver import Driver
 from ..net.events import Closed
-from ..net.routes import connector
+from ..net.routes import dial
 from ..net.session import Session
 from ..profile.trust import Trust
 from .event_loop import on_stop_signals, run_loop
@@ -52,7 +53,7 @@ async def _run(options: Options, brain: Brain) -> None:
         trust = Trust(
             data_folder(), address, options.fingerprint, firm=options.firm, pin=pin, identify=False
         )
-        Driver(runtime, connector(runtime), session, address, trust, wake).start()
+        Driver(runtime, partial(dial, runtime), session, address, trust, wake).start()
         return bot
 
     async def play() -> None:

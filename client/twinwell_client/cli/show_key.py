@@ -2,6 +2,7 @@
 
 import asyncio
 from argparse import Namespace
+from functools import partial
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.text import clean
@@ -10,7 +11,7 @@ from ..asyncio_runtime import AsyncioRuntime
 from ..errors import ClientError
 from ..net.driver import Driver
 from ..net.events import Closed
-from ..net.routes import connector
+from ..net.routes import dial
 from ..net.session import Session
 from ..profile import Profile
 from ..profile.trust import Trust
@@ -27,7 +28,7 @@ async def _ask(options: Namespace, profile: Profile, name: str) -> str:
     trust = Trust(
         profile.folder, options.address, options.fingerprint, firm=options.firm, seat=False
     )
-    Driver(runtime, connector(runtime), session, options.address, trust, changed.set).start()
+    Driver(runtime, partial(dial, runtime), session, options.address, trust, changed.set).start()
     asked = bool(options.player_key)  # a login with a key is answered with it
     try:
         while True:

@@ -6,7 +6,7 @@ It is built in layers, on `link_state` and `room_state`.
 `driver.Driver` runs one over a `link`, and reconnects it. `routes` makes links.
 
     session = Session("ada", join=Join("main"))
-    Driver(runtime, connector(runtime), session, address, trust, wake).start()
+    Driver(runtime, partial(dial, runtime), session, address, trust, wake).start()
 
     session.request(SetReady(True))
     if session.round and session.round.own:   # a `round.LiveRound` in which we have a seat

@@ -45,7 +45,7 @@ class Driver:
         session: Session,
         address: Address,
         trust: Trust,
-        wake: Callable[[], object] = lambda: None,
+        wake: Callable[[], object],
     ) -> None:
         self._runtime, self._connect, self._session = runtime, connect, session
         self._address, self._trust, self._wake = address, trust, wake
@@ -181,10 +181,7 @@ class Driver:
         def off_loop(work: Callable[[], Any], then: Callable[[Any], None]) -> None:
             self._off_loop(work, lambda result: self._closing_on_error(partial(then, result)))
 
-        def room() -> str:
-            return session.room.name if session.room else ""
-
-        return PasswordGuard(fingerprint, self._proven, room, send, refuse, off_loop)
+        return PasswordGuard(fingerprint, self._proven, session, send, refuse, off_loop)
 
     def _submit(self, messages: list[m.Message]) -> None:
         if self._guard:

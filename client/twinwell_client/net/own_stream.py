@@ -86,10 +86,8 @@ class OwnStream:
         if (self._cut_size, self._cut_frame) == (len(track.data), track.through):
             return
         check = track.through // CHECKSUM_FRAMES > self._cut_frame // CHECKSUM_FRAMES
-        data, checksum = (
-            bytes(track.data[self._cut_size :]),
-            track.well.checksum() if check else None,
-        )
+        data = bytes(track.data[self._cut_size :])
+        checksum = track.well.checksum() if check else None
         self._batches.append(Batch(self._number, self._cut_size, track.through, data, checksum))
         self._cut_size, self._cut_frame = len(track.data), track.through
         self._send(self._batches[-1])

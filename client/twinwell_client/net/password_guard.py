@@ -18,6 +18,7 @@ from twinwell_protocol import player_key, room_password
 from twinwell_protocol.text import password_key
 
 from ..errors import ClientError
+from .session import Session
 
 T = TypeVar("T")
 # Yields a message and is sent the answer, or yields slow work and is sent the result.
@@ -39,12 +40,12 @@ class PasswordGuard:
         self,
         fingerprint: str,
         proven: set[str],
-        room: Callable[[], str],
+        session: Session,
         send: Callable[[m.Message], None],
         refuse: Callable[[m.Refused], None],
         off_loop: Callable[[Callable[[], Any], Callable[[Any], None]], None],
     ) -> None:
-        self._fingerprint, self._proven, self._room = fingerprint, proven, room
+        self._fingerprint, self._proven, self._session = fingerprint, proven, session
         self._send, self._refuse, self._off_loop = send, refuse, off_loop
         self._queue: deque[m.Message] = deque()
         self._steps: _Steps[None] | None = None
@@ -111,9 +112,8 @@ class PasswordGuard:
                 self._join_refusal = None
                 return replace(message, password=(yield from self._pass_to_join(message)))
             case m.Configure(password=str(password)) if password:
-                return replace(
-                    message, password=(yield from self._new_pass(password, self._room()))
-                )
+                room = self._session.room.name if self._session.room else ""
+                return replace(message, password=(yield from self._new_pass(password, room)))
         return message
 
     def _server_password(self, password: str) -> _Steps[str]:

@@ -6,19 +6,15 @@ from ..address import Address
 from ..asyncio_runtime import AsyncioRuntime
 from .link import Connect, Link, Receiver
 from .tcp import TcpLink
-from .tls import over_tls
+from .tls import TlsLink
 
 
-def connector(runtime: AsyncioRuntime) -> Connect:
-    return partial(_connect, runtime)
-
-
-def _connect(runtime: AsyncioRuntime, address: Address, receiver: Receiver) -> Link:
+def dial(runtime: AsyncioRuntime, address: Address, receiver: Receiver) -> Link:
     carrier: Connect = partial(TcpLink, runtime)
     if address.scheme == "https":
-        carrier = over_tls(carrier, outer=True)
+        carrier = partial(TlsLink, carrier, outer=True)
     if address.scheme:
-        from .websocket import over_websocket  # slow to import, and most never need it
+        from .websocket import WebSocketLink  # slow to import, and most never need it
 
-        carrier = over_websocket(carrier)
-    return over_tls(carrier)(address, receiver)
+        carrier = partial(WebSocketLink, carrier)
+    return TlsLink(carrier, address, receiver)

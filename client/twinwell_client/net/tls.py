@@ -2,7 +2,6 @@
 
 import ssl
 from contextlib import suppress
-from functools import partial
 
 import truststore
 
@@ -14,13 +13,11 @@ from .link import BrokenLinkError, Connect, Link, LinkError, Receiver
 _RECORD_BYTES = 2**14
 
 
-def over_tls(connect: Connect, *, outer: bool = False) -> Connect:
-    """An `outer` one ends at a proxy. It is not checked, since our pinned TLS runs inside it."""
-    return partial(_TlsLink, connect, outer)
-
-
-class _TlsLink:
-    def __init__(self, connect: Connect, outer: bool, address: Address, receiver: Receiver) -> None:
+class TlsLink:
+    def __init__(
+        self, connect: Connect, address: Address, receiver: Receiver, *, outer: bool = False
+    ) -> None:
+        """An `outer` one ends at a proxy. It is not checked: our pinned TLS runs inside it."""
         context: ssl.SSLContext
         if address.vouched and not outer:
             context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Python may have no store

@@ -1,7 +1,6 @@
 """A link as a WebSocket, which passes through tunnels and proxies that carry only HTTP."""
 
 from contextlib import suppress
-from functools import partial
 
 from wsproto import ConnectionType, WSConnection, events
 from wsproto.utilities import LocalProtocolError, RemoteProtocolError
@@ -13,11 +12,7 @@ _TOO_MANY_REQUESTS = 429
 _GATEWAY_STATUSES = range(502, 600)
 
 
-def over_websocket(connect: Connect) -> Connect:
-    return partial(_WebSocketLink, connect)
-
-
-class _WebSocketLink:
+class WebSocketLink:
     def __init__(self, connect: Connect, address: Address, receiver: Receiver) -> None:
         self._socket = WSConnection(ConnectionType.CLIENT)
         self._address, self._receiver = address, receiver

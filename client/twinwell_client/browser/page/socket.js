@@ -64,17 +64,11 @@ export function dial(lent) {
   });
   return {
     send(data) {
+      if (socket.readyState !== WebSocket.OPEN) return;
       const plain = data.toJs();
-      for (
-        let at = 0;
-        at < plain.length && socket.readyState === WebSocket.OPEN;
-        at += MOST_BYTES
-      ) {
-        const sealed = box.after(
-          plain.subarray(at, at + MOST_BYTES),
-          nonce(FROM_CLIENT, sent++),
-          key,
-        );
+      for (let at = 0; at < plain.length; at += MOST_BYTES) {
+        const part = plain.subarray(at, at + MOST_BYTES);
+        const sealed = box.after(part, nonce(FROM_CLIENT, sent++), key);
         socket.send(Uint8Array.of(sealed.length >> 8, sealed.length & 255, ...sealed));
       }
     },
