@@ -3,8 +3,9 @@
 import asyncio
 import json
 import sys
+from time import perf_counter as now
 
-from twinwell_engine import FPS, Rules
+from twinwell_engine import FPS, Rules, Well
 from twinwell_protocol import messages as m
 from twinwell_protocol.counting import counted
 from twinwell_protocol.limits import DEFAULT_ROOM
@@ -14,8 +15,9 @@ from ..net.events import JoinRefused
 from ..net.round import LiveRound
 from ..net.session import Session
 from .options import Options
-from .player import play_round
+from .pilot import Pilot
 from .thinker import Thinker
+from .view import View
 
 _IN_WORDS = (
     "round {round}: place {place} of {players}; {pieces}, {lines},"
@@ -55,7 +57,7 @@ class OnlineBot:
             self.changed.clear()
             live = session.round
             if live and live.playing:
-                await play_round(session, live, self._thinker, self._options.pps)
+                await self._play_round(live)
             if live and live is not self._reported:
                 self._report(live)
             if self._rounds_played == self._options.rounds or self._was_removed():
@@ -63,6 +65,34 @@ class OnlineBot:
             if session.room and session.room is not self._seen:
                 self._ready_if_due(session.room)
             await self.changed.wait()
+
+    async def _play_round(self, live: LiveRound) -> None:
+        """Returns once we are out of the round and the last thought is finished."""
+        pilot = Pilot(self._options.pps)
+        thinking = False
+
+        async def think(well: Well, view: View) -> None:
+            nonlocal thinking
+            choices = await self._thinker.think(view)
+            live.advance(now())
+            pilot.answer(well, view, choices)
+            thinking = False
+
+        async with asyncio.TaskGroup() as thoughts:
+            while self._session.round is live and live.own and live.playing:
+                # One reading of the clock, so that the well stands still while the pilot looks.
+                moment = now()
+                live.advance(moment)
+                well = live.own.track.well
+                if not live.standing_still(moment):
+                    if not thinking and (view := pilot.question(well)):
+                        thinking = True
+                        thoughts.create_task(think(well, view))
+                    for action in pilot.actions(well):
+                        live.act(action, moment)
+                until_next_frame = live.time_of(live.frame(moment) + 1) - now()
+                await asyncio.sleep(min(max(until_next_frame, 0.001), 1 / FPS))
+        await self._thinker.rest()
 
     def _was_removed(self) -> bool:
         while self._session.events:

@@ -15,7 +15,6 @@ from ..bot.view import Brain
 from ..net.driver import Driver
 from ..net.events import Closed
 from ..net.routes import dial
-from ..net.session import Session
 from ..profile.trust import Trust
 from .event_loop import on_stop_signals, run_loop
 from .folders import data_folder
@@ -45,8 +44,8 @@ async def _run(options: Options, brain: Brain) -> None:
 
         def wake() -> None:
             bot.changed.set()
-            if closed := _closing(session):
-                leave(closed.error)
+            if session.events and isinstance(last := session.events[-1], Closed):
+                leave(last.error)
 
         # A bot that another program started may be on a throwaway server: not worth a pin.
         address, pin = options.address, not options.exit_with_stdin
@@ -87,8 +86,3 @@ async def _run(options: Options, brain: Brain) -> None:
     await runtime.wind_down()
     if error:
         raise error
-
-
-def _closing(session: Session) -> Closed | None:
-    last = session.events[-1] if session.events else None
-    return last if isinstance(last, Closed) else None

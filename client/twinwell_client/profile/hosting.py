@@ -13,8 +13,7 @@ from twinwell_system.server_password import ServerPassword
 
 from ..errors import ClientError
 from . import Profile
-from .locks import set_aside
-from .text import as_text
+from .files import as_text, set_aside
 
 
 class Hosting(msgspec.Struct, frozen=True):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from twinwell_system.files import write_whole
 
 from ..errors import ClientError
-from .locks import locked, set_aside
+from .files import locked, set_aside
 
 _SECRET, _PLAYER_KEY = "secret", "player-key"
 _SECRET_BYTES = 32

@@ -9,8 +9,7 @@ import msgspec
 from twinwell_system.files import write_whole
 
 from ..errors import ClientError
-from .locks import locked, set_aside
-from .text import as_text
+from .files import as_text, locked, set_aside
 
 _DAMAGE = (ValueError, RecursionError, msgspec.MsgspecError)
 

@@ -80,16 +80,8 @@ ALLOWED_KEYS = (
     "keypad_9, or shift+ before an arrow"
 )
 _SPELLINGS = {"spacebar": "space", "pgup": "pageup", "pgdn": "pagedown", "del": "delete"}
-_SPELLINGS |= {
-    " ": "space",
-    "esc": "escape",
-    "return": "enter",
-    "←": "left",
-    "→": "right",
-    "↑": "up",
-    "↓": "down",
-}
-_SPELLINGS |= {"control": "ctrl", "option": "alt"}
+_SPELLINGS |= {" ": "space", "esc": "escape", "return": "enter", "control": "ctrl", "option": "alt"}
+_SPELLINGS |= {"←": "left", "→": "right", "↑": "up", "↓": "down"}
 _SPELLINGS |= {
     f"{side[0]}{name}": f"{side}_{name}" for side in ("left", "right") for name in MODIFIERS
 }

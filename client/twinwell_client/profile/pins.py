@@ -8,8 +8,7 @@ from twinwell_system.files import write_whole
 
 from ..address import Address
 from ..errors import ClientError
-from .locks import locked
-from .text import as_text
+from .files import as_text, locked
 
 
 class Pins:

@@ -6,8 +6,7 @@ from pathlib import Path
 from twinwell_system.files import write_whole
 
 from ..address import Address
-from .locks import locked
-from .text import as_text
+from .files import as_text, locked
 
 _KEPT = 8
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from twinwell_protocol.text import name_key
 from twinwell_system.files import write_whole
 
-from .locks import try_lock
+from .files import try_lock
 
 _MAX_TOKEN_BYTES = 64
 _MAX_SEATS = 1000

@@ -10,11 +10,10 @@ from tomlkit.exceptions import TOMLKitError
 from twinwell_system.files import write_whole
 
 from ..errors import ClientError
+from .files import as_text, locked
 from .keys import CONTROLS, PRESETS, Bindings
-from .locks import locked
 from .settings import IN_FRAMES, OPTIONS, Settings, frames
 from .settings_reading import SettingError, entries, read_settings, spelling
-from .text import as_text
 
 _DEFAULTS = Settings()
 _MAX_BYTES = 256 * 1024

@@ -1,6 +1,7 @@
-"""Keeping stored files from being lost, to another client of the same user or to damage."""
+"""Handling a stored file, which another client may be using and an editor may have saved."""
 
 import itertools
+import json
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -12,6 +13,11 @@ if TYPE_CHECKING:
 
 _LOCK_SECONDS = 5
 _IN_TAB = sys.platform == "emscripten"  # where each client has a copy of the files to itself
+
+
+def as_text(data: bytes, errors: str = "strict") -> str:
+    """From UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    return data.decode(json.detect_encoding(data), errors)
 
 
 def locked(path: Path) -> AbstractContextManager[object]:
