@@ -25,7 +25,8 @@ def analyse(timeline: Timeline, seat: int) -> Analysis:
     if not sys.stderr.isatty():
         return analysis.run()
     for _ in analysis.steps:
-        if shown != (shown := f"judging: {analysis.share_done:.0%}"):
+        if (progress := f"judging: {analysis.share_done:.0%}") != shown:
+            shown = progress
             print(shown, end="\r", file=sys.stderr, flush=True)
     print(" " * len(shown), end="\r", file=sys.stderr, flush=True)
     return analysis

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from twinwell_system.arguments import as_flag
+
 from ..solo.attacks import MOST_LINES_A_MINUTE
 from ..solo.modes import PRACTICE, parse_length
 from ..training.position import Position, Setup, parse_queue
@@ -34,7 +36,7 @@ def settle_solo_flags(options: Namespace) -> None:
         options.solo = mode.of_length(options.lines)
     for flag in ("board", "queue", "garbage", "no_gravity"):
         if getattr(options, flag) is not None and mode is not PRACTICE:
-            raise ValueError(f"--{flag.replace('_', '-')} goes with --solo practice")
+            raise ValueError(f"{as_flag(flag)} goes with --solo practice")
     position = options.board or Position()
     if options.queue:
         position = Position(position.rows, options.queue)

@@ -31,8 +31,9 @@ class Timeline:
         self._spacing = max(_LEAST_SPACING, self.frames // _MOST_SNAPSHOTS)
         self._snapshots: list[list[Track]] = []
         self.indexing = self._index_all()
-        for _ in () if stepwise else self.indexing:
-            pass
+        if not stepwise:
+            for _ in self.indexing:
+                pass
 
     def _index_all(self) -> Iterator[float]:
         """Yields the share that is done."""

@@ -84,10 +84,7 @@ def fall_of(replay: Replay, courses: Sequence[Course]) -> Fall | None:
         return reading.danger <= max([_SAFE_ROWS, *theirs])
 
     level = max((index for index in range(top_outs[-1]) if is_level(readings[index])), default=0)
-    before, turn, last = (
-        readings[level],
-        readings[min(level + 1, top_outs[-1])],
-        readings[top_outs[-1]],
-    )
+    before, last = readings[level], readings[top_outs[-1]]
+    turn = readings[min(level + 1, top_outs[-1])]
     garbage, lines = last.risen - before.risen, last.lines - before.lines
     return Fall(seat, turn.frame, last.frame, before.danger, garbage, lines, len(top_outs))

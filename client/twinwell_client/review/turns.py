@@ -70,9 +70,8 @@ def follow(replay: Replay, seat: int) -> Iterator[Turn | Reading]:
         waiting.setdefault(well.garbage.lines, well.frame + _REACTION_FRAMES)
         if ending is Ending.TOPPED_OUT:
             yield Reading(well.frame, FULL_ROWS, risen, well.lines, topped_out=True)
-        if (
-            now := (well.stack.top + well.garbage.lines, risen, well.lines)
-        ) != last and not well.ended:
+        now = well.stack.top + well.garbage.lines, risen, well.lines
+        if now != last and not well.ended:
             last = now
             yield Reading(well.frame, *now)
 

@@ -89,8 +89,10 @@ class SoloGame:
 
     def count_press(self, action: Action) -> None:
         moving = self.timeless or (self.well.frame > self._clock.frame and not self.paused)
-        self.tally.keys += not self.paused and not self.well.ended
-        self._presses += moving and action not in _UNJUDGED
+        if not self.paused and not self.well.ended:
+            self.tally.keys += 1
+        if moving and action not in _UNJUDGED:
+            self._presses += 1
 
     def pause(self, now: float) -> None:
         self.advance(now)

@@ -9,10 +9,10 @@ from ..cells.scene import Picture
 
 
 class Source(NamedTuple):
-    """Of releases."""
+    """Where news of key releases comes from."""
 
     name: str = ""
-    proven: bool = True  # some can be blind, which shows only when a key is held
+    proven: bool = True  # some never see a key stay down, which shows only when one is held
 
 
 class Terminal:

@@ -88,7 +88,7 @@ class Console(Terminal):
         output.enable_bracketed_paste()
         output.disable_autowrap()
         output.write_raw(mouse.ON)
-        output.write_raw("\x1b[?25l")  # its own call would pass over a second time
+        output.write_raw("\x1b[?25l")  # `hide_cursor` does nothing the second time
         output.flush()
         self._on_screen = True
         self._keyboard.enter()  # its flags belong to the alternate screen
@@ -132,9 +132,11 @@ class Console(Terminal):
             self._listen(event)
 
     def _take_answer(self, report: Report) -> None:
-        self.painter.synchronized |= report is Report.SYNCHRONIZED_OUTPUT
-        self.unicode &= report is not Report.WIDE_SYMBOLS
-        if report is Report.ANSWERED:
+        if report is Report.SYNCHRONIZED_OUTPUT:
+            self.painter.synchronized = True
+        elif report is Report.WIDE_SYMBOLS:
+            self.unicode = False
+        elif report is Report.ANSWERED:
             self._unanswered -= 1
             if self._on_screen and not self._keyboard.has_kitty:
                 self._fall_back()

@@ -22,7 +22,7 @@ _TWO_COLUMNS_OR_MORE = re.compile(r"2;[3-9]")
 _CHORD_SECONDS = 0.1
 _UNFINISHED_SECONDS = 1.0
 _SEQUENCE = re.compile(
-    r"""\x1b(?: (\[) (\d+) (\$)                      # rxvt ends one with what is elsewhere a middle
+    r"""\x1b(?: (\[) (\d+) (\$)                      # rxvt ends Shift's keys with `$`
               | (\[) ([0-?]*) (\[[A-E] | [ -/]*[@-Z\\-~])
               | (O) ([0-9;]*) ([@-~]) )""",
     re.VERBOSE | re.ASCII,

@@ -139,7 +139,7 @@ class Keyboard:
             self._deliver(key._replace(phase=Phase.RELEASE, tapped=True))
 
     def _pass_on(self, event: Event) -> None:
-        """From a source that may be blind, and so is judged by what it says."""
+        """From a source that may never see a key stay down: a run of taps gives it away."""
         if isinstance(event, Key) and event.phase is not Phase.PRESS:
             self._taps = self._taps + 1 if event.tapped else 0
             self.held_keys = self._taps < _TAPS_TO_GIVE_UP
