@@ -104,6 +104,11 @@ class Well:
         wait = self.falling.frames_until_change(self.speed) if self.falling else self._delay
         return self.frame + min(wait, FPS - self.frame % FPS)
 
+    def next_change_to_see(self) -> int:
+        """The same, or the frame at which waiting garbage becomes ready to enter."""
+        ready = [each.ready_frame for each in self.garbage.pending if each.ready_frame > self.frame]
+        return min([self.next_change(), *ready])
+
     def copy(self) -> "Well":
         twin = copy.copy(self)
         twin.stack = self.stack.copy()

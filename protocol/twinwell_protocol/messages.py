@@ -699,8 +699,8 @@ HistoryRequest = (
     | SaveOptions
     | AskSavedOptions
 )
-IdentityRequest = AskPlayerKey | Claim | JudgeClaim
-Request = AddBot | AskGlimpse | UsePlayerKey | IdentityRequest | RoomRequest | HistoryRequest
+IdentityRequest = AskPlayerKey | UsePlayerKey | Claim | JudgeClaim
+Request = AddBot | AskGlimpse | IdentityRequest | RoomRequest | HistoryRequest
 FromClient = Hello | AskProof | Answer | Login | Ping | Join | Leave | Quit | Batch | Request
 
 RoundNews = Update | Live | Incoming | Out | Paused | Resume | Result | Saved

@@ -88,7 +88,7 @@ class Track:
         if self.well.ended:
             return None
         entry = decode_entry(self.data, self._position)
-        frame = self.well.next_change()
+        frame = self.well.next_change_to_see()
         if entry:
             return min(frame, self.last_entry_frame + entry[0])
         return frame if frame <= self.through else None

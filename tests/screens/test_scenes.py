@@ -2,6 +2,7 @@
 
 from collections import Counter
 from random import Random
+from string import ascii_lowercase
 
 import pytest
 from hypothesis import given
@@ -98,3 +99,34 @@ def test_in_a_round_with_attacks_chat_and_dialogs(world, join, checked, rivals, 
         ada.wait(chance.random() / 3)
     assert any(track.stats.received for track in ada.session.round.tracks)
     assert checked.total() > 200
+
+
+@pytest.mark.parametrize("flag", ["--ready", "--watch"])
+@pytest.mark.parametrize("size", [(80, 23), (200, 55)])
+def test_a_duel_is_never_out_of_date_between_its_wakes(world, join, tmp_path, flag, size):
+    """Effects are off, since their many wakes would hide one that is missing."""
+    (tmp_path / "ada").mkdir()
+    (tmp_path / "ada/config.toml").write_text("[display]\neffects = false\n")
+    options = m.RoomOptions({"garbage_delay": 45})
+    others = [world.client(name, options=options) for name in ["bob", "cyd"][flag == "--ready" :]]
+    ada = join("ada", flag, size=size, depth="256")
+    ada.wait_for("Room main")
+    for rival in others:
+        rival.send(m.SetReady(True))
+    ada.wait_for("NEXT")
+    ada.wait_until(lambda: not ada.session.round.standing_still(ada.now))
+    Player().play_virtually(others[0], 3)
+    others[0].send(m.Say(" ".join(f"word{letter}" for letter in ascii_lowercase)))
+
+    def shown():
+        """A rival's lag is only noted as the screen wakes."""
+        return [[cell for cell in row if not cell.data.isdigit()] for row in ada.cells]
+
+    waited = 0
+    for _ in range(300):
+        ada.wait(0.0713)
+        before, text = shown(), ada.text
+        ada.shell.refresh()
+        assert before == shown(), f"{text}\n{ada.text}"
+        waited += any(track.well.garbage.pending for track in ada.session.round.tracks)
+    assert waited > 20

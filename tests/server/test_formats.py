@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from twinwell_protocol.codec import encode, server_decoder
-from twinwell_protocol.formats import TOURNAMENTS
+from twinwell_protocol.formats import TOURNAMENTS, traits_of
 from twinwell_protocol.limits import MAX_ENTRANTS, MAX_POINTS_ROUNDS
 from twinwell_protocol.standings import standings_text
 from twinwell_server.logic.formats import tournament_of
@@ -19,7 +19,7 @@ from twinwell_server.logic.formats.tournament import CorrectionError
 from twinwell_server.logic.formats.view import Viewer, view_of
 
 FORMATS = [str(each) for each in TOURNAMENTS]
-LIVES = {"knockout": 1, "double-knockout": 2}
+LIVES = {name: lives for name in TOURNAMENTS if (lives := traits_of(name).lives)}
 
 
 def make(format, entrants, first_to=1, rounds=3):

@@ -50,8 +50,9 @@ class Compositor:
     def __init__(self, window: Window, blank: Style) -> None:
         self.window, self.blank = window, blank
         self.parts: Sequence[Part] = ()
-        self._drawn: list[list[Block]] = []  # by part
-        self._uncovered: dict[int, bool] = {}  # by part, until a block moves or changes its shape
+        self._drawn: list[list[Block]] = []  # by part, as are the next two
+        self._shapes: dict[int, object] = {}
+        self._uncovered: dict[int, bool] = {}  # until any part changes its shape
         self._blank_row: Row = [(" ", blank)] * window.width
         self._rows = [self._blank_row] * window.height
 
@@ -80,7 +81,8 @@ class Compositor:
             for y in _changed_lines(old, new)
             if 0 <= y < len(rows)
         ]
-        if _shape(before) != _shape(blocks):
+        if self._shapes.get(index) != (shape := _shape(blocks)):
+            self._shapes[index] = shape
             self._uncovered.clear()
             return lines
         if index not in self._uncovered:

@@ -73,7 +73,9 @@ async def _run(options: Options, brain: Brain) -> None:
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(leave)
 
-    loop.set_exception_handler(lambda _, context: leave(context.get("exception")))
+    loop.set_exception_handler(
+        lambda _, why: leave(why.get("exception") or OSError(why["message"]))
+    )
     # A server's own bot ignores them, or it would forfeit when the whole service is stopped.
     if not options.token:
         on_stop_signals(lambda number: leave())

@@ -1,6 +1,7 @@
 """`tetris-client ADDRESS --show-player-key`: a visit with no screen, to ask one question."""
 
 import asyncio
+import sys
 from argparse import Namespace
 from functools import partial
 
@@ -47,5 +48,7 @@ async def _ask(options: Namespace, profile: Profile, name: str) -> str:
                     case Closed(ClientError() as error):
                         raise error
     finally:
+        for notice in trust.notices:
+            print(f"tetris-client: {clean(notice)}", file=sys.stderr)
         session.quit()
         await runtime.wind_down()

@@ -10,7 +10,7 @@ class Control(NamedTuple):
     in_menus: tuple[str, ...]  # as bindings name them, such as "enter"; the first bound one counts
     phase: Phase
     source: str  # which key or button, since two may hold the same control
-    holdable: bool = True  # False if no release will come, or if this one is made up
+    holdable: bool = True  # False for a tap: a press with no release, or a release that is made up
     key: Key | None = None  # only for text, and for the screens that are about keys
 
     @property

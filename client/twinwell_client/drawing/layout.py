@@ -38,15 +38,12 @@ class Layout(NamedTuple):
     x: int  # of the main panel, with its aside
     y: int
     scale: float
+    well_x: int
     places: list[Place]  # for the rivals, from the left; there may be fewer than they are
     upper: Area  # free on the left of the main well, for the clock, hold and call-outs
     lower: Area  # and below that, for the keys
     board: Area | None  # for the score and chat, when nobody is on the left
     below: Area | None  # for chat, under the main panel
-
-    @property
-    def well_x(self) -> int:
-        return self.x + aside_width(self.scale)
 
     @property
     def has_aside(self) -> bool:
@@ -113,7 +110,7 @@ def lay_out(width: int, height: int, others: int, large: tuple[float, ...]) -> L
     upper, lower = free(y, middle), free(middle, bottom)
     if board:
         upper, lower = (each._replace(x=x, width=well_x - x) for each in (upper, lower))
-    return Layout(x, y, scale, places, upper, lower, board, below)
+    return Layout(x, y, scale, well_x, places, upper, lower, board, below)
 
 
 def _main_x(width: int, height: int, scale: float, *, rivals: bool) -> int | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from twinwell_engine import WIDTH, Ending, Well
@@ -111,10 +112,10 @@ def draw_edges(canvas: Canvas, x: int, y: int, edges: Edges, theme: Theme, scale
 def lines_of(codes: Sequence[str], theme: Theme, scale: float, framed: int = ROWS) -> list[Row]:
     """Rows of codes, from the bottom up, as lines of the screen. Above `framed` there is sky."""
     step = 2 if scale % 1 else 1  # rows that make a whole number of lines
-    lines = []
-    for y in range(len(codes) - 1, -1, -step):
-        lines += _lines(codes[y], codes[y - step + 1], theme, scale, y - step + 1 < framed)
-    return lines
+    lowest, lowers = range(len(codes) - step, -1, -step), codes[-step::-step]
+    is_framed = map(framed.__gt__, lowest)
+    pairs = map(_lines, codes[::-step], lowers, repeat(theme), repeat(scale), is_framed)
+    return [*chain.from_iterable(pairs)]  # with no loop in Python, since a move waits for it
 
 
 @lru_cache(maxsize=256)

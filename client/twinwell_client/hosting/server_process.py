@@ -47,7 +47,12 @@ def start_server(
             await child.end(_EXIT_SECONDS)
 
     async def serve_throwaway() -> None:
-        with TemporaryDirectory(prefix="twinwell-", ignore_cleanup_errors=True) as folder:
+        try:
+            temporary = TemporaryDirectory(prefix="twinwell-", ignore_cleanup_errors=True)
+        except OSError as error:
+            failed(f"cannot make a temporary folder: {error.strerror}")
+            return
+        with temporary as folder:
             await serve(["--host=127.0.0.1", "--port=0", f"--data-dir={folder}"])
 
     return runtime.spawn(serve_throwaway() if flags is None else serve(flags)).cancel

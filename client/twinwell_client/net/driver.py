@@ -81,7 +81,7 @@ class Driver:
 
     def received(self, data: bytes) -> None:
         session, now = self._session, self._runtime.now()
-        news = session.news
+        changes = session.changes
         session.note_life()
         try:
             for message in filter(None, self._decoder.feed(data)):
@@ -100,7 +100,7 @@ class Driver:
             self.closed(faulty if self._step is _Step.TALKING else not_our_server(self._address))
         if session.round:
             self._alarm.set(session.round.next_due(now))
-        if session.news != news:
+        if session.changes != changes:
             self._wake()
 
     def closed(self, error: ClientError) -> None:

@@ -75,7 +75,7 @@ class OwnStream:
             self.write(self._deferred.popleft())
 
     def _note(self, events: list[Event]) -> None:
-        urgent = any(isinstance(event, Attacked | Ended) for event in events)
+        urgent = events and any(isinstance(event, Attacked | Ended) for event in events)
         if urgent or len(self.track.data) - self._cut_size > MAX_BATCH_BYTES // 2:
             self._cut()
         if events:

@@ -91,15 +91,16 @@ class LiveRound:
         """How old the newest news of a well is."""
         return max(0, self.frame(now) - self.tracks[seat].through)
 
-    def advance(self, now: float) -> None:
-        """Bring our own well up to the present, or as near as the lease allows."""
-        if self.own and self.playing:
-            frame = self.lease if self.paused else min(self.frame(now), self.lease)
-            self.own.advance(frame, standing_still=self.standing_still(now))
+    def advance(self, now: float) -> bool:
+        """Bring our well up to the present, or as near as the lease allows. Can it take a move?"""
+        if not (self.own and self.playing):
+            return False
+        frame = self.lease if self.paused else min(self.frame(now), self.lease)
+        self.own.advance(frame, standing_still=(still := self.standing_still(now)))
+        return self.playing and not still
 
     def act(self, action: Action, now: float) -> bool:
-        self.advance(now)
-        if not self.own or not self.playing or self.standing_still(now):
+        if not (self.own and self.advance(now)):
             return False
         self.own.act(action)
         return True
@@ -136,7 +137,7 @@ class LiveRound:
         return due
 
     def receive(self, message: m.RoundNews, now: float) -> bool:
-        """Whether it is news. Most updates are not: `follow` has said when it will get to them."""
+        """Whether to wake the screen. Most updates need not: a wake for the next change is set."""
         self.advance(now)
         match message:
             case m.Update():

@@ -46,7 +46,7 @@ class Session(RoomState):
         self.people = 0  # on the whole server, as of the last ping
         self.rooms: list[m.Listing] = []
         self.glimpse = m.Glimpse("")  # the last that we asked for
-        self.news = 0  # counts messages, except those that change nothing to be seen yet
+        self.changes = 0  # counts the messages that a screen should wake for
         self.pings: dict[int, int] = {}
         self._login = m.Login(name, bot=bot, player_key=player_key, brackets=not bot)
 
@@ -89,9 +89,9 @@ class Session(RoomState):
     def _receive(self, message: m.FromServer, now: float) -> None:
         if isinstance(message, m.RoundNews):
             if self.round and message.round == self.round.header.number:
-                self.news += self.round.receive(message, now)
+                self.changes += self.round.receive(message, now)
             return
-        self.news += 1
+        self.changes += 1
         match message:
             case m.Pong():
                 self.people = message.people

@@ -68,7 +68,10 @@ def _explain(address: Address, error: OSError | UnicodeError) -> str:
         return f"{address.server} does not answer; check the host's firewall"
     if isinstance(error, socket.gaierror | UnicodeError):
         return f"cannot find the host {address.host}; check its spelling"
-    # It has no number when each of the host's addresses failed at once, as those of localhost do.
     if isinstance(error, ConnectionRefusedError) or not error.errno:
-        return f"{address.server} refused the connection; is tetris-server running there?"
+        # With no number, each of the host's addresses failed at once, and asyncio hides why.
+        what = (
+            "refused the connection" if error.errno else "is unreachable or refused the connection"
+        )
+        return f"{address.server} {what}; is tetris-server running there?"
     return f"cannot reach {address.server}: {os.strerror(error.errno)}"

@@ -76,7 +76,7 @@ class SoloGame:
         self._remember()
         if self.well.falling and not self.gravity:
             return math.inf
-        return self._clock.time_of(self.well.next_change())
+        return self._clock.time_of(self.well.next_change_to_see())
 
     def act(self, action: Action, now: float) -> bool:
         self.advance(now)

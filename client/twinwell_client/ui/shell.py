@@ -49,9 +49,9 @@ class Shell:
         self._notices = Notices()
         self._error: ClientError | None = None
 
-    def do(self, intents: i.Intents, source: Screen | None = None) -> None:
+    def do(self, intents: i.Intents, asker: Screen | None = None) -> None:
         self.context.now = self._runtime.now()
-        self._carry_out(intents, source)
+        self._carry_out(intents, asker)
         self._settle()
 
     def end(self, *, on_purpose: bool) -> None:
@@ -107,19 +107,19 @@ class Shell:
         self._notices.count_as_read()
         # For a player who has bound Ctrl, Ctrl-C in play is two moves that overlap.
         is_slip = "ctrl" in self._keys.bound_modifiers and top.is_playing
-        # A tab can neither quit nor be suspended.
-        match () if is_slip or self._around.page else control.in_menus:
-            case ["ctrl+c"]:
-                return self._ask_to_quit(top)
-            case ["ctrl+z"]:
-                self._terminal.suspend()
-            case ["ctrl+l"]:
-                self._terminal.painter.forget()
-            case _ if "?" in control.in_menus and not top.overlay:
-                return Push(Help(self.context, top))
-            case _:
-                return top.control(control)
-        return None
+        if not is_slip and not self._around.page:  # a tab can neither quit nor be suspended
+            match control.in_menus:
+                case ["ctrl+c"]:
+                    return self._ask_to_quit(top)
+                case ["ctrl+z"]:
+                    self._terminal.suspend()
+                    return None
+                case ["ctrl+l"]:
+                    self._terminal.painter.forget()
+                    return None
+        if "?" in control.in_menus and not top.overlay:
+            return Push(Help(self.context, top))
+        return top.control(control)
 
     def _mouse(self, mouse: Mouse, top: Screen) -> i.Intents:
         if mouse.gesture is Gesture.WHEEL_UP:
@@ -140,14 +140,14 @@ class Shell:
         self._quit_question = Confirm(self.context, "Quit?", warning, "quit", i.Quit)
         return Push(self._quit_question)
 
-    def _carry_out(self, intents: i.Intents, source: Screen | None) -> None:
+    def _carry_out(self, intents: i.Intents, asker: Screen | None) -> None:
         if isinstance(intents, i.Intent):
-            self._carry_out_one(intents, source)
+            self._carry_out_one(intents, asker)
         elif intents is not None:
             for each in intents:
-                self._carry_out(each, source)
+                self._carry_out(each, asker)
 
-    def _carry_out_one(self, intent: i.Intent, source: Screen | None) -> None:
+    def _carry_out_one(self, intent: i.Intent, asker: Screen | None) -> None:
         context, around = self.context, self._around
         match intent:
             case i.Watch(key):
@@ -171,7 +171,7 @@ class Shell:
                 context.settings, context.theme = settings, self._apply(settings)
                 self._refresh_soon()
             case i.Work():
-                self._work(intent, source)
+                self._work(intent, asker)
             case i.Connect(plan):
                 needs = around.runtime, around.connect, around.profile, around.launcher
                 context.connection = Connection(plan, *needs, self._refresh_soon)
@@ -184,7 +184,7 @@ class Shell:
             case i.Ignore(name, ignored) if context.connection:
                 context.connection.session.chat.ignore(name, ignored=ignored)
             case i.AskForFile(suffix, most_bytes, then) if around.page:
-                around.page.ask_for_file(suffix, most_bytes, partial(self._answer, then, source))
+                around.page.ask_for_file(suffix, most_bytes, partial(self._answer, then, asker))
             case i.Download(name, data) if around.page:
                 around.page.download(name, data)
             case i.Quit(error):
@@ -203,13 +203,13 @@ class Shell:
                 self._terminal.set_typing(top.takes_text)
                 self._carry_out(top.uncovered(), top)
 
-    def _work(self, work: i.Work, source: Screen | None) -> None:
-        done = partial(self._answer, work.then, source)
-        self._runtime.off_loop(work.job, done, lambda error: self.do(work.failed(error), source))
+    def _work(self, work: i.Work, asker: Screen | None) -> None:
+        done = partial(self._answer, work.then, asker)
+        self._runtime.off_loop(work.job, done, lambda error: self.do(work.failed(error), asker))
 
-    def _answer(self, then: Callable[[T], i.Intents], source: Screen | None, result: T) -> None:
-        if source in self.stack:
-            self.do(then(result), source)
+    def _answer(self, then: Callable[[T], i.Intents], asker: Screen | None, result: T) -> None:
+        if asker in self.stack:
+            self.do(then(result), asker)
             self._refresh_soon()
 
     def _pass_on_news(self) -> None:

@@ -162,6 +162,7 @@ class Hub:
             return
 
         def done(result: object) -> None:
+            # It goes through the table again, since the room may have changed meanwhile.
             waiting, visitor.waiting = visitor.waiting or [], None
             if visitor.link in self._visitors and not visitor.dismissed:
                 with self._answering_refusals(visitor, message):

@@ -114,17 +114,14 @@ class Home(Menu):
         self._backdrop.sleep()
 
     def tick(self) -> Intents:
-        connection = (
-            self.context.connection
-        )  # under a round we tick at every frame, and seldom with news
-        if (
-            connection
-            and connection.session.online
-            and self._followed != (connection, connection.session.news)
-        ):
-            self._followed, self._typed = (connection, connection.session.news), ""
-            if self.plan.address and not connection.plan.bot_level:
-                self.plan = connection.way_back(self.plan)
+        connection = self.context.connection
+        # Under a round we tick at every frame, and seldom with a change.
+        if connection and (latest := (connection, connection.session.changes)) != self._followed:
+            self._followed = latest
+            if connection.session.online:
+                self._typed = ""
+                if self.plan.address and not connection.plan.bot_level:
+                    self.plan = connection.way_back(self.plan)
         return WakeAt(self._backdrop.tick(self.context.now)) if self._shows_backdrop else None
 
     def draw(self, canvas: Canvas) -> None:

@@ -18,7 +18,7 @@ from ...net.round import LiveRound
 from ...net.session import Session
 from .round_views import first_to, match_point, wins_of
 
-_CHAT_SECONDS = 8.0
+_CHAT_SECONDS = 8
 _KNOCK_OUT_SECONDS = 4.0
 _LEAST_WIDTH = 18
 _LEAST_ROWS = 4
@@ -55,7 +55,10 @@ class Commentary:
             self._knock_outs = dict.fromkeys(self._live.outs, now) | self._knock_outs
         if self._said:
             self._said = [each for each in self._said if now < each[0] + _CHAT_SECONDS]
-        return self._said[0][0] + _CHAT_SECONDS if self._said else math.inf
+        ends = [at + _KNOCK_OUT_SECONDS for at in self._knock_outs.values()]
+        # A line expires, and a long one turns its page, at a whole second of its age.
+        ends += [at + second + 1 for at, _ in self._said for second in range(_CHAT_SECONDS)]
+        return min((end for end in ends if end > now), default=math.inf)
 
     def seconds_out(self, seat: int) -> float:
         return self._now - self._knock_outs.get(seat, math.inf)
@@ -85,7 +88,7 @@ class Commentary:
         if self._said:  # a long line is shown in parts, by its age
             at, line = self._said[-1]
             pages = chat_rows([line], theme, width - 2, 99)
-            page = pages[int(self._now - at) * len(pages) // int(_CHAT_SECONDS)]
+            page = pages[int(self._now - at) * len(pages) // _CHAT_SECONDS]
             return _Strip(cells(" ", theme.text) + page, is_chat=True)
         gap, fresh = cells("  ", theme.text), self._fresh_knock_outs()
         row = [x for out in fresh[::-1] for x in gap + _knock_out_row(self._live, out, theme)]

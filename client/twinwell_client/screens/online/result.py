@@ -27,11 +27,11 @@ from ...drawing.words import (
 from ...net.round import LiveRound
 from ...ui.bindings import Binding, Cursor, on
 from ...ui.context import Context
-from ...ui.intents import Act, Intents, Send
+from ...ui.intents import Act, Intents
 from ...ui.screen import Push, Screen
 from ..replays.loading import Loading
 from .chat import ChatBox
-from .next_step import called_match, next_step
+from .next_step import called_match, next_step, ready_binding
 from .round_views import verdict
 from .shared import Shared
 from .warm_up import warm_up_binding
@@ -74,14 +74,13 @@ class ResultScreen(Screen):
         self._peak = max(map(max, self._charts))
 
     def bindings(self) -> list[Binding]:
-        me, ready = self._session.me, bool(self._session.me and self._session.me.ready)
-        again = on(
-            "enter", "not ready" if ready else "play again", lambda: Send(m.SetReady(not ready))
-        )
+        me = self._session.me
         if self._live.match is not None and not called_match(self._session):
             again = on("enter", "go on", self._dismiss)
-        elif me and me.role == m.Role.WATCHING:
+        elif not me or me.role == m.Role.WATCHING:
             again = on("enter", "", self._dismiss)
+        else:
+            again = ready_binding(me, "play again")
         return [
             again,
             on("tab", "chat", lambda: Push(ChatBox(self._shared))),

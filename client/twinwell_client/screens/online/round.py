@@ -94,7 +94,7 @@ class RoundScreen(Screen):
         if live.own and live.playing:
             yield self._playable.tick()
             if not live.standing_still(now):
-                due = min(due, live.time_of(live.own.track.well.next_change()))
+                due = min(due, live.time_of(live.well.next_change_to_see()))
         elif live.seat is not None:
             yield self._playable.observe()
         for seat, (effects, events) in enumerate(zip(self._effects, live.events_of, strict=True)):
