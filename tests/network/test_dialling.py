@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import socket
+import tempfile
 
 import pytest
 import trio
@@ -11,6 +12,7 @@ from tests.support.duels import seated
 from tests.support.probes import HELLO
 from tests.support.sockets import LOOPBACK, Guest, client_runtime, listen, mock_server, until
 from twinwell_client.address import Address
+from twinwell_client.hosting.server_process import start_server
 from twinwell_client.net import driver, link_state, tcp
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import ProtocolError, encode
@@ -65,7 +67,7 @@ async def test_a_refused_connection_asks_whether_the_server_runs(nursery):
     assert "refused the connection; is tetris-server running" in error
 
 
-async def test_so_does_a_refusal_at_each_of_a_hosts_addresses(monkeypatch):
+async def test_a_failure_at_each_of_a_hosts_addresses_names_both_causes(monkeypatch):
     with socket.socket() as first, socket.socket() as second:
         for each in (first, second):
             each.bind((LOOPBACK, 0))
@@ -75,7 +77,7 @@ async def test_so_does_a_refusal_at_each_of_a_hosts_addresses(monkeypatch):
 
         monkeypatch.setattr(client_runtime().loop, "getaddrinfo", getaddrinfo)
         error = await Guest(Address("twice.test")).failure()
-    assert "refused the connection; is tetris-server running" in error
+    assert "is unreachable or refused the connection; is tetris-server running" in error
 
 
 @pytest.mark.parametrize(
@@ -210,3 +212,12 @@ async def test_quitting_while_the_server_is_away_returns(nursery, tmp_path):
     guest.session.quit()
     await until(lambda: guest.done)
     assert not guest.error
+
+
+async def test_a_bot_game_with_no_temporary_folder_fails_in_one_line(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    said = []
+    start_server(client_runtime(), {}, None, "", said.append, said.append)
+    assert await until(lambda: said) == [
+        "cannot make a temporary folder: No such file or directory"
+    ]

@@ -92,3 +92,12 @@ def test_the_player_key_is_printed_alone_and_works_from_another_home(server, tmp
         "tetris-client: that is not the key of any player on this server\n",
     )
     assert show("--player-key", printed)[1] == show()[1] == printed
+
+
+def test_a_key_for_a_new_identity_comes_with_a_warning_that_the_old_is_lost(server):
+    first = run("tetris-client", server.address, "--show-player-key")
+    [secret] = data_folder().glob("identities/*/secret")
+    secret.unlink()
+    second = run("tetris-client", server.address, "--show-player-key")
+    assert (second.returncode, second.stdout != first.stdout) == (0, True)
+    assert second.stderr.startswith(f"tetris-client: your identity {secret} is missing")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..cells.canvas import Window
 from .page import Area
-from .well import MINIATURE, well_height, well_width
+from .well import MINIATURE, overhang, well_height, well_width
 
 USUAL_SIZE = Window(80, 24)
 # tmux takes a row of the usual window for its status line; the wells then lose their floor line.
@@ -55,7 +55,7 @@ def side_width(scale: float) -> int:
 
 
 def aside_width(scale: float) -> int:
-    return max(ASIDE_WIDTH + (scale > 1), side_width(scale))
+    return max(ASIDE_WIDTH + overhang(scale), side_width(scale))
 
 
 def panel_size(scale: float, *, with_aside: bool) -> tuple[int, int]:
@@ -80,7 +80,7 @@ def lay_out(width: int, height: int, others: int, large: tuple[float, ...]) -> L
     panel_width, panel_height = panel_size(scale, with_aside=True)
     x, spare = well_x - aside_width(scale), height - panel_height
     y = spare // 2 if not others or spare < _LEAST_ROWS_BELOW else min(spare // 2, spare // 4 + 1)
-    bottom, right = y + panel_height, x + panel_width - 1 + (scale > 1)
+    bottom, right = y + panel_height, x + panel_width - 1 + overhang(scale)
     middle, (mini_width, mini_height) = y + panel_height // 2, rival_size(MINIATURE, 0)
     right_side = Area(right, 0, width - right, height)
     room = sum(_capacity(side, Size(MINIATURE)) for side in (Area(0, 0, x, height), right_side))
@@ -124,7 +124,7 @@ def _main_x(width: int, height: int, scale: float, *, rivals: bool) -> int | Non
     if not rivals:
         return (width - panel_width + 1) // 2 + aside_width(scale)
     centred = (width - well_width(scale)) // 2
-    own = well_width(scale) + side_width(scale) - 1 + (scale > 1)
+    own = well_width(scale) + side_width(scale) - 1 + overhang(scale)
     for column, leeway in ((side_width(scale), width / 16), (SLIM_COLUMN, width / 8)):
         x = min(centred, width - own - rival_size(scale, column)[0])
         if centred - x <= leeway and x - side_width(scale) >= rival_size(MINIATURE, 0)[0]:

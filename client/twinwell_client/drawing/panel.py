@@ -21,6 +21,7 @@ from .well import (
     draw_edges,
     edges_of,
     inside,
+    overhang,
     piece_rows,
     well_height,
     well_width,
@@ -134,12 +135,12 @@ def _draw_main(
     x, y, scale, width = layout.x, layout.y, layout.scale, aside_width(layout.scale)
     canvas.block(x + width - side_width(scale) + 1, y + 1, _hold(panel, theme, scale))
     bottom = min(y + well_height(scale) + 2, canvas.height)
-    canvas.block(x, bottom - len(aside), [fit(row, width - (scale > 1)) for row in aside])
+    canvas.block(x, bottom - len(aside), [fit(row, width - overhang(scale)) for row in aside])
     top = y + 3 + int(2 * scale)
     end = min(bottom - len(aside), y + well_height(scale) // 2 + 1)
-    room = (reach or width) - 1 - (scale > 1), max(end - top, _FEWEST_CALL_OUT_ROWS)
+    room = (reach or width) - 1 - overhang(scale), max(end - top, _FEWEST_CALL_OUT_ROWS)
     for line, row in enumerate(_call_outs(panel, theme, *room), top):
-        canvas.put(x + width - 1 - (scale > 1) - len(row), line, row)
+        canvas.put(x + width - 1 - overhang(scale) - len(row), line, row)
     right = _draw_frame(canvas, x + width, y, panel, theme, scale) + 1
     canvas.block(right, y + 1, _previews(panel, theme, scale, len(panel.previews)))
     figures = _figures(panel, theme, max(8 if layout.places else 9, int(8 * scale)))

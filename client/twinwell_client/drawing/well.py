@@ -57,9 +57,13 @@ def well_height(scale: float) -> int:
     return int((_FRAMED_ROWS if scale == MINIATURE else ROWS) * scale)
 
 
+def overhang(scale: float) -> int:
+    """The columns that the meter takes left of the frame."""
+    return 1 if scale > 1 else 0
+
+
 def well_area(x: int, y: int, scale: float) -> Area:
-    """Above a scale of 1, the meter also takes the column before `x`."""
-    return Area(x - (scale > 1), y, well_width(scale) + (scale > 1), well_height(scale))
+    return Area(x - overhang(scale), y, well_width(scale) + overhang(scale), well_height(scale))
 
 
 def inside(
@@ -103,7 +107,7 @@ def draw_edges(canvas: Canvas, x: int, y: int, edges: Edges, theme: Theme, scale
     framed = min(int(edges.rows * scale), height)
     side = [cells(" ", theme.text)] * (height - framed) + [cells("│", edges.style)] * framed
     canvas.block(x, y, side)
-    canvas.block(x - (scale > 1), y + max(0, height - len(bar)), bar[:height][::-1])
+    canvas.block(x - overhang(scale), y + max(0, height - len(bar)), bar[:height][::-1])
     if scale != MINIATURE:
         canvas.block(x + width - 1, y, side)
         canvas.text(x, y + height, f"╰{'─' * (width - 2)}╯", edges.style)

@@ -89,7 +89,7 @@ class Session(RoomState):
     def _receive(self, message: m.FromServer, now: float) -> None:
         if isinstance(message, m.RoundNews):
             if self.round and message.round == self.round.header.number:
-                self.changes += self.round.receive(message, now)
+                self.changes += 1 if self.round.receive(message, now) else 0
             return
         self.changes += 1
         match message:

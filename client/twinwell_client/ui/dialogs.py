@@ -15,9 +15,19 @@ from .line_editor import LineEditor
 from .screen import Pop, Screen
 
 
-class Message(Screen):
+class Dialog(Screen):
     overlay = True
+    title = ""
 
+    def rows(self, width: int) -> list[Row]:
+        """`width` is the most that fits."""
+        raise NotImplementedError
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_dialog(canvas, self.theme, self.title, self.rows(canvas.width - 4), self.hints())
+
+
+class Message(Dialog):
     def __init__(self, context: Context, title: str, text: str, then: Act = lambda: None) -> None:
         super().__init__(context)
         self.title, self.text, self._then = title, text, then
@@ -28,9 +38,8 @@ class Message(Screen):
     def bindings(self) -> list[Binding]:
         return [on("escape enter", "back", self.back)]
 
-    def draw(self, canvas: Canvas) -> None:
-        rows = paragraph(self.text, self.theme.text)
-        draw_dialog(canvas, self.theme, self.title, rows, self.hints())
+    def rows(self, width: int) -> list[Row]:
+        return paragraph(self.text, self.theme.text)
 
 
 class Confirm(Message):
@@ -45,10 +54,9 @@ class Confirm(Message):
         ]
 
 
-class Typing(Screen):
-    """A screen with a line being edited."""
+class Typing(Dialog):
+    """A dialog with a line being edited."""
 
-    overlay = True
     takes_text = True
 
     def __init__(self, context: Context, line: LineEditor) -> None:
@@ -94,7 +102,7 @@ class Prompt(Typing):
         cancelled: Act = lambda: None,
     ) -> None:
         super().__init__(context, LineEditor(text))
-        self._title, self._question, self._accept, self._secret = title, question, accept, secret
+        self.title, self._question, self._accept, self._secret = title, question, accept, secret
         self._cancelled, self._error = cancelled, ""
 
     def back(self) -> Intents:
@@ -103,11 +111,10 @@ class Prompt(Typing):
     def bindings(self) -> list[Binding]:
         return [on("enter", "accept", self._submit), on("escape", "cancel", self.back)]
 
-    def draw(self, canvas: Canvas) -> None:
+    def rows(self, width: int) -> list[Row]:
         theme = self.theme
         rows = [*paragraph(self._question, theme.muted), [], self.entry(60, secret=self._secret)]
-        rows += paragraph(self._error, theme.bad) if self._error else []
-        draw_dialog(canvas, theme, self._title, rows, self.hints())
+        return rows + paragraph(self._error, theme.bad) if self._error else rows
 
     def _submit(self) -> Intents:
         try:

@@ -1,8 +1,9 @@
 """What a screen may ask for. `Push`, `Pop` and `Swap` are in `screen`, beside what they move."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from twinwell_protocol.messages import Message
 
@@ -12,52 +13,45 @@ from ..hosting.connection import Plan
 from ..profile.settings import Settings
 
 
-class Intent:
-    __slots__ = ()
+class Intent(Struct):
+    pass
 
 
 Intents = Intent | Iterable["Intents"] | None
 Act = Callable[[], Intents]
 
 
-@dataclass(slots=True)
 class Notify(Intent):
     text: str  # its first letter is made a capital, so do not start with a name or a path
 
 
-@dataclass(slots=True)
 class WakeAt(Intent):
     """Tick and draw again by then."""
 
     due: float
 
 
-@dataclass(slots=True)
 class Watch(Intent):
     """This key is a move. Where releases are polled, we poll only such keys, for privacy."""
 
     key: Key
 
 
-@dataclass(slots=True)
 class Play(Intent):
     sound: str
     or_bell: bool = False
 
 
-@dataclass(slots=True)
 class Copy(Intent):
     """To the clipboard, if the terminal allows it. There is no telling, so show the text too."""
 
     text: str
 
 
-@dataclass(slots=True)
 class Configure(Intent):
     settings: Settings
 
 
-@dataclass(slots=True)
 class Work(Intent):
     """Run `job` off the loop that draws. `then` gets its result, unless the screen has closed."""
 
@@ -66,22 +60,18 @@ class Work(Intent):
     failed: Callable[[ClientError], Intents] = lambda error: Notify(str(error))
 
 
-@dataclass(slots=True)
 class Connect(Intent):
     plan: Plan
 
 
-@dataclass(slots=True)
 class Disconnect(Intent):
     on_purpose: bool
 
 
-@dataclass(slots=True)
 class Send(Intent):
     message: Message
 
 
-@dataclass(slots=True)
 class Ignore(Intent):
     """Hide a player's chat, for as long as we stay on this server."""
 
@@ -89,7 +79,6 @@ class Ignore(Intent):
     ignored: bool
 
 
-@dataclass(slots=True)
 class AskForFile(Intent):
     """Only in a tab, like `Download`. A file of over `most_bytes` is cut."""
 
@@ -98,12 +87,10 @@ class AskForFile(Intent):
     then: Callable[[bytes], Intents]
 
 
-@dataclass(slots=True)
 class Download(Intent):
     name: str
     data: bytes
 
 
-@dataclass(slots=True)
 class Quit(Intent):
     error: ClientError | None = None

@@ -1,7 +1,5 @@
 """What the shell asks of a screen."""
 
-from dataclasses import dataclass
-
 from ..cells.canvas import Canvas, Window
 from ..cells.keys import Paste, Phase, label
 from ..cells.scene import Scene, drawn_now
@@ -122,12 +120,10 @@ class Screen:
         return None
 
 
-@dataclass(slots=True)
 class Push(Intent):
     screen: Screen
 
 
-@dataclass(slots=True)
 class Pop(Intent):
     """Take it off, with any above it. The program ends with the last screen."""
 
@@ -135,14 +131,12 @@ class Pop(Intent):
     on_purpose: bool = True
 
 
-@dataclass(slots=True)
 class Uncover(Intent):
     """Take off all that are above it."""
 
     screen: Screen
 
 
-@dataclass(slots=True)
 class Swap(Intent):
     """Those above it stay."""
 

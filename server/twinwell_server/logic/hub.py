@@ -24,6 +24,7 @@ from .ports import Archive, BotStarter, Link, OffLoop, ServerLock, Services
 from .requests import Requests
 from .rooms.joining import Joining
 from .rooms.lobby import Lobby
+from .rooms.requests.moderation import release_room
 from .stored import OperatorCommand, StoredRoom
 
 log = logging.getLogger(__name__)
@@ -82,7 +83,7 @@ class Hub:
             if command.verb == "merge":
                 self._devices.merge(words[0], words[1], now)
             elif command.verb == "release-room":
-                self.lobby.release_room(words[0], now)
+                release_room(self.lobby, words[0], now)
             else:
                 self._devices.judge(None, m.JudgeClaim(words[0], command.verb == "approve"), now)
         except RefusalError as refusal:

@@ -97,7 +97,7 @@ class Requests:
             m.Start: Rule(in_room(hosting.start), _HOST, _BETWEEN),
             m.HandOver: Rule(in_room(hosting.hand_over), _HOST),
             m.AddBot: Rule(in_room(bots.add), _HOST),
-            m.Kick: Rule(in_room(lobby.kick), _HOST),
+            m.Kick: Rule(in_room(partial(moderation.kick, lobby)), _HOST),
             m.Mute: Rule(in_room(moderation.mute), _HOST),
             m.Bench: Rule(in_room(moderation.bench), _HOST),
             m.AskBans: Rule(in_room(moderation.list_bans), _HOST),

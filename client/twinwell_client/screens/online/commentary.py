@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from twinwell_protocol.messages import Chat, Out
 
@@ -22,13 +21,6 @@ _CHAT_SECONDS = 8
 _KNOCK_OUT_SECONDS = 4.0
 _LEAST_WIDTH = 18
 _LEAST_ROWS = 4
-
-
-class _Strip(NamedTuple):
-    """What is fresh, in one row."""
-
-    row: Row
-    is_chat: bool
 
 
 class Commentary:
@@ -82,17 +74,20 @@ class Commentary:
         if layout.board:
             return part(draw_board, theme, layout.board, self._score(seats), feed, chat)
         strip = self._strip(theme, window.width)
-        return part(_draw_without_board, theme, layout, guide_rows, feed, chat, strip)
+        return part(
+            _draw_without_board, theme, layout, guide_rows, feed, chat, strip, bool(self._said)
+        )
 
-    def _strip(self, theme: Theme, width: int) -> _Strip:
+    def _strip(self, theme: Theme, width: int) -> Row:
+        """What is fresh, in one row."""
         if self._said:  # a long line is shown in parts, by its age
             at, line = self._said[-1]
             pages = chat_rows([line], theme, width - 2, 99)
             page = pages[int(self._now - at) * len(pages) // _CHAT_SECONDS]
-            return _Strip(cells(" ", theme.text) + page, is_chat=True)
+            return cells(" ", theme.text) + page
         gap, fresh = cells("  ", theme.text), self._fresh_knock_outs()
         row = [x for out in fresh[::-1] for x in gap + _knock_out_row(self._live, out, theme)]
-        return _Strip(row[1:], is_chat=False)
+        return row[1:]
 
     def _fresh_knock_outs(self) -> list[Out]:
         outs = self._live.outs if len(self._live.tracks) > 2 else {}
@@ -117,16 +112,17 @@ def _draw_without_board(
     guide_rows: int,
     feed: list[Row],
     chat: list[Chat],
-    strip: _Strip,
+    strip: Row,
+    is_chat: bool,
 ) -> None:
     lower = layout.lower
     height = min(lower.bottom, canvas.height) - lower.y - guide_rows - bool(guide_rows)
     if layout.below or (lower.width >= _LEAST_WIDTH and height >= _LEAST_ROWS):
         beside = lower._replace(x=lower.x + 1, width=lower.width - 3, height=height)
-        if draw_notes(canvas, theme, layout.below or beside, feed, chat) or not strip.is_chat:
+        if draw_notes(canvas, theme, layout.below or beside, feed, chat) or not is_chat:
             return
-    if strip.row:
-        draw_strip(canvas, theme, strip.row)
+    if strip:
+        draw_strip(canvas, theme, strip)
 
 
 def _knock_out_row(live: LiveRound, out: Out, theme: Theme) -> Row:

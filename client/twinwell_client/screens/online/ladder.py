@@ -62,10 +62,5 @@ class LadderScreen(Asking):
         rung = rungs[chosen]
         pps, apm, vs = (best / 100 for best in (rung.best_pps, rung.best_apm, rung.best_vs))
         bests = f"{pps:.2f} PPS, {apm:.1f} APM, {vs:.1f} VS"
-        canvas.text(
-            area.x + 1,
-            area.bottom - 1,
-            f"{rung.name}'s best in a round of 20 s or more: {bests}",
-            theme.text,
-            area.width - 1,
-        )
+        text = f"{rung.name}'s best in a round of 20 s or more: {bests}"
+        canvas.text(area.x + 1, area.bottom - 1, text, theme.text, area.width - 1)

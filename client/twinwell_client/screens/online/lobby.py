@@ -94,13 +94,8 @@ class LobbyScreen(Screen):
         rooms = Area(area.x, area.y + 1, area.width, area.height - ladder_rows - 2)
         heading = self._row(area, "Room", "Seats", "Rules", "State", "Players")
         canvas.put(area.x + 1, area.y, [(text, theme.muted) for text, _ in heading])
-        draw_list(
-            canvas,
-            theme,
-            rooms,
-            [self._room_row(area, r) for r in session.rooms],
-            self._cursor.index,
-        )
+        rows = [self._room_row(area, each) for each in session.rooms]
+        draw_list(canvas, theme, rooms, rows, self._cursor.index)
         if not session.rooms:
             canvas.text(rooms.x + 1, rooms.y + 1, "No rooms yet. Press N to make one.", theme.text)
         if rungs:

@@ -4,14 +4,14 @@ from functools import partial
 
 from twinwell_protocol import messages as m
 
-from ...cells.canvas import Canvas
+from ...cells.canvas import Canvas, Row
 from ...drawing.bracket import Marks
-from ...drawing.overlays import draw_dialog
 from ...drawing.page import draw_footer, paragraph
 from ...drawing.words import listed, when
 from ...net.session import Session
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
+from ...ui.dialogs import Dialog
 from ...ui.intents import Intents
 from ...ui.menu import Item
 from ...ui.screen import Push, Swap
@@ -48,8 +48,8 @@ class PastTournaments(AskingMenu):
         return Push(_Fetching(self.context, self.session, m.AskStandings(id)))
 
 
-class _Fetching(Asking):
-    overlay = True
+class _Fetching(Asking, Dialog):
+    title = "Standings"
     request: m.AskStandings
 
     def tick(self) -> Intents:
@@ -58,9 +58,8 @@ class _Fetching(Asking):
             return Swap(self, PastTournament(self.context, self.session, found))
         return None
 
-    def draw(self, canvas: Canvas) -> None:
-        rows = paragraph(self.waiting_text, self.theme.text)
-        draw_dialog(canvas, self.theme, "Standings", rows, self.hints())
+    def rows(self, width: int) -> list[Row]:
+        return paragraph(self.waiting_text, self.theme.text)
 
 
 class PastTournament(TournamentView):

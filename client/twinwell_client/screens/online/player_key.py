@@ -5,8 +5,7 @@ from functools import partial
 from twinwell_protocol import messages as m
 from twinwell_protocol import player_key
 
-from ...cells.canvas import Canvas, cells, pad, wrap
-from ...drawing.overlays import draw_dialog
+from ...cells.canvas import Row, cells, pad, wrap
 from ...drawing.page import paragraph
 from ...invitation import Invitation
 from ...net.events import SessionEvent
@@ -102,13 +101,8 @@ class _PersonalLink(Message):
     def opened(self) -> Intents:
         return Copy(self.text)
 
-    def draw(self, canvas: Canvas) -> None:
-        theme, width = self.theme, canvas.width - 4
-        rows = wrap(cells(self.text, theme.good), width, break_words=True)
-        rows += [
-            [],
-            *paragraph(f"{self.context.copied} Whoever has it can play as you.", theme.text, width),
-        ]
-        draw_dialog(
-            canvas, theme, self.title, [pad(row, width, theme.text) for row in rows], self.hints()
-        )
+    def rows(self, width: int) -> list[Row]:
+        theme, warning = self.theme, f"{self.context.copied} Whoever has it can play as you."
+        link = wrap(cells(self.text, theme.good), width, break_words=True)
+        rows = [*link, [], *paragraph(warning, theme.text, width)]
+        return [pad(row, width, theme.text) for row in rows]

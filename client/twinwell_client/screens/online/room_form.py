@@ -128,29 +128,19 @@ class RoomForm(Form):
             Item("Preset", self._preset, self._preset_note(), done, self._change_preset),
             *([] if self._room else [Item("Name", self._name, "", self._ask_name, verb="edit")]),
             Item("Format", format, traits_of(format).description, done, self._change_format),
-            *(
-                Item(
-                    label,
-                    shown(self._value(key) or False),
-                    note,
-                    done,
-                    partial(self._change, key),
-                )
-                for key, (label, _, note) in _ROOM_OPTIONS.items()
-                if key not in _left_out(format)
-            ),
+            *(self._option_item(key) for key in _ROOM_OPTIONS if key not in _left_out(format)),
             self._password_item(),
-            *(
-                Item(
-                    key.replace("_", " ").capitalize(),
-                    shown(getattr(rules, key)),
-                    note,
-                    done,
-                    partial(self._change_rule, key),
-                )
-                for key, note in _RULES_OPTIONS.items()
-            ),
+            *(self._rule_item(key, rules) for key in _RULES_OPTIONS),
         ]
+
+    def _option_item(self, key: str) -> Item:
+        label, _, note = _ROOM_OPTIONS[key]
+        value = shown(self._value(key) or False)
+        return Item(label, value, note, self._submit, partial(self._change, key))
+
+    def _rule_item(self, key: str, rules: Rules) -> Item:
+        label, change = key.replace("_", " ").capitalize(), partial(self._change_rule, key)
+        return Item(label, shown(getattr(rules, key)), _RULES_OPTIONS[key], self._submit, change)
 
     def _password_item(self) -> Item:
         if self._password is None:

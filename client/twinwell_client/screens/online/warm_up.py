@@ -13,13 +13,12 @@ from ...drawing.chat import chat_rows
 from ...drawing.layout import lay_out, panel_size
 from ...drawing.page import paragraph
 from ...drawing.panel import Figure, versus_figures
-from ...net.events import Called, SessionEvent
 from ...runtime import NEVER
 from ...solo.game import SoloGame
 from ...solo.modes import MODES, fresh_seed
 from ...ui.bindings import Binding, on
-from ...ui.intents import Intents, Send, WakeAt
-from ...ui.screen import RESULT_DEAF_SECONDS, Push
+from ...ui.intents import Intents, Send
+from ...ui.screen import Push
 from ..solo.playing_alone import PlayingAlone
 from .chat import ChatBox
 from .next_step import may_ready, next_step
@@ -33,12 +32,11 @@ def warm_up_binding(shared: Shared) -> Binding:
 
 
 class WarmUp(PlayingAlone):
-    name = "warm-up"
+    name, gives_way = "warm-up", True
     about = "The room's rules, with no end and no record. It closes when your round is called."
 
     def __init__(self, shared: Shared) -> None:
         self._shared, self._session = shared, shared.connection.session
-        self._closes_at = NEVER
         super().__init__(shared.context)
 
     def new_game(self, starts_at: float) -> SoloGame:
@@ -64,17 +62,8 @@ class WarmUp(PlayingAlone):
     def leave(self) -> Intents:
         return self.back()
 
-    def hear(self, event: SessionEvent) -> None:
-        if isinstance(event, Called):
-            # Not at once, or keys meant for a piece would land on the screen below.
-            self._closes_at = self.context.now + RESULT_DEAF_SECONDS
-
-    def tick(self) -> Iterator[Intents]:
-        yield from super().tick()
-        yield self.back() if self.context.now >= self._closes_at else WakeAt(self._closes_at)
-
     def control(self, control: Control) -> Intents:
-        listens = self._closes_at == NEVER or "enter" in control.in_menus
+        listens = self.closes_at == NEVER or "enter" in control.in_menus
         return super().control(control) if listens else None
 
     def scene(self, window: Window) -> Iterator[Part]:

@@ -6,14 +6,14 @@ from itertools import islice
 
 from twinwell_protocol.replay import Replay, ReplayError, decode_replay
 
-from ...cells.canvas import Canvas, cells
+from ...cells.canvas import Row, cells
 from ...drawing.charts import progress_bar
-from ...drawing.overlays import draw_dialog
 from ...drawing.page import paragraph
 from ...errors import ClientError
 from ...net.events import Downloaded, SessionEvent
 from ...replays.timeline import Timeline
 from ...ui.context import Context
+from ...ui.dialogs import Dialog
 from ...ui.intents import Intents, Notify, Work
 from ...ui.screen import Screen, Swap
 from ..asking import Asking
@@ -22,28 +22,27 @@ from .viewer import Viewer, review_screen
 _STEPS_AT_ONCE = 20
 
 
-class Downloading(Asking):
-    overlay = True
+class Downloading(Asking, Dialog):
+    title = "Replay"
 
     def hear(self, event: SessionEvent) -> Intents:
         if isinstance(event, Downloaded):
             return Swap(self, Loading(self.context, partial(decode_replay, event.replay)))
         return None
 
-    def draw(self, canvas: Canvas) -> None:
+    def rows(self, width: int) -> list[Row]:
         theme, share = self.theme, self.session.records.downloaded_share
         bar = progress_bar(share, 40, theme) + cells(f" {share:.0%}", theme.text)
-        rows = [*paragraph(self.waiting_text, theme.text), bar]
-        draw_dialog(canvas, theme, "Replay", rows, self.hints())
+        return [*paragraph(self.waiting_text, theme.text), bar]
 
 
-class Loading(Screen):
+class Loading(Dialog):
     """Plays the round through, a part at a time, and then shows it or its review.
 
     `own_seat` is the player's own. If it is not given, it is the one that has their name.
     """
 
-    overlay = True
+    title = "Replay"
 
     def __init__(
         self,
@@ -61,9 +60,8 @@ class Loading(Screen):
     def opened(self) -> Intents:
         return Work(self._step, self._go_on, lambda error: [self.back(), Notify(str(error))])
 
-    def draw(self, canvas: Canvas) -> None:
-        row = cells("Loading… ", self.theme.text) + progress_bar(self._done, 40, self.theme)
-        draw_dialog(canvas, self.theme, "Replay", [row], self.hints())
+    def rows(self, width: int) -> list[Row]:
+        return [cells("Loading… ", self.theme.text) + progress_bar(self._done, 40, self.theme)]
 
     def _step(self) -> list[float]:
         try:

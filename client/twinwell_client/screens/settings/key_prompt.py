@@ -2,35 +2,30 @@
 
 from collections.abc import Callable
 
-from ...cells.canvas import Canvas
+from ...cells.canvas import Row
 from ...cells.keys import MODIFIERS, Key, Phase
 from ...cells.layouts import is_latin
 from ...controls.control import Control
-from ...drawing.overlays import draw_dialog
 from ...drawing.page import paragraph
 from ...profile.keys import key_name
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
+from ...ui.dialogs import Dialog
 from ...ui.intents import Intents
-from ...ui.screen import Screen
 
 
-class KeyPrompt(Screen):
-    overlay = True
-
+class KeyPrompt(Dialog):
     def __init__(self, context: Context, title: str, bind: Callable[[str], Intents]) -> None:
         super().__init__(context)
-        self._title, self._bind, self._error = title, bind, ""
+        self.title, self._bind, self._error = title, bind, ""
         self._last_pressed = ""
 
     def bindings(self) -> list[Binding]:
         return [on("escape", "cancel", self.back)]
 
-    def draw(self, canvas: Canvas) -> None:
-        rows = paragraph(
-            self._error or "Press the key.", self.theme.bad if self._error else self.theme.text
-        )
-        draw_dialog(canvas, self.theme, self._title, rows, self.hints())
+    def rows(self, width: int) -> list[Row]:
+        style = self.theme.bad if self._error else self.theme.text
+        return paragraph(self._error or "Press the key.", style)
 
     def control(self, control: Control) -> Intents:
         if not (key := control.key):

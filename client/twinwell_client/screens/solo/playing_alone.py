@@ -15,6 +15,7 @@ from ...drawing.overlays import draw_dialog
 from ...drawing.page import Hint, paragraph
 from ...drawing.panel import Figure, WellView
 from ...drawing.skins import skin_of
+from ...net.events import Called, SessionEvent
 from ...runtime import NEVER
 from ...solo.game import SoloGame
 from ...ui.bindings import Binding, on
@@ -33,6 +34,8 @@ _ENDING_SHOWS_AFTER = 0.4
 class PlayingAlone(Screen):
     has_well = True
     name = ""
+    gives_way = False  # to a call to a match
+    closes_at = NEVER
     ending: tuple[str, list[Row]] | None  # a title, and what to say
     _ended_at: float
 
@@ -91,8 +94,14 @@ class PlayingAlone(Screen):
         text = "It is paused while you decide."
         return Push(Confirm(self.context, "Leave the game?", text, "leave", self.back))
 
+    def hear(self, event: SessionEvent) -> None:
+        if self.gives_way and isinstance(event, Called):
+            # Not at once, or keys meant for a piece would land on the screen below.
+            self.closes_at = self.context.now + RESULT_DEAF_SECONDS
+
     def tick(self) -> Iterator[Intents]:
         now = self.context.now
+        yield self.back() if now >= self.closes_at else WakeAt(self.closes_at)
         if self.ending:
             shows_at = self._ended_at + _ENDING_SHOWS_AFTER
             yield WakeAt(

@@ -8,7 +8,6 @@ from ...cells.canvas import Row, cells
 from ...controls.control import Control
 from ...drawing.panel import Figure, WellView
 from ...drawing.words import listed
-from ...net.events import Called, SessionEvent
 from ...runtime import NEVER
 from ...solo.game import SoloGame
 from ...training.goals import Lesson, Task
@@ -16,7 +15,6 @@ from ...training.lessons import LESSONS
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.intents import Intents, WakeAt
-from ...ui.screen import RESULT_DEAF_SECONDS
 from .coached import Coached, show_only
 
 _CORE = sum(not lesson.optional for lesson in LESSONS)
@@ -25,13 +23,12 @@ _DONE_SECONDS, _CHANGED_SECONDS, _MISSED_SECONDS = 0.5, 1.3, 0.9
 
 
 class Tutorial(Coached):
-    name = "tutorial"
+    name, gives_way = "tutorial", True
     about = "Short lessons to play. Nothing falls until you drop it, and any lesson can be skipped."
 
     def __init__(self, context: Context) -> None:
         self._number, self._task_number = context.bookmarks.lesson, 0
         self._missed = False
-        self._closes_at = NEVER
         super().__init__(context)
 
     @property
@@ -74,19 +71,12 @@ class Tutorial(Coached):
         self.frozen, self._goes_on_at = False, NEVER
         super().undo()
 
-    def hear(self, event: SessionEvent) -> None:
-        if isinstance(event, Called):
-            # Not at once, or keys meant for a piece would land on the screen below.
-            self._closes_at = self.context.now + RESULT_DEAF_SECONDS
-
     def control(self, control: Control) -> Intents:
-        return super().control(control) if self._closes_at == NEVER else None
+        return super().control(control) if self.closes_at == NEVER else None
 
     def react(self) -> Iterator[Intents]:
         now, task, track = self.context.now, self._task, self.game.track
-        if now >= self._closes_at:
-            yield self.back()
-        elif now >= self._goes_on_at:
+        if now >= self._goes_on_at:
             yield [self._go_on(), WakeAt(now)]
         elif not self.frozen and task.is_done(track):
             self.freeze()
@@ -98,7 +88,7 @@ class Tutorial(Coached):
             self.freeze()
             self._missed = True
             self._after(_MISSED_SECONDS, self.restart)
-        yield WakeAt(min(self._goes_on_at, self._closes_at))
+        yield WakeAt(self._goes_on_at)
 
     def decorate(self, view: WellView) -> None:
         view.marks = () if view.track.stats.pieces else self._task.outline

@@ -17,7 +17,6 @@ from ..ports import Services
 from ..stored import StoredRoom
 from .empty_rooms import EmptyRooms
 from .members.member import Member
-from .requests.moderation import expel
 from .room import Room
 
 log = logging.getLogger(__name__)
@@ -126,24 +125,6 @@ class Lobby:
 
         return handle
 
-    def kick(self, room: Room, host: Member, request: m.Kick, now: float) -> None:
-        done = "banned" if request.ban else "removed"
-        reason = f"you were {done} from {room.name} by {host.person.name}"
-        for kicked in expel(room, host, request, now):
-            if self.room_of.get(kicked) is room:
-                self.forget(kicked, f"was {done} by the host", now)
-                self._turn_out(kicked, room, reason)
-        room.settle(now)
-
-    def release_room(self, name: str, now: float) -> None:
-        if not (room := self.find(name)):
-            raise RefusalError("no_room", f"there is no room called {name!r}")
-        with self.guarding(room):
-            room.door.bans, room.hosts.owner = [], None
-            room.lock("", now)
-            room.news.say("The server's operator has cleared this room's owner, password and bans")
-            room.settle(now)
-
     def tick(self, now: float) -> None:
         self._now = now
         for room in list(self.rooms.values()):
@@ -184,7 +165,7 @@ class Lobby:
         room.saver.stop()
         for person in [person for person, its in self.room_of.items() if its is room]:
             del self.room_of[person]
-            self._turn_out(person, room, "The server closed the room after an internal error")
+            self.turn_out(person, room, "The server closed the room after an internal error")
         # Back to its last save, or a stranger's new room would write over its lock and its bans.
         if was := room.saver.kept:
             try:
@@ -193,7 +174,7 @@ class Lobby:
                 log.exception("room %s stays closed", room.name)
                 self.closed.add(room.key)
 
-    def _turn_out(self, person: Person, room: Room, reason: str) -> None:
+    def turn_out(self, person: Person, room: Room, reason: str) -> None:
         person.removal = m.Removed(room.name, reason)
         person.send(person.removal)
         self.browse(person)

@@ -4,11 +4,33 @@ from twinwell_protocol import messages as m
 
 from ....errors import RefusalError
 from ...people.person import Person
+from ..lobby import Lobby
 from ..members.member import Member
 from ..room import Room
 
 
-def expel(room: Room, host: Member, request: m.Kick, now: float) -> list[Person]:
+def kick(lobby: Lobby, room: Room, host: Member, request: m.Kick, now: float) -> None:
+    done = "banned" if request.ban else "removed"
+    reason = f"you were {done} from {room.name} by {host.person.name}"
+    for kicked in _expel(room, host, request, now):
+        if lobby.room_of.get(kicked) is room:
+            lobby.forget(kicked, f"was {done} by the host", now)
+            lobby.turn_out(kicked, room, reason)
+    room.settle(now)
+
+
+def release_room(lobby: Lobby, name: str, now: float) -> None:
+    """For the server's operator."""
+    if not (room := lobby.find(name)):
+        raise RefusalError("no_room", f"there is no room called {name!r}")
+    with lobby.guarding(room):
+        room.door.bans, room.hosts.owner = [], None
+        room.lock("", now)
+        room.news.say("The server's operator has cleared this room's owner, password and bans")
+        room.settle(now)
+
+
+def _expel(room: Room, host: Member, request: m.Kick, now: float) -> list[Person]:
     """Returns who must leave for a kick: the one named, and their other windows."""
     named = _subject(room, host, request.member, "remove yourself; leave the room instead")
     if request.ban:
