@@ -81,7 +81,8 @@ class Compositor:
             for y in _changed_lines(old, new)
             if 0 <= y < len(rows)
         ]
-        if self._shapes.get(index) != (shape := _shape(blocks)):
+        shape = [(x, y, only_on, *map(len, its)) for x, y, its, only_on in blocks]
+        if self._shapes.get(index) != shape:
             self._shapes[index] = shape
             self._uncovered.clear()
             return lines
@@ -99,10 +100,6 @@ def _changed_lines(old: Block, new: Block) -> Iterable[int]:
     if (old.x, old.y, len(old.rows), old.only_on) == (new.x, new.y, len(new.rows), new.only_on):
         return compress(count(new.y), map(ne, old.rows, new.rows))
     return chain(range(old.y, old.y + len(old.rows)), range(new.y, new.y + len(new.rows)))
-
-
-def _shape(blocks: list[Block]) -> object:
-    return [(x, y, only_on, *map(len, rows)) for x, y, rows, only_on in blocks]
 
 
 def _is_uncovered(block: Block, above: list[Block]) -> bool:

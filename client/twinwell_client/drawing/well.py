@@ -1,8 +1,9 @@
 """One well, at any scale. Rows are built as short strings of codes, and cached."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain, repeat
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from operator import add
 from typing import NamedTuple
 
 from twinwell_engine import WIDTH, Ending, Well
@@ -81,7 +82,11 @@ def inside(
         _outline(codes, marks)
     if effects and effects.lock and theme.effects and well.rules.clearing == "instant":
         _flash(codes, effects)
-    return part(_draw_inside, x + 1, y, codes, theme, scale, skin_of(well.rules).framed_rows)
+    for row in range(skin_of(well.rules).framed_rows, ROWS):
+        codes[row] = codes[row].replace(EMPTY, SKY)
+    return part(
+        _draw_inside, x + 1, y, codes[:_FRAMED_ROWS] if scale == MINIATURE else codes, theme, scale
+    )
 
 
 def edges_of(well: Well, theme: Theme, effects: Effects | None) -> Edges:
@@ -113,13 +118,10 @@ def draw_edges(canvas: Canvas, x: int, y: int, edges: Edges, theme: Theme, scale
         canvas.text(x, y + height, f"╰{'─' * (width - 2)}╯", edges.style)
 
 
-def lines_of(codes: Sequence[str], theme: Theme, scale: float, framed: int = ROWS) -> list[Row]:
-    """Rows of codes, from the bottom up, as lines of the screen. Above `framed` there is sky."""
-    step = 2 if scale % 1 else 1  # rows that make a whole number of lines
-    lowest, lowers = range(len(codes) - step, -1, -step), codes[-step::-step]
-    is_framed = map(framed.__gt__, lowest)
-    pairs = map(_lines, codes[::-step], lowers, repeat(theme), repeat(scale), is_framed)
-    return [*chain.from_iterable(pairs)]  # with no loop in Python, since a move waits for it
+def lines_of(codes: Sequence[str], theme: Theme, scale: float) -> list[Row]:
+    """Rows of codes, from the bottom up, as lines of the screen. A move waits for this."""
+    rows = map(add, codes[::-2], codes[-2::-2]) if scale % 1 else reversed(codes)
+    return [*chain.from_iterable(map(_cached_lines(theme, scale), rows))]
 
 
 @lru_cache(maxsize=256)
@@ -136,12 +138,10 @@ def piece_rows(
     def codes(y: int) -> str:
         return "".join(code if (x, y) in shape.cells else blank for x in columns)
 
-    step = 2 if scale % 1 else 1
-    return [
-        margin + row
-        for y in range(shape.top, shape.bottom - 1, -step)
-        for row in _lines(codes(y), codes(y - step + 1), theme, scale, True)
-    ]
+    rows = [codes(y) for y in range(shape.bottom, shape.top + 1)]
+    if scale % 1 and len(rows) % 2:
+        rows.insert(0, blank * len(columns))
+    return [margin + line for line in lines_of(rows, theme, scale)]
 
 
 def _codes(well: Well, ghost: bool) -> list[str]:
@@ -152,27 +152,27 @@ def _codes(well: Well, ghost: bool) -> list[str]:
         codes = [row.translate(_TO_DEAD) for row in codes]
     if piece := well.piece:
         kind = skin.piece_colour or piece.kind
-        # A piece that locks on touching is drawn a row low, so that it is seen to touch first.
-        layers = [(int(rules.locking == "touch"), kind)]
+        shape, x, y = piece
         if ghost and rules.ghost:
-            layers.insert(0, (well.stack.room_below(piece), GHOSTS[kind]))
-        for drop, code in layers:
-            for dx, dy in piece.shape.cells:
-                _set(codes, piece.x + dx, piece.y + dy - drop, code)
+            _paint(codes, shape.cells, GHOSTS[kind], x, y - well.stack.room_below(piece))
+        # A piece that locks on touching is drawn a row low, so that it is seen to touch first.
+        _paint(codes, shape.cells, kind, x, y - 1 if rules.locking == "touch" else y)
     if not skin.shows_sky:
         codes[_FRAMED_ROWS:] = [EMPTY_ROW] * (ROWS - _FRAMED_ROWS)
     return codes
 
 
-def _set(codes: list[str], x: int, y: int, code: str) -> None:
-    if y < ROWS:
-        codes[y] = codes[y][:x] + code + codes[y][x + 1 :]
+def _paint(codes: list[str], blocks: Sequence[Cell], code: str, dx: int = 0, dy: int = 0) -> None:
+    for x, y in blocks:
+        x, y = x + dx, y + dy
+        if y < ROWS:
+            codes[y] = codes[y][:x] + code + codes[y][x + 1 :]
 
 
 def _outline(codes: list[str], marks: Sequence[Cell]) -> None:
     for x, y in marks:
         if y < ROWS and codes[y][x] in (EMPTY, *GHOSTS.values()):
-            _set(codes, x, y, MARK if codes[y][x] == EMPTY else MET_MARK)
+            _paint(codes, [(x, y)], MARK if codes[y][x] == EMPTY else MET_MARK)
 
 
 def _flash(codes: list[str], effects: Effects) -> None:
@@ -183,24 +183,29 @@ def _flash(codes: list[str], effects: Effects) -> None:
     swept = [(x, y) for y in effects.lock.rows for x in lit]
     for x, y in swept or effects.lock.piece.cells:
         if y < ROWS:
-            _set(codes, x, y, LIT.get(codes[y][x], codes[y][x]))
+            _paint(codes, [(x, y)], LIT.get(codes[y][x], codes[y][x]))
 
 
 def _draw_inside(
-    canvas: Canvas, x: int, y: int, codes: list[str], theme: Theme, scale: float, framed: int
+    canvas: Canvas, x: int, y: int, codes: list[str], theme: Theme, scale: float
 ) -> None:
-    canvas.block(x, y, lines_of(codes[: int(well_height(scale) / scale)], theme, scale, framed))
+    canvas.block(x, y, lines_of(codes, theme, scale))
 
 
-@lru_cache(maxsize=4096)
-def _lines(upper: str, lower: str, theme: Theme, scale: float, framed: bool) -> list[Row]:
-    """Two rows that share a line, or at a whole scale one row given twice."""
-    if not framed:
-        upper, lower = upper.replace(EMPTY, SKY), lower.replace(EMPTY, SKY)
+@lru_cache(maxsize=16)
+def _cached_lines(theme: Theme, scale: float) -> Callable[[str], list[Row]]:
+    return lru_cache(maxsize=2048)(partial(_lines, theme, scale))  # one string is the quickest key
+
+
+def _lines(theme: Theme, scale: float, codes: str) -> list[Row]:
+    """One row at a whole scale. At any other, two rows share a line, and are given end to end."""
+    if not scale % 1:
+        size = int(scale)
+        return [
+            [cell for code in codes for cell in theme.block(code, size, n)] for n in range(size)
+        ]
+    pairs = zip(codes[: len(codes) // 2], codes[len(codes) // 2 :], strict=True)
     if scale == MINIATURE:
-        return [[theme.half_blocks(*pair)[0] for pair in zip(upper, lower, strict=True)]]
-    if scale % 1:
-        blocks = [theme.three_lines(*pair) for pair in zip(upper, lower, strict=True)]
-        return [[cell for block in blocks for cell in block[line]] for line in range(3)]
-    size = int(scale)
-    return [[cell for code in lower for cell in theme.block(code, size, n)] for n in range(size)]
+        return [[theme.half_blocks(*pair)[0] for pair in pairs]]
+    blocks = [theme.three_lines(*pair) for pair in pairs]
+    return [[cell for block in blocks for cell in block[line]] for line in range(3)]

@@ -91,7 +91,8 @@ class Session(RoomState):
             if self.round and message.round == self.round.header.number:
                 self.changes += 1 if self.round.receive(message, now) else 0
             return
-        self.changes += 1
+        if not (isinstance(message, m.Pong) and self.round and self.round.playing):
+            self.changes += 1
         match message:
             case m.Pong():
                 self.people = message.people
