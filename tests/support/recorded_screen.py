@@ -5,13 +5,14 @@ import re
 import pyte
 
 from tests.support.terminal import Terminal
+from tests.support.watched import Watched
 
 _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[([<>=?]\d*u|\?2026\$p)")
 _UNFINISHED = re.compile(rb"\x1b(\[[0-?]*[ -/]*)?\Z")
 
 
-class RecordedScreen:
-    text, wait_for, wait_until = Terminal.text, Terminal.wait_for, Terminal.wait_until
+class RecordedScreen(Watched):
+    text, patience, wait_until = Terminal.text, Terminal.patience, Terminal.wait_until
 
     def __init__(self, path, size=(80, 24)):
         self.path, self._shown = path, 0
