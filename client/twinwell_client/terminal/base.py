@@ -39,7 +39,7 @@ class Terminal:
         """While a line is being edited, what keys type matters more than which they are."""
 
     def watch(self, key: Key) -> None:
-        """This press is a move. If the system must be asked for its release, now it may be."""
+        """This press is a move, so where releases are polled, poll this key until it is up."""
 
     def allow(self, *, poll: bool, win32_input: bool) -> None:
         """The sources of releases that a player can switch off."""
