@@ -1,8 +1,15 @@
 """A key or button going down or up, by what it means."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from ..cells.keys import Key, Phase
+
+
+class Device(StrEnum):
+    KEYS = "keys"
+    TOUCH = "touch"
+    PAD = "pad"
 
 
 class Control(NamedTuple):
@@ -12,6 +19,7 @@ class Control(NamedTuple):
     source: str  # which key or button, since two may hold the same control
     holdable: bool = True  # False for a tap: a press with no release, or a release that is made up
     key: Key | None = None  # only for text, and for the screens that are about keys
+    device: Device = Device.KEYS
 
     @property
     def pressed(self) -> bool:
