@@ -69,6 +69,7 @@ class Key(NamedTuple):
 
 class Paste(NamedTuple):
     text: str
+    whole_line: bool = False  # it replaces the line, as it is now in a phone's own field
 
 
 class Gesture(Enum):
@@ -76,6 +77,11 @@ class Gesture(Enum):
     DRAG = auto()
     WHEEL_UP = auto()
     WHEEL_DOWN = auto()
+    # A finger has gone one more of its own widths that way, since it came down at this cell.
+    SWIPE_UP = auto()
+    SWIPE_DOWN = auto()
+    SWIPE_LEFT = auto()
+    SWIPE_RIGHT = auto()
 
 
 class Mouse(NamedTuple):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ..cells.keys import Key, Phase
 
+ACTIONS = "actions"  # in menus: opens a list of all that the screen's keys do
+
 
 class Device(StrEnum):
     KEYS = "keys"

@@ -54,7 +54,6 @@ def taps_advice(link: str) -> str:
 
 
 def mode_rows(held_keys: bool, source: Source, theme: Theme) -> list[Row]:
-    """`keyboard_mode`, short enough for a well."""
     if held_keys:
         lines = ["held keys are on" if source.proven else "try holding a key"]
     else:
@@ -99,10 +98,9 @@ def how_to_play(keys: Bindings, rules: Rules, theme: Theme, width: int) -> list[
 
 @lru_cache(maxsize=16)
 def guide_rows(theme: Theme, *hints: Hint) -> list[Row]:
-    """The help's own key comes last."""
     return [
         cells(" " * (_KEY_COLUMNS - len(key)), theme.text)
         + hint_cells(key, meaning, theme.text, theme.muted)
-        for key, meaning in (*hints, ("?", "help"))
+        for key, meaning in hints
         if key
     ]

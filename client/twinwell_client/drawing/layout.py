@@ -14,7 +14,7 @@ from .well import MINIATURE, overhang, well_height, well_width
 
 USUAL_SIZE = Window(80, 24)
 # tmux takes a row of the usual window for its status line; the wells then lose their floor line.
-MIN_WIDTH, MIN_HEIGHT = 80, 23
+MIN_WIDTH, MIN_HEIGHT = 40, 23
 ASIDE_WIDTH = 14
 SLIM_COLUMN = 4  # beside a rival: pieces in miniature, and each figure under its label
 _MOST_NOTES_WIDTH = 44

@@ -17,7 +17,7 @@ def draw_dialog(
 ) -> None:
     """`height` places it: 0 at the top, 1 at the bottom."""
     width = min(canvas.width - 4, max(TEXT_WIDTH, *map(len, rows)))
-    body = [*rows, [], *hint_rows(hints, theme, width)]
+    body = [*rows, [], *hint_rows(hints, theme, width)] if hints else rows
     x, y = (canvas.width - width - 4) // 2, int(max(0, canvas.height - len(body) - 2) * height)
     draw_rows(
         canvas,

@@ -33,10 +33,10 @@ class Area(NamedTuple):
 
 
 def hint_rows(hints: Iterable[Hint], theme: Theme, width: int) -> list[Row]:
-    rows: list[Row] = [[]]
+    rows: list[Row] = []
     for key, meaning in hints:
         hint = hint_cells(key, meaning, theme.accent, theme.muted)
-        if rows[-1] and len(rows[-1]) + 2 + len(hint) > width:
+        if not rows or len(rows[-1]) + 2 + len(hint) > width:
             rows.append([])
         rows[-1] = rows[-1] + cells("  " if rows[-1] else "", theme.text) + hint
     return rows
@@ -62,7 +62,7 @@ def draw_box(
 
 def draw_footer(canvas: Canvas, theme: Theme, hints: Sequence[Hint], spare: int = 0) -> Area:
     """The keys, along the bottom. Returns the rest of the window, less `spare` columns."""
-    footer = hint_rows([*hints, ("?", "help")], theme, canvas.width - spare - 4)
+    footer = hint_rows(hints, theme, canvas.width - spare - 4)
     canvas.block(2, canvas.height - len(footer), footer)
     return Area(0, 0, canvas.width - spare, canvas.height - len(footer))
 

@@ -112,8 +112,10 @@ class Theme:
         effects: bool = True,
         large: bool = True,
         unicode: bool = True,
+        finger_rows: int = 1,
     ) -> None:
         self.ghost, self.effects, self.unicode = ghost, effects, unicode
+        self.finger_rows = finger_rows  # the least height of anything that can be tapped
         self.plain = depth == "none"
         self._depth = depth
         self._palette = _PALETTES[name]

@@ -78,7 +78,7 @@ def room_summary(options: RoomOptions) -> str:
     return " · ".join(part for part in parts if isinstance(part, str))
 
 
-def what_next(room: RoomView, my_id: int) -> str:
+def what_next(room: RoomView, my_id: int, how_to_ready: str) -> str:
     """What stands between this player and the next round."""
     me = next((member for member in room.members if member.id == my_id), None)
     seated = [member for member in room.members if member.role == Role.SEATED and not member.away]
@@ -91,7 +91,7 @@ def what_next(room: RoomView, my_id: int) -> str:
     if room.options.teams and len({member.team for member in seated}) < 2:
         return "Everyone is on one team. Someone must change."
     if me and not me.ready:
-        return "Press Enter when you are ready."
+        return f"{how_to_ready} when you are ready."
     waiting = [member.name for member in seated if not member.ready]
     return f"Waiting for {listed(waiting)}." if waiting else "Starting…"
 

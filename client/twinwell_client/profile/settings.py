@@ -10,6 +10,7 @@ from twinwell_engine import FPS
 
 from ..cells.colors import DEPTHS
 from .keys import PRESETS, Bindings
+from .pad import DEFAULT_PAD
 
 Value = bool | int | str
 SWITCH = (False, True)
@@ -40,6 +41,12 @@ class Settings:
     keep_megabytes: int = 100
     preset: str = "arrows"
     keys: Bindings = field(default_factory=lambda: PRESETS["arrows"])
+    scheme: str = "buttons"
+    left_handed: bool = False
+    button_size: str = "medium"
+    vibrate: bool = True
+    dead_zone: int = 40
+    pad: Bindings = field(default_factory=lambda: DEFAULT_PAD)
 
 
 class Option(NamedTuple):
@@ -68,6 +75,11 @@ OPTIONS = {
     "volume": Option("sound", range(101)),
     "keep_megabytes": Option("replays", range(100_001)),
     "preset": Option("keys", tuple(PRESETS)),
+    "scheme": Option("touch", ("buttons", "gestures")),
+    "left_handed": Option("touch", SWITCH),
+    "button_size": Option("touch", ("small", "medium", "large")),
+    "vibrate": Option("touch", SWITCH),
+    "dead_zone": Option("pad", range(10, 91)),  # per cent of a stick's travel
 }
 # Each time, and its other name in config.toml.
 IN_FRAMES = {name: name.replace("_ms", "_frames") for name in OPTIONS if name.endswith("_ms")}

@@ -12,6 +12,7 @@ from twinwell_system.files import write_whole
 from ..errors import ClientError
 from .files import as_text, locked
 from .keys import CONTROLS, PRESETS, Bindings
+from .pad import DEFAULT_PAD
 from .settings import IN_FRAMES, OPTIONS, Settings, frames
 from .settings_reading import SettingError, entries, read_settings, spelling
 
@@ -58,7 +59,8 @@ def as_toml(settings: Settings) -> str:
     for name in IN_FRAMES:
         value = getattr(settings, name)
         tables["handling"][name] = tomlkit.item(value).comment(f"{frames(value):g} frames")
-    tables["keys"] |= {control: list(settings.keys[control]) for control in CONTROLS}
+    for table, bindings in (("keys", settings.keys), ("pad", settings.pad)):
+        tables[table] |= {control: list(bindings[control]) for control in CONTROLS}
     return tomlkit.dumps(tables)
 
 
@@ -109,6 +111,9 @@ def _apply(document: tomlkit.TOMLDocument, stored: Settings, old: Settings, new:
         for control in CONTROLS:
             if f"keys.{control}" in written or keys[control] != PRESETS[preset][control]:
                 _put(document, f"keys.{control}", list(keys[control]))
+    for control in CONTROLS if new.pad != old.pad else ():
+        if f"pad.{control}" in written or new.pad[control] != DEFAULT_PAD[control]:
+            _put(document, f"pad.{control}", list(new.pad[control]))
 
 
 def _merged_keys(stored: Settings, old: Settings, new: Settings) -> tuple[str, Bindings]:

@@ -3,19 +3,20 @@
 import difflib
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from twinwell_protocol.checks import player_name
 
 from .keys import CONTROLS, PRESETS, Bindings, key_name, without_twins
+from .pad import DEFAULT_PAD, button_name
 from .settings import IN_FRAMES, OPTIONS, Settings, Value, read_time
 
 _PATHS = (
     "name",
     *(f"{option.table}.{name}" for name, option in OPTIONS.items()),
-    *(f"keys.{control}" for control in CONTROLS),
+    *(f"{table}.{control}" for table in ("pad", "keys") for control in CONTROLS),
 )
 _AS_FRAMES = {f"handling.{other}": f"handling.{name}" for name, other in IN_FRAMES.items()}
 # Other games' names for our settings, which are too unlike ours to be found by spelling.
@@ -60,12 +61,12 @@ def read_settings(data: Mapping[str, Any], defaults: Settings) -> tuple[Settings
         if path in found and other in found:
             raise SettingError(f"{path}: {other} sets it too; keep one")
     values: dict[str, Any] = {}
-    bound = {}
+    bound: dict[str, dict[str, tuple[str, ...]]] = {"keys": {}, "pad": {}}
     for path, value in found.items():
-        name = _AS_FRAMES.get(path, path).rpartition(".")[2]
+        table, _, name = _AS_FRAMES.get(path, path).rpartition(".")
         try:
             if name in CONTROLS:
-                bound[name] = _keys(value)
+                bound[table][name] = _keys(value, button_name if table == "pad" else key_name)
             elif name in IN_FRAMES:
                 values[name] = _time(name, value, in_frames=path in _AS_FRAMES)
             else:
@@ -73,7 +74,9 @@ def read_settings(data: Mapping[str, Any], defaults: Settings) -> tuple[Settings
         except ValueError as error:
             raise SettingError(f"{path}: {error}") from error
     settings = replace(defaults, **values)
-    return replace(settings, keys=_bindings(PRESETS[settings.preset], bound, warnings)), warnings
+    keys = _bindings("keys", PRESETS[settings.preset], bound["keys"], warnings)
+    pad = _bindings("pad", DEFAULT_PAD, bound["pad"], warnings)
+    return replace(settings, keys=keys, pad=pad), warnings
 
 
 def entries(data: Mapping[str, Any]) -> Iterator[tuple[str, Any, str]]:
@@ -132,7 +135,8 @@ def _option(name: str, value: object) -> Value:
             number = math.nan
         if values[0] <= number <= values[-1]:
             return round(number)
-        raise ValueError(f"{value!r:.30} is not allowed; use a number from 0 to {values[-1]}")
+        allowed = f"a number from {values[0]} to {values[-1]}"
+        raise ValueError(f"{value!r:.30} is not allowed; use {allowed}")
     chosen = _SWITCH_WORDS.get(word, word) if isinstance(values[0], bool) else word
     if isinstance(chosen, str):
         chosen = chosen.replace("colour", "color").replace("color-blind", "colorblind")
@@ -142,16 +146,16 @@ def _option(name: str, value: object) -> Value:
     return chosen
 
 
-def _keys(value: object) -> tuple[str, ...]:
+def _keys(value: object, spelt: Callable[[str], str]) -> tuple[str, ...]:
     names = value if isinstance(value, list) else [value]
-    return tuple(dict.fromkeys(key_name(str(name)) for name in names))
+    return tuple(dict.fromkeys(spelt(str(name)) for name in names))
 
 
-def _bindings(preset: Bindings, bound: Bindings, warnings: list[str]) -> Bindings:
+def _bindings(table: str, preset: Bindings, bound: Bindings, warnings: list[str]) -> Bindings:
     owners: dict[str, str] = {}
 
     def clash(key: str, other: str) -> str:
-        return f"keys.{owners[key]}: {key!r} is also the key of keys.{other}"
+        return f"{table}.{owners[key]}: {key!r} is also the key of {table}.{other}"
 
     for control, keys in bound.items():
         for key in keys:

@@ -23,6 +23,7 @@ class Terminal:
         self.held_keys = False  # whether presses are followed by releases
         self.key_caps: dict[str, str] = {}  # where keys have a `position`: what each one types
         self.source = Source()
+        self.finger_rows = 1  # how many a finger covers, while one is in use
         self.painter = Painter()
 
     def write(self, text: str) -> None:
@@ -37,6 +38,9 @@ class Terminal:
 
     def set_typing(self, typing: bool) -> None:
         """While a line is being edited, what keys type matters more than which they are."""
+
+    def alert(self) -> None:
+        """Get the attention of a player who may be looking elsewhere, by other means than sound."""
 
     def watch(self, key: Key) -> None:
         """This press is a move, so where releases are polled, poll this key until it is up."""

@@ -57,7 +57,7 @@ _TURN = Lesson(
             missed=_NOT_YET,
         ),
     ),
-    "Either key gets there in the end. Use whichever is quicker.",
+    "Either way gets there in the end. Use whichever is quicker.",
 )
 
 _DROP = Lesson(

@@ -1,13 +1,15 @@
 """A screen's keys. The one table gives its hints, its help and what each key does."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from ..cells.keys import label
 from .intents import Act, Intents
 
 _PAGE_ROWS = 10
+_PAGING = ("home", "end", "pageup", "pagedown", "wheel_up", "wheel_down")
 
 
 class Binding(NamedTuple):
@@ -25,6 +27,28 @@ def either(back: str, forth: str, meaning: str, step: Callable[[int], Intents]) 
     """Two keys that go opposite ways. `step` is given -1 or 1."""
     acts = {back: partial(step, -1), forth: partial(step, 1)}
     return Binding(f"{label(back)} {label(forth)}", meaning, acts)
+
+
+HELP = on("?", "help", lambda: None)  # which the shell opens
+
+
+class Button(NamedTuple):
+    text: str
+    key: str
+
+
+def buttons_of(bindings: Iterable[Binding]) -> list[Button]:
+    """One for each thing that they do, except for moving in a list."""
+    buttons = []
+    for _, meaning, acts in bindings:
+        scrolling = (*_PAGING, "up", "down") if "wheel_up" in acts else _PAGING
+        keys: dict[Act, str] = {}
+        for key in (key for key in acts if key not in scrolling):
+            keys.setdefault(acts[key], key)
+        for key, way in zip(keys.values(), cycle("←→")):
+            arrow = label(key) if key in ("left", "right", "up", "down") else way
+            buttons.append(Button(f"{arrow} {meaning}" if len(keys) > 1 else meaning, key))
+    return buttons
 
 
 class Cursor:

@@ -7,7 +7,9 @@ from typing import NamedTuple, Protocol
 from twinwell_protocol.messages import PAGE
 
 from ..address import Address
-from ..drawing.guide import keyboard_mode
+from ..cells.canvas import Row
+from ..controls.control import Device
+from ..drawing.guide import keyboard_mode, mode_rows
 from ..drawing.theme import Theme
 from ..hosting.connection import Connection
 from ..hosting.launcher import Launcher
@@ -18,6 +20,9 @@ from ..profile.keys import Bindings
 from ..profile.settings import Settings
 from ..runtime import Runtime
 from ..terminal.base import Source, Terminal
+from .wording import KeyWording, PadWording, TouchWording
+
+_WORDINGS = {Device.KEYS: KeyWording, Device.TOUCH: TouchWording, Device.PAD: PadWording}
 
 
 class Page(Protocol):
@@ -64,10 +69,22 @@ class Context:
     key_caps: Mapping[str, str] = field(default_factory=dict)
     key_source: Source = field(default_factory=Source)
     bookmarks: Bookmarks = field(default_factory=Bookmarks)
+    device: Device = Device.KEYS  # the last that was used
+
+    @property
+    def wording(self) -> KeyWording:
+        return _WORDINGS[self.device](self.settings, self.key_caps)
 
     @property
     def keyboard_mode(self) -> str:
-        return keyboard_mode(self.held_keys, self.key_source, self.browser_link)
+        own = self.wording.how_to_steer
+        return own or keyboard_mode(self.held_keys, self.key_source, self.browser_link)
+
+    @property
+    def mode_rows(self) -> list[Row]:
+        """`keyboard_mode`, short enough for a well."""
+        by_keys = self.device is Device.KEYS
+        return mode_rows(self.held_keys, self.key_source, self.theme) if by_keys else []
 
     @property
     def copied(self) -> str:
@@ -85,8 +102,4 @@ class Context:
 
     @property
     def shown_keys(self) -> Bindings:
-        """The controls' keys, by what is written on them."""
-        bindings, caps = self.settings.keys, self.key_caps
-        if not caps:
-            return bindings
-        return {name: tuple(caps.get(key, key) for key in bindings[name]) for name in bindings}
+        return self.wording.shown_keys

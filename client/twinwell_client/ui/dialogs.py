@@ -58,6 +58,7 @@ class Typing(Dialog):
     """A dialog with a line being edited."""
 
     takes_text = True
+    secret = False
 
     def __init__(self, context: Context, line: LineEditor) -> None:
         super().__init__(context)
@@ -71,6 +72,8 @@ class Typing(Dialog):
         return [self._edit(self.line.press, key.name), super().control(control)]
 
     def paste(self, paste: Paste) -> Intents:
+        if paste.whole_line:
+            self.line.clear()
         return self._edit(self.line.insert, paste.text)
 
     def _edit(self, edit: Callable[[str], None], text: str) -> Intents:
@@ -80,9 +83,9 @@ class Typing(Dialog):
             return Notify(str(error))
         return None
 
-    def entry(self, width: int, *, secret: bool = False) -> Row:
+    def entry(self, width: int) -> Row:
         before, after = self.line.before, self.line.after
-        if secret:
+        if self.secret:
             before, after = "*" * len(before), "*" * len(after)
         return entry_row(before, after, self.theme, width)
 
@@ -102,7 +105,7 @@ class Prompt(Typing):
         cancelled: Act = lambda: None,
     ) -> None:
         super().__init__(context, LineEditor(text))
-        self.title, self._question, self._accept, self._secret = title, question, accept, secret
+        self.title, self._question, self._accept, self.secret = title, question, accept, secret
         self._cancelled, self._error = cancelled, ""
 
     def back(self) -> Intents:
@@ -113,7 +116,7 @@ class Prompt(Typing):
 
     def rows(self, width: int) -> list[Row]:
         theme = self.theme
-        rows = [*paragraph(self._question, theme.muted), [], self.entry(60, secret=self._secret)]
+        rows = [*paragraph(self._question, theme.muted), [], self.entry(60)]
         return rows + paragraph(self._error, theme.bad) if self._error else rows
 
     def _submit(self) -> Intents:

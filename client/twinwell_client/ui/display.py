@@ -29,6 +29,7 @@ class Display:
             effects=settings.effects,
             large=settings.large_wells,
             unicode=terminal.painter.unicode,
+            finger_rows=terminal.finger_rows,
         )
         self._compositor = Compositor(self._window, self.theme.text)
 

@@ -65,13 +65,14 @@ class Help(Screen):
         theme, width, height = self.theme, area.width - 2, area.height - 2
         rows = self._this_page(self._sections(width), height)
         rows += [[]] * (height - len(rows))
-        rows = [cells("Help", theme.accent), *rows, hint_rows(self.hints(), theme, width)[0]]
+        rows = [cells("Help", theme.accent), *rows, *hint_rows(self.hints(), theme, width)[:1]]
         edge = cells("│ ", theme.frame)
         canvas.block(area.x, area.y, [edge + pad(row, width, theme.text) for row in rows])
 
     def _sections(self, width: int) -> list[list[Row]]:
         """Beside a well there is little room, so what a player needs at once comes first."""
         theme, subject, hints = self.theme, self._subject, self._subject.hints()
+        hints = [hint for hint in hints if hint[1] != "help"]
         plays = subject.has_well and any(meaning == "turn" for _, meaning in hints)
         hints = in_full(hints) if plays else hints
         about = paragraph(subject.about, theme.text, width) if subject.about else []

@@ -8,7 +8,7 @@ from ..drawing.clickable import HintTarget, KeyTarget, RowTarget, Target
 from ..drawing.page import Area, Hint
 from ..drawing.theme import Theme
 from ..net.events import SessionEvent
-from .bindings import Binding, on
+from .bindings import HELP, Binding, Button, buttons_of, on
 from .context import Context
 from .intents import Intent, Intents
 
@@ -40,7 +40,15 @@ class Screen:
         return [on("escape", "back", self.back)]
 
     def hints(self) -> list[Hint]:
-        return [(each.label, each.meaning) for each in self.bindings() if each.meaning]
+        return self.context.wording.hints(self.offers(), in_play=self.is_playing)
+
+    def buttons(self) -> list[Button]:
+        """For a finger, or for a gamepad's menu."""
+        return buttons_of(self.offers())
+
+    def offers(self) -> list[Binding]:
+        shown = [each for each in self.bindings() if each.meaning]
+        return shown if self.overlay else [*shown, HELP]
 
     def scene(self, window: Window) -> Scene:
         """Most screens are one part, which they `draw`. One with wells changes far more often, so

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..cells.keys import Event, Gesture, Key, Mouse, Paste, Report
-from ..controls.control import Control
+from ..cells.keys import Event, Key, Mouse, Paste, Report
+from ..controls.control import ACTIONS, Control, Device
 from ..controls.keyboard import KeyTable
-from ..drawing.clickable import HintTarget, ShareTarget
 from ..drawing.theme import Theme
 from ..errors import ClientError
 from ..hosting.connection import Connection
@@ -14,11 +13,13 @@ from ..play.handling import MOVES
 from ..profile.settings import Settings
 from ..runtime import NEVER, Alarm, T
 from . import intents as i
+from .actions import Actions
 from .context import Context, Surroundings
 from .dialogs import Confirm
 from .display import Display
 from .help import Help
 from .notices import Notices
+from .pointing import point
 from .screen import Pop, Push, Screen, Swap, Uncover
 from .stack import Stack
 
@@ -57,6 +58,13 @@ class Shell:
     def end(self, *, on_purpose: bool) -> None:
         self.do([Pop(screen, on_purpose) for screen in self.stack[:1]])
 
+    def use(self, device: Device) -> None:
+        """The screens speak of it from now on. Under a finger, what can be tapped grows."""
+        self.context.device = device
+        if self._terminal.finger_rows != self.context.theme.finger_rows:
+            self.context.theme = self._apply(self.context.settings)
+        self._refresh_soon()
+
     def handle(self, event: Event | Control) -> None:
         if not self.stack:
             return
@@ -71,7 +79,7 @@ class Shell:
             self.do(self._control(event, top), top)
         elif isinstance(event, Mouse):
             self._notices.count_as_read()
-            self.do(self._mouse(event, top), top)
+            self.do(point(event, top, self._display), top)
         elif isinstance(event, Paste):
             self.do(top.paste(event), top)
         elif event is Report.FOCUS_LOST:
@@ -119,19 +127,9 @@ class Shell:
                     return None
         if "?" in control.in_menus and not top.overlay:
             return Push(Help(self.context, top))
+        if ACTIONS in control.in_menus and not isinstance(top, Actions):
+            return Push(Actions(top))
         return top.control(control)
-
-    def _mouse(self, mouse: Mouse, top: Screen) -> i.Intents:
-        if mouse.gesture is Gesture.WHEEL_UP:
-            return top.press("wheel_up", "up")
-        if mouse.gesture is Gesture.WHEEL_DOWN:
-            return top.press("wheel_down", "down")
-        target = self._display.target_at(top, mouse.x, mouse.y)
-        if mouse.gesture is Gesture.DRAG and not isinstance(target, ShareTarget):
-            return None
-        if target == HintTarget("?", "help", "?"):
-            return Push(Help(self.context, top))
-        return top.click(target)
 
     def _ask_to_quit(self, top: Screen) -> i.Intents:
         warning = " ".join(filter(None, (screen.quit_warning() for screen in self.stack)))
@@ -155,6 +153,8 @@ class Shell:
             case i.WakeAt(due):
                 self._alarm.set(due)
             case i.Play(sound, or_bell):
+                if or_bell:
+                    self._terminal.alert()
                 if around.speaker.works:
                     around.speaker.play(sound)
                 elif or_bell and context.settings.volume:

@@ -32,7 +32,6 @@ from .pickers import bot_picker, server_picker
 
 _MENU_WIDTH = 62
 _ROWS_FOR_LARGE_TITLE = 40
-_OFFER = "New here? Press T to learn the game in three minutes."
 _ANY_PORT = "--port=0"
 
 
@@ -140,7 +139,9 @@ class Home(Menu):
         menu = draw_box(canvas, theme, outer, "", "versus Tetris for friends")
         self.draw_items(canvas, menu, with_note=False)
         if self._offering:
-            offer = clickable(cells(f" {_OFFER} ", theme.warn), KeyTarget("t"))
+            how = self.context.wording.press("t", "tutorial")
+            text = f" New here? {how} to learn the game in three minutes. "
+            offer = clickable(cells(text, theme.warn), KeyTarget("t"))
             canvas.centre(area.bottom, offer)
 
     def _offer(self, first_start: bool) -> None:

@@ -21,7 +21,7 @@ class Form(Menu):
         if not requests:
             return self.back()
         if not self._session.online:
-            return Notify("that was not sent. Press Enter again once the link is back")
+            return Notify("that was not sent. Try again once the link is back")
         self._awaited = set(map(m.kind_of, requests))
         return map(Send, requests)
 

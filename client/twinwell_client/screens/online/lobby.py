@@ -97,7 +97,8 @@ class LobbyScreen(Screen):
         rows = [self._room_row(area, each) for each in session.rooms]
         draw_list(canvas, theme, rooms, rows, self._cursor.index)
         if not session.rooms:
-            canvas.text(rooms.x + 1, rooms.y + 1, "No rooms yet. Press N to make one.", theme.text)
+            how = self.context.wording.press("n", "new room")
+            canvas.text(rooms.x + 1, rooms.y + 1, f"No rooms yet. {how} to make one.", theme.text)
         if rungs:
             below = Area(area.x, area.bottom - ladder_rows, area.width, ladder_rows)
             draw_ladder(canvas, theme, below, rungs[: ladder_rows - 1], session.name, None)

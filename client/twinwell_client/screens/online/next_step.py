@@ -10,6 +10,7 @@ from ...drawing.words import clock, listed, ordinal, what_next
 from ...net.session import Session
 from ...ui.bindings import Binding, on
 from ...ui.intents import Send
+from ...ui.wording import KeyWording
 
 
 def under_way(session: Session) -> m.Tournament | None:
@@ -45,18 +46,20 @@ def call_text(session: Session, now: float, how: str) -> str:
     return f"{what} is up. {how} within {time_to_ready(session, match, now)}."
 
 
-def next_step(session: Session) -> str:
+def next_step(session: Session, wording: KeyWording, meaning: str = "ready") -> str:
+    """`meaning` is what the screen calls readying."""
+    how = wording.press("enter", meaning)
     if not (room := session.room):
         return ""
     if not (tournament := under_way(session)):
-        return "A round is being played." if room.playing else what_next(room, session.id)
+        return "A round is being played." if room.playing else what_next(room, session.id, how)
     if session.entrant is None:
         return "You are watching." + (" The host can add you." if tournament.can_add else "")
     if match := session.match:
         if match.state != State.CALLED:
             return "Your round is being played."
         if session.me and not session.me.ready:
-            return "Press Enter when you are ready."
+            return f"{how} when you are ready."
         ready = {member.name for member in room.members if member.ready}
         awaited = [name for name in _rivals(session, tournament, match) if name not in ready]
         return f"Waiting for {listed(awaited)}." if awaited else "Starting…"

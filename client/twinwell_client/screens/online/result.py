@@ -116,7 +116,8 @@ class ResultScreen(Screen):
             self._draw_wells(canvas, area._replace(y=y), scale)
         ready = {member.id for member in room.members if member.ready}
         y = self._draw_table(canvas, area, y + wells_height, ready)
-        canvas.centre(y + 1, cells(next_step(self._session), theme.warn), area.x, area.width)
+        step = next_step(self._session, self.context.wording, "play again")
+        canvas.centre(y + 1, cells(step, theme.warn), area.x, area.width)
         if side:
             canvas.block(side.x, side.y, chat_rows(chat, theme, side.width, side.height))
         else:

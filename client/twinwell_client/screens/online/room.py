@@ -81,7 +81,7 @@ class RoomScreen(Screen):
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        theme, room = self.theme, self._session.room
+        theme, room, wording = self.theme, self._session.room, self.context.wording
         if room is None:
             return
         note = room_summary(room.options) + (" · password" if room.locked else "")
@@ -99,14 +99,14 @@ class RoomScreen(Screen):
         canvas.block(area.x + 1, area.y, top)
         rows = [self._member_row(room, member) for member in room.members]
         draw_list(canvas, theme, people, rows, self._cursor.within(len(rows)), bar=False)
-        status = next_step(self._session)
+        status = next_step(self._session, wording)
         if room.last_match:
             score = ", ".join(f"{name} {wins}" for name, wins in room.last_match)
             canvas.text(
                 area.x + 1, people.bottom, f"Last match: {score}", theme.text, area.width - 1
             )
         if len(room.members) == 1 and self._session.is_host and m.BOTS in self._session.features:
-            status += " Press B for a bot."
+            status += f" {wording.press('b', 'add bot')} for a bot."
         canvas.text(area.x + 1, people.bottom + 1, status, theme.warn, area.width - 1)
         talk = side or Area(area.x + 1, people.bottom + 3, area.width - 1, free - people.height)
         canvas.block(talk.x, talk.y, chat_rows(self._session.chat, theme, talk.width, talk.height))

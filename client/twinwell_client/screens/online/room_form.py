@@ -87,7 +87,7 @@ def _left_out(format: str) -> tuple[str, ...]:
 
 
 class RoomForm(Form):
-    about = "Nothing changes until you press Enter. A change of rules clears every ready mark."
+    about = "Nothing changes until you apply it. A change of rules clears every ready mark."
     escape_means = "cancel"
     _options: m.RoomOptions
 
@@ -149,7 +149,7 @@ class RoomForm(Form):
                 "Password", "set" if locked else "none", "", self._ask_password, verb="edit"
             )
         state = "to be set" if self._password else "to be removed" if self._room else "none"
-        note = "Not in force until you press Enter. Left or Right types it again."
+        note = "Not in force until you apply it. Change it to type it again."
         return Item("Password", state, note, self._submit, lambda _: self._ask_password())
 
     def _value(self, key: str) -> Any:

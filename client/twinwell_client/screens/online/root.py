@@ -92,7 +92,11 @@ class Online(Screen):
             return call_text(session, self.context.now, "Go back and ready")
         # The bracket says so itself, and a round that has just ended hears no keys.
         quiet = isinstance(front, TournamentScreen | RoundScreen)
-        return "" if quiet else call_text(session, self.context.now, "Press Enter")
+        if quiet or not session.match:
+            return ""
+        return call_text(
+            session, self.context.now, self.context.wording.press("enter", "play again")
+        )
 
     def tick(self) -> Iterator[Intents]:
         live = self._session.round

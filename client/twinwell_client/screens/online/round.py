@@ -11,7 +11,7 @@ from ...controls.control import Control
 from ...drawing.arena import LINGER_SECONDS, arena, beside_main, main_well
 from ...drawing.brawl import add_brawl_scores
 from ...drawing.effects import Effects
-from ...drawing.guide import guide_rows, mode_rows
+from ...drawing.guide import guide_rows
 from ...drawing.layout import lay_out
 from ...drawing.page import Area, hint_rows
 from ...drawing.panel import WellView
@@ -30,7 +30,6 @@ from .warm_up import WarmUp
 from .watching import onlooker_bindings
 
 _CROWD_FRAME_SECONDS = 1 / 20  # many small wells are not worth 60 frames a second
-_CARD_KEYS = (("Enter", "watch"), ("U", "warm up"))
 _NEXT_AIM = {
     "even": "random",
     "random": "payback",
@@ -77,7 +76,7 @@ class RoundScreen(Screen):
             ]
         onlooker = onlooker_bindings(self._shared, self._live)
         if self._at_own_well:
-            return [on("enter", "watch", self._look_on), on("u", "", self._warm_up), *onlooker]
+            return [*self._when_out(), *(each for each in onlooker if "u" not in each.acts)]
         return [
             either("left", "right", "well", self._look_at_next),
             self._shared.director.binding(),
@@ -158,6 +157,9 @@ class RoundScreen(Screen):
     def lose_keys(self) -> None:
         self._playable.handling.release_all()
 
+    def _when_out(self) -> list[Binding]:
+        return [on("enter", "watch", self._look_on), on("u", "warm up", self._warm_up)]
+
     def _aiming(self) -> Iterator[Binding]:
         if self._live.targets:
             yield self._playable.binding("aim", self._aim, self._next_aim)
@@ -237,13 +239,10 @@ class RoundScreen(Screen):
         banner = round_views.round_banner(live, theme, now)
         if self._counting_down and banner:
             banner = [*banner, *round_views.match_point_rows(self._session, live, theme)]
-            return banner + (
-                mode_rows(self.context.held_keys, self.context.key_source, theme)
-                if self._is_player
-                else []
-            )
+            return banner + (self.context.mode_rows if self._is_player else [])
         if not banner and self._at_own_well and (out := live.outs.get(self._focus)):
-            keys = [row for hint in _CARD_KEYS for row in hint_rows([hint], theme, 20)]
+            hints = self.context.wording.hints(self._when_out())
+            keys = [row for hint in hints for row in hint_rows([hint], theme, 20)]
             keys = [[]] * len(keys) if self._is_player else keys
             return [*round_views.knock_out_card(live, out, theme), [], *keys]
         return banner

@@ -122,18 +122,19 @@ class TournamentScreen(TournamentView):
 
     def _foot(self, marks: Marks, width: int, *, with_chat: bool) -> list[Row]:
         theme, session, chosen = self.theme, self.session, self.chosen
+        wording = self.context.wording
         rows = (chat_rows(session.chat, theme, 2 * width, 1) or [[]]) if with_chat else []
         if self.view() is View.PODIUM:
             return rows
         if chosen:
             title = cells(f"{self.plan.title(chosen)}: ", theme.muted)
             rows.append(title + match_row(self.tournament, chosen, theme, marks))
-        if call := call_text(session, self.context.now, "Press Enter"):
+        if call := call_text(session, self.context.now, wording.press("enter", "ready")):
             rows.append(cells(f" {call} ".ljust(width), theme.filled("warn")))
         elif chosen and chosen.id == session.watching and chosen.state == State.CALLED:
             rows.append(cells("You will see this match as soon as it starts.", theme.warn))
         elif not self.tournament.finished:
-            rows.append(cells(next_step(session), theme.warn))
+            rows.append(cells(next_step(session, wording), theme.warn))
         return rows
 
     def _draw_side(self, canvas: Canvas, outer: Area, marks: Marks) -> None:

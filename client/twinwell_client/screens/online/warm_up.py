@@ -75,6 +75,6 @@ class WarmUp(PlayingAlone):
         width, height = panel_size(layout.scale, with_aside=True)
         x = layout.x + width + 1
         width, height = min(window.width - x, _MOST_NEWS_COLUMNS), min(height, window.height)
-        news = [*paragraph(next_step(session), theme.warn, width), []]
+        news = [*paragraph(next_step(session, self.context.wording), theme.warn, width), []]
         news += chat_rows(session.chat, theme, width, height - len(news) - 2)
         yield part(Canvas.block, x, layout.y + 1, news)

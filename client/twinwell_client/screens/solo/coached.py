@@ -7,7 +7,6 @@ from twinwell_engine import Well
 
 from ...bot.view import Placement
 from ...cells.canvas import Canvas, Row, Style, Window, cells, wrap
-from ...cells.keys import label
 from ...cells.scene import Part, part
 from ...controls.control import Control
 from ...drawing.arena import lay_out_with_text, main_well
@@ -70,7 +69,8 @@ class Coached(PlayingAlone):
         layout, area = lay_out_with_text(window, theme)
         self.decorate(view)
         yield main_well(layout, view.track.well, view.effects, theme, view.marks)
-        tools = [(each.label, each.meaning) for each in self.tools() if each.meaning]
+        offered = [each for each in self.tools() if each.meaning]
+        tools = self.context.wording.hints(offered, in_play=self.is_playing)
         guide = guide_rows(theme, *(hint for hint in self.hints() if hint not in tools))
         yield main_panel(layout, view, theme, guide)
         width = area.width - 3
@@ -86,9 +86,12 @@ class Coached(PlayingAlone):
     def words(self, text: str, style: Style | None = None) -> Row:
         """With the player's own key in place of each control in braces."""
         row: Row = []
+        text = text.replace("Press {", f"{self.context.wording.verb} {{")
         for plain, control, _, _ in Formatter().parse(text):
             row += cells(plain, style or self.theme.text)
-            row += cells(self.key_for(control), self.theme.accent) if control else []
+            if control:
+                name = self.key_for(control)
+                row += cells(name if row else name[0].upper() + name[1:], self.theme.accent)
         return row
 
     def key_for(self, control: str) -> str:
@@ -96,11 +99,10 @@ class Coached(PlayingAlone):
         if control in _ALL_THE_WAY:
             step, control = _ALL_THE_WAY[control]
             if self.context.held_keys or not keys[control]:
-                return f"{self.key_for(step)} (held)"
+                return self.context.wording.all_the_way(self.key_for(step))
         if not keys[control]:
-            return "(no key: see Settings)"
-        base = keys[control][0].removeprefix("shift+")
-        return label(base) if base == keys[control][0] else f"Shift+{label(base)}"
+            return self.context.wording.unbound(control)
+        return self.context.wording.name(keys[control][0])
 
 
 def show_only(view: WellView, pieces: int) -> None:

@@ -9,16 +9,16 @@ from ...cells.scene import Part, part
 from ...controls.control import Control
 from ...drawing.arena import arena, main_well
 from ...drawing.effects import Effects
-from ...drawing.guide import guide_rows, mode_rows
+from ...drawing.guide import guide_rows
 from ...drawing.layout import lay_out
 from ...drawing.overlays import draw_dialog
-from ...drawing.page import Hint, paragraph
+from ...drawing.page import paragraph
 from ...drawing.panel import Figure, WellView
 from ...drawing.skins import skin_of
 from ...net.events import Called, SessionEvent
 from ...runtime import NEVER
 from ...solo.game import SoloGame
-from ...ui.bindings import Binding, on
+from ...ui.bindings import Binding, Button, buttons_of, on
 from ...ui.context import Context
 from ...ui.dialogs import Confirm
 from ...ui.intents import Intents, WakeAt
@@ -46,6 +46,10 @@ class PlayingAlone(Screen):
             context, lambda: self.game, lambda move: self.game.count_press(move)
         )
         self._start()
+
+    @property
+    def is_playing(self) -> bool:
+        return not (self.ending or self.game.paused)
 
     def new_game(self, starts_at: float) -> SoloGame:
         raise NotImplementedError
@@ -90,6 +94,10 @@ class PlayingAlone(Screen):
             on("escape", "leave", self.leave),
         ]
 
+    def buttons(self) -> list[Button]:
+        others = [each for each in super().buttons() if each.key != "pause"]
+        return buttons_of(self._dialog_bindings()) + ([] if self.ending else others)
+
     def leave(self) -> Intents:
         text = "It is paused while you decide."
         return Push(Confirm(self.context, "Leave the game?", text, "leave", self.back))
@@ -123,18 +131,15 @@ class PlayingAlone(Screen):
         theme, game, now = self.theme, self.game, self.context.now
         view = WellView(game.track, self._playable.effects, self.name, figures=self.figures())
         if game.countdown(now) > 0:
-            view.banner = [
-                cells("READY", theme.good),
-                *mode_rows(self.context.held_keys, self.context.key_source, theme),
-            ]
+            view.banner = [cells("READY", theme.good), *self.context.mode_rows]
         yield from self.well_scene(window, view)
-        hints = [(each.label, each.meaning) for each in self._dialog_bindings()]
+        worded, answers = self.context.wording.hints, self._dialog_bindings()
         if self.ending and now >= self._ended_at + _ENDING_SHOWS_AFTER:
             title, rows = self.ending
-            yield part(draw_dialog, theme, title, rows, hints, 0.25)
+            yield part(draw_dialog, theme, title, rows, worded(answers), 0.25)
         elif game.paused and not self.ending and not self.covered:
             rows = paragraph(self.context.keyboard_mode, theme.muted)
-            yield part(draw_dialog, theme, "Paused", rows, hints + self._ways_out())
+            yield part(draw_dialog, theme, "Paused", rows, worded(answers + self._ways_out()))
 
     def well_scene(self, window: Window, view: WellView) -> Iterator[Part]:
         theme = self.theme
@@ -150,7 +155,8 @@ class PlayingAlone(Screen):
         if is_late or self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
             self._playable.handling.release_all()
             return None
-        if self.ending and control.pressed and {"y", "n", "v"}.intersection(control.in_menus):
+        answers = {"enter", "escape", *("ynv" if self.ending else "")}
+        if not self.is_playing and control.pressed and answers.intersection(control.in_menus):
             return self.press(*control.in_menus)  # an answer, even if it is a move too
         return self._playable.take(control, self.press)
 
@@ -178,8 +184,8 @@ class PlayingAlone(Screen):
         if self.game.paused:
             self.game.resume(self.context.now + _READY_SECONDS)
 
-    def _ways_out(self) -> list[Hint]:
-        return [hint for hint in self.hints() if hint[1] in ("restart", "leave")]
+    def _ways_out(self) -> list[Binding]:
+        return [each for each in self.offers() if each.meaning in ("restart", "leave")]
 
     def _start(self) -> None:
         self.game = self.new_game(self.context.now + _READY_SECONDS)

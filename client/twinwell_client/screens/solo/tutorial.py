@@ -43,6 +43,10 @@ class Tutorial(Coached):
     def _passed(self) -> bool:
         return self.frozen and self._goes_on_at == NEVER
 
+    @property
+    def is_playing(self) -> bool:
+        return super().is_playing and not self._passed
+
     def new_game(self, starts_at: float) -> SoloGame:
         self.frozen, self._goes_on_at = False, NEVER
         self._go_on: Callable[[], Intents] = self.restart
@@ -60,7 +64,7 @@ class Tutorial(Coached):
             return [on("tab", "skip this lesson", self._next_lesson), before]
         last = self._lesson is LESSONS[-1]
         more = "finish" if last else "two more lessons" if self._number + 1 == _CORE else "next"
-        done = [Binding("Esc", "finish")] if self._number + 1 == _CORE else []
+        done = [on("escape", "finish", self.leave)] if self._number + 1 == _CORE else []
         return [on("enter tab", more, self._next_lesson), *done, before]
 
     def closed(self, *, on_purpose: bool) -> None:
@@ -107,7 +111,8 @@ class Tutorial(Coached):
             elif self.frozen:
                 rows += [[], cells("Good.", theme.good)]
         if waiting := self._waiting_for_us():
-            rows += [[], cells(f"Ready to play: {waiting}. Esc goes back to the room.", theme.warn)]
+            how = self.context.wording.press("escape", "leave")
+            rows += [[], cells(f"Ready to play: {waiting}. {how} for the room.", theme.warn)]
         return rows
 
     def _waiting_for_us(self) -> str:
