@@ -21,6 +21,8 @@ _MOST_NOTES_WIDTH = 44
 _LEAST_BOARD_WIDTH = 30
 _LEAST_ROWS_BELOW = 5
 _RIVALS_ALWAYS_SHOWN = 7
+# By scale, the smallest window that shows a duel with its hold, queue, garbage and rival.
+SNUG_SIZES: dict[float, Window] = {1: Window(40, 24), 1.5: Window(46, 35), 2: Window(56, 46)}
 
 
 class Size(NamedTuple):
