@@ -146,6 +146,7 @@ class WholeClient(Machine, Watched):
 
 class _Page(NamedTuple):
     server: Address
+    lacks: tuple = ()
 
     def ask_for_file(self, suffix, most_bytes, chosen):
         pass

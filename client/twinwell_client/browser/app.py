@@ -11,7 +11,11 @@ import msgspec
 from twinwell_protocol import checks
 
 from ..address import Address
-from ..cells.keys import Event, Report
+from ..cells.keys import Event, Gesture, Mouse, Paste, Report
+from ..controls import touch
+from ..controls.control import Control, Device
+from ..controls.gamepad import Gamepad
+from ..drawing.layout import SNUG_SIZES
 from ..errors import ClientError
 from ..hosting.connection import Plan
 from ..net.link import Link, Receiver
@@ -22,6 +26,7 @@ from ..ui.context import Surroundings
 from ..ui.intents import Intents, Notify
 from ..ui.screen import Push
 from ..ui.shell import Shell
+from .deck import Deck, Shown
 from .host import Host
 from .keyboard import Keyboard
 from .link import SocketListener
@@ -50,7 +55,7 @@ class Visit(TypedDict):
 
 class _Page:
     def __init__(self, host: Host, server: Address) -> None:
-        self._host, self.server = host, server
+        self._host, self.server, self.lacks = host, server, tuple(host.lacks)
 
     def ask_for_file(self, suffix: str, most_bytes: int, chosen: Callable[[bytes], object]) -> None:
         self._host.ask_for_file(suffix, most_bytes, lambda data: chosen(data.to_bytes()))
@@ -65,6 +70,8 @@ class App:
         self._terminal, self._keyboard, self._decoder = TabTerminal(host), Keyboard(), KeyDecoder()
         self._terminal.key_caps = self._keyboard.caps
         self._remembered: tuple[str, str, Place] | None = None
+        self._pads: dict[int, Gamepad] = {}
+        self._told: tuple[Shown | None, bool] = None, False
 
     @staticmethod
     def fault_in_name(name: str) -> str:
@@ -91,6 +98,7 @@ class App:
             watch=visit["watch"],
             player_key=visit["player_key"],
         )
+        self._deck = Deck(self._shell)
         self._whereabouts = Whereabouts(self._shell, plan, visit["place"])
         intents: list[Intents] = [Push(self._whereabouts.home)]
         intents += [Notify(f"warning: {each}") for each in warnings[:1]]
@@ -101,10 +109,12 @@ class App:
     def wake(self) -> None:
         self._runtime.wake()
         self._remember()
+        self._tell_page()
 
     def key_down(self, code: str, value: str, modifiers: str, repeat: bool) -> bool:
         """Whether the key is ours."""
         held = modifiers.split()
+        self._use(Device.KEYS)
         if "meta" in held:
             self.lose_keys()  # macOS reports no releases while Command is down
         controls = {} if self._terminal.typing else self._shell.context.settings.keys
@@ -126,9 +136,53 @@ class App:
             if isinstance(event, Event):
                 self._handle(event)
 
-    def resize(self, columns: int, rows: int) -> None:
-        self._terminal.width, self._terminal.height = columns, rows
-        self._terminal.painter.forget()
+    def use_touch(self) -> None:
+        self._use(Device.TOUCH)
+        self._tell_page()
+
+    def thumb(self, name: str, finger: int, down: bool) -> None:
+        self._shell.handle(touch.thumb(name, finger, down=down))
+
+    def gesture(self, name: str) -> None:
+        for control in touch.gesture(name):
+            self._shell.handle(control)
+
+    def button(self, key: str) -> None:
+        self._deck.press(key)
+        self._tell_page()  # within the tap, or a phone would not bring up its keyboard
+
+    def point(self, gesture: str, x: int, y: int) -> None:
+        self._handle(Mouse(Gesture[gesture], x, y))
+        self._tell_page()
+
+    def edit(self, text: str) -> None:
+        self._handle(Paste(text, whole_line=True))
+        self._tell_page()
+
+    def gamepad(self, number: int, buttons: int, x: float, y: float) -> None:
+        # Whatever is down as a pad is plugged in was not meant as a move.
+        ignored = number not in self._pads and self._shell.stack[-1].is_playing
+        if number not in self._pads:
+            self._pads[number] = Gamepad(number, self._runtime, self._from_pad)
+        self._pads[number].report(buttons, x, y, self._shell.context.settings, ignored=ignored)
+
+    def unplug(self, number: int) -> None:
+        self._pads.pop(number).report(0, 0, 0, self._shell.context.settings)
+        if self._shell.context.device is Device.PAD:
+            self._handle(Report.FOCUS_LOST)  # which pauses a solo game
+
+    def come_back(self) -> None:
+        """The page is in sight again."""
+        self._shell.do(self._whereabouts.home.retry_lost_link())
+
+    @staticmethod
+    def snug_sizes() -> str:
+        return msgspec.json.encode([(scale, *size) for scale, size in SNUG_SIZES.items()]).decode()
+
+    def resize(self, columns: int, rows: int, finger_rows: int) -> None:
+        terminal = self._terminal
+        terminal.width, terminal.height, terminal.finger_rows = columns, rows, finger_rows
+        terminal.painter.forget()
         self._handle(Report.REDRAW)
 
     def warn_of_storage(self) -> None:
@@ -148,6 +202,34 @@ class App:
         if event is not None:
             self._shell.handle(event)
         return event is not None
+
+    def _use(self, device: Device) -> None:
+        if device is not self._shell.context.device:
+            self._shell.use(device)
+
+    def _from_pad(self, control: Control) -> None:
+        if control.pressed:
+            self._use(Device.PAD)
+        self._shell.handle(control)
+
+    def _tell_page(self) -> None:
+        told, self._told = self._told, (self._deck.shown(), self._needs_screen())
+        deck, awake = self._told
+        if deck != told[0]:
+            self._host.show_deck(msgspec.json.encode(deck).decode())
+        if awake != told[1]:
+            self._host.keep_awake(awake)
+
+    def _needs_screen(self) -> bool:
+        """Also while a round may start at any moment."""
+        if self._shell.stack[-1].is_playing:
+            return True
+        if not (connection := self._shell.context.connection):
+            return False
+        session = connection.session
+        in_round = session.round and not session.round.result
+        in_tournament = session.tournament and not session.tournament.finished
+        return bool(in_round or in_tournament or (session.me and session.me.ready))
 
     def _remember(self) -> None:
         name, place = self._shell.context.settings.name, self._whereabouts.look()

@@ -1,6 +1,6 @@
 """What the page's JavaScript does for us. None of it calls back from inside a call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from ..net.link import Link
@@ -8,6 +8,8 @@ from .link import Buffer, SocketListener
 
 
 class Host(Protocol):
+    lacks: Iterable[str]  # any of "gamepads", "vibration" and "wake lock"
+
     def wake_in(self, seconds: float) -> None:
         """Call `App.wake` then, in place of any call that was asked for earlier."""
 
@@ -21,6 +23,15 @@ class Host(Protocol):
 
     def set_background(self, colour: str) -> None:
         """Of the window's edge, beyond the last whole cell."""
+
+    def show_deck(self, shown: str) -> None:
+        """A `deck.Shown` as JSON, or null to put it away."""
+
+    def keep_awake(self, awake: bool) -> None:
+        """Whether the screen must stay on."""
+
+    def alert(self) -> None:
+        """Vibrate, and mark the tab if it is hidden."""
 
     def copy(self, text: str) -> None: ...
 

@@ -36,6 +36,9 @@ class TabTerminal(Terminal):
     def copy(self, text: str) -> None:
         self._host.copy(text)
 
+    def alert(self) -> None:
+        self._host.alert()
+
     def set_typing(self, typing: bool) -> None:
         self.typing = typing
         self._host.set_typing(typing)

@@ -24,6 +24,7 @@ _DIAL_SECONDS = 8.0  # to connect, and again to be greeted
 _PROOF_SECONDS = 8.0  # for each step of the server's proof that it knows a password
 _FIRST_RETRY_SECONDS = 0.1
 _LAST_RETRY_SECONDS = 1.0
+_ASLEEP_SECONDS = 45.0  # longer than any one try: it was we who were gone, as a locked phone is
 _GOODBYE_SECONDS = 0.5
 _TEMPORARY_CODES = ("shutdown", "timeout", "full", "guesses", "signed_in", "unproven")
 
@@ -58,6 +59,7 @@ class Driver:
         self._decoder = server_decoder()
         self._step, self._step_ends = _Step.WAITING, 0.0
         self._give_up_at, self._retry_delay = NEVER, _FIRST_RETRY_SECONDS
+        self._failed_at = NEVER
 
     def start(self) -> None:
         self._session.on_output = partial(self._alarm.set, -NEVER)
@@ -108,6 +110,7 @@ class Driver:
         if self._step is _Step.DIALLING and isinstance(error, BrokenLinkError):
             error = not_our_server(self._address)
         temporary = isinstance(error, LinkError) or error.code in _TEMPORARY_CODES
+        slept, self._failed_at = now > self._failed_at + _ASLEEP_SECONDS, now
         if session.quitting:
             self.stop()
         elif self._renewal.asking:
@@ -115,12 +118,13 @@ class Driver:
             self._hang_up(_Step.WAITING, now)
         elif not session.token or not temporary:
             self.stop(error)
-        elif not session.online and now > self._give_up_at:
+        elif not session.online and not slept and now > self._give_up_at:
             lost = f"lost {self._address.server} ({session.trouble})"
-            self.stop(ClientError(f"{lost}; it did not come back"))
+            self.stop(ClientError(f"{lost}; it did not come back", "lost"))
         else:
-            if session.online:
+            if session.online or slept:
                 self._give_up_at = now + PATIENCE_SECONDS
+            if session.online:
                 self._retry_delay = _FIRST_RETRY_SECONDS
                 session.lose_link(str(error))
             self._hang_up(_Step.WAITING, now + self._retry_delay)

@@ -29,6 +29,7 @@ class Page(Protocol):
     """The web page that the client runs in."""
 
     server: Address  # which served it, and is the only one that it can reach
+    lacks: tuple[str, ...]  # what its browser cannot do, as `browser.host` names it
 
     def ask_for_file(self, suffix: str, most_bytes: int, chosen: Callable[[bytes], object]) -> None:
         """A longer file is cut. If the player cancels, `chosen` is not called."""
@@ -66,6 +67,7 @@ class Context:
     held_keys: bool = False
     connection: Connection | None = None
     page_server: Address | None = None  # only in a browser's tab
+    page_lacks: tuple[str, ...] = ()
     key_caps: Mapping[str, str] = field(default_factory=dict)
     key_source: Source = field(default_factory=Source)
     bookmarks: Bookmarks = field(default_factory=Bookmarks)

@@ -40,7 +40,8 @@ class Shell:
         may_launch = surroundings.launcher is not None
         theme, now = self._apply(settings), self._runtime.now()
         self.context = Context(surroundings.profile, may_launch, settings, theme, now)
-        self.context.page_server = surroundings.page.server if surroundings.page else None
+        if page := surroundings.page:
+            self.context.page_server, self.context.page_lacks = page.server, page.lacks
         self.context.key_caps = self._terminal.key_caps
         self.stack = Stack(self._carry_out)
         self._alarm = Alarm(self._runtime, self.refresh)
@@ -59,10 +60,9 @@ class Shell:
         self.do([Pop(screen, on_purpose) for screen in self.stack[:1]])
 
     def use(self, device: Device) -> None:
-        """The screens speak of it from now on. Under a finger, what can be tapped grows."""
+        """The screens speak of it from now on."""
         self.context.device = device
-        if self._terminal.finger_rows != self.context.theme.finger_rows:
-            self.context.theme = self._apply(self.context.settings)
+        self._fit_to_finger()
         self._refresh_soon()
 
     def handle(self, event: Event | Control) -> None:
@@ -86,6 +86,8 @@ class Shell:
             top.lose_keys()
         elif event is Report.WIDE_SYMBOLS:
             self.context.theme = self._apply(self.context.settings)
+        elif event is Report.REDRAW:
+            self._fit_to_finger()
         self.refresh()
 
     def refresh(self) -> None:
@@ -127,7 +129,7 @@ class Shell:
                     return None
         if "?" in control.in_menus and not top.overlay:
             return Push(Help(self.context, top))
-        if ACTIONS in control.in_menus and not isinstance(top, Actions):
+        if ACTIONS in control.in_menus and not isinstance(top, Actions) and top.buttons():
             return Push(Actions(top))
         return top.control(control)
 
@@ -223,6 +225,10 @@ class Shell:
     def _refresh_soon(self) -> None:
         """Once, for however many changes."""
         self._alarm.set(-NEVER)
+
+    def _fit_to_finger(self) -> None:
+        if self._terminal.finger_rows != self.context.theme.finger_rows:
+            self.context.theme = self._apply(self.context.settings)
 
     def _apply(self, settings: Settings) -> Theme:
         self._display = Display(self._terminal, settings)

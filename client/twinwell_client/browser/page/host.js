@@ -22,6 +22,8 @@ export function timers(wake) {
 export function speaker() {
   const sounds = new Map();
   let context;
+  // A phone lets sound start only as a finger lifts, and stops it when the page is hidden.
+  addEventListener("pointerup", () => context?.resume());
   return {
     add_sound(name, bytes, sampleRate) {
       if (!window.AudioContext) return;
@@ -34,7 +36,7 @@ export function speaker() {
     play_sound(name, gain) {
       // After the frame that this key draws.
       queueMicrotask(() => {
-        // Until a key has been pressed a page may not sound, and effects would pile up.
+        // Until it has been used a page may not sound, and effects would pile up.
         if (!sounds.has(name) || navigator.userActivation?.hasBeenActive === false) return;
         const source = new AudioBufferSourceNode(context, { buffer: sounds.get(name) });
         source.connect(new GainNode(context, { gain })).connect(context.destination);

@@ -1,17 +1,19 @@
 // From the link to the game: ask for a name while Python loads, then hand the window over to it.
 
+import { attention } from "./attention.js";
+import { Deck } from "./deck.js";
 import { download as fetchFile, importModule, lostServer } from "./files.js";
+import { followFingers } from "./fingers.js";
+import { followGamepads } from "./gamepads.js";
 import { ask_for_file, copy, download, speaker, timers } from "./host.js";
 import { note, recall } from "./notes.js";
 import { loadPython } from "./python.js";
 import { dial } from "./socket.js";
 import { Profile } from "./storage.js";
-import { attach, openTerminal } from "./terminal.js";
+import { attach, hasOnlyTouch, hurry, openTerminal } from "./terminal.js";
 
-const NO_KEYBOARD =
-  "This device seems to have no keyboard, and the game cannot be played by touch. " +
-  "Plug one in, or open the link on a computer.";
-const DOWNLOAD_SHARE = 0.8; // of the progress bar
+const ABILITIES = { gamepads: "getGamepads", vibration: "vibrate", "wake lock": "wakeLock" };
+const DOWNLOAD_SHARE = 0.5; // of the progress bar
 // A room's name is read from the path as the server reads it.
 const STRAY_PERCENT = /%(?![\da-f]{2})/gi;
 const ENDS = /^[/ ]+|[/ ]+$/g;
@@ -77,26 +79,32 @@ function askName() {
   });
 }
 
+function tell(doing, share) {
+  element("status").textContent = doing;
+  element("progress").value = share;
+}
+
 async function load(profile) {
-  element("status").textContent = "Downloading the game…";
+  tell("1 of 3: Downloading the game…", 0);
   const manifest = await fetchFile(element("manifest").href);
   const { files } = await manifest.json().catch(lostServer);
   const importFile = (name) => importModule(files[name].url);
   const [python, terminal] = await Promise.all([
     loadPython(files, importFile, profile, (share) => {
-      element("progress").value = share * DOWNLOAD_SHARE;
-      element("status").textContent = `${share === 1 ? "Starting" : "Downloading"} the game…`;
+      const percent = Math.floor(100 * share);
+      const doing =
+        share < 1 ? `1 of 3: Downloading the game… ${percent}%` : "2 of 3: Unpacking it…";
+      tell(doing, share * DOWNLOAD_SHARE);
     }),
     openTerminal(element("terminal"), importFile),
     importFile("nacl-fast.min.js"), // which sets `window.nacl`
     fetchFile(new URL("clock.js", import.meta.url)).then((each) => each.blob()), // for a worker
   ]);
-  element("progress").value = (1 + DOWNLOAD_SHARE) / 2;
+  tell("3 of 3: Starting the game. The first time is the slowest…", (1 + DOWNLOAD_SHARE) / 2);
   await painted();
   const { App } = python.pyodide.pyimport("twinwell_client.browser.app");
   python.keepBytecode();
-  element("progress").value = 1;
-  element("status").textContent = "Ready.";
+  tell("Ready.", 1);
   Object.assign(window.twinwell, { python: python.pyodide, terminal });
   return { App, terminal };
 }
@@ -109,10 +117,8 @@ async function main() {
   const room = Object.assign(document.createElement("bdi"), { textContent: link.room || "main" });
   element("invitation").replaceChildren("Versus Tetris, in the room “", room, "”.");
   element("name").value ||= link.name || (recall("localStorage", "name") ?? "");
-  const touchOnly = matchMedia("(any-pointer: coarse) and (not (any-pointer: fine))").matches;
-  if (touchOnly) element("trouble").textContent = NO_KEYBOARD;
 
-  const asking = !link.name || touchOnly;
+  const asking = !link.name;
   let name = asking ? await askName() : link.name;
   const { App, terminal } = await loading;
   while (App.fault_in_name(name)) {
@@ -122,7 +128,15 @@ async function main() {
 
   // A name in a link is for that tab alone, such as a spare screen.
   if (asking || link.player_key || !recall("localStorage", "name")) offerName(name);
+  const deck = new Deck(
+    terminal,
+    (text) => app.edit(text),
+    (key) => app.button(key),
+  );
   app = App({
+    lacks: Object.keys(ABILITIES).filter((name) => !navigator[ABILITIES[name]]),
+    ...attention(() => deck.shown?.vibrate),
+    show_deck: (shown) => deck.show(JSON.parse(shown)),
     ...timers(() => app.wake()),
     ...speaker(),
     dial,
@@ -137,7 +151,7 @@ async function main() {
       terminal.textarea.readOnly = !typing;
     },
     set_background(colour) {
-      element("terminal").style.background = colour;
+      document.body.style.background = colour;
     },
   });
   app.start.callKwargs({ ...link, origin: location.origin, name });
@@ -145,7 +159,17 @@ async function main() {
   if (!profile.lasts) profile.onFailure();
   navigator.storage?.persist?.().catch(() => {}); // or the browser may clear it after a week
   element("door").hidden = true;
+  if (hasOnlyTouch()) app.use_touch();
   attach(terminal, element("terminal"), app);
+  followFingers(terminal, deck, app);
+  if (navigator.getGamepads) {
+    const changed = (...state) => {
+      hurry(terminal);
+      app.gamepad(...state);
+    };
+    followGamepads(changed, (index) => app.unplug(index));
+  }
+  document.addEventListener("visibilitychange", () => document.hidden || app.come_back());
 
   addEventListener("beforeunload", (event) => app.is_playing() && event.preventDefault());
   // A page that comes back from the history, or is given a new password, starts afresh.

@@ -1,12 +1,11 @@
 // xterm.js, filling the window. Keys go round it, since it would report no releases.
 
+import { fit } from "./fit.js";
 import { note, recall } from "./notes.js";
 import { followTyping } from "./typing.js";
 
 const FONT = "'Cascadia Mono', 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
-const FONT_PIXELS = 16;
-const SMALLEST_FONT_PIXELS = 6;
-const FEWEST = { columns: 80, rows: 24 };
+const FINGER_PIXELS = 44;
 const INPUT_METHOD = 229; // the `keyCode` of any key that an input method has taken
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/;
 const OPTION_TYPES = /Mac|iP/.test(navigator.platform);
@@ -41,7 +40,6 @@ export async function openTerminal(element, load) {
   const terminal = new Terminal({
     allowProposedApi: true,
     fontFamily: FONT,
-    fontSize: FONT_PIXELS,
     scrollback: 0,
   });
   terminal.loadAddon(new Unicode11Addon());
@@ -53,19 +51,6 @@ export async function openTerminal(element, load) {
     terminal.loadAddon(webgl);
   }
   return terminal;
-}
-
-// As many cells as fit, in smaller letters if the game would not.
-function fit(terminal, element) {
-  const screen = element.querySelector(".xterm-screen");
-  for (let pixels = FONT_PIXELS; ; pixels--) {
-    terminal.options.fontSize = pixels;
-    const columns = Math.floor((element.clientWidth * terminal.cols) / screen.offsetWidth);
-    const rows = Math.floor((element.clientHeight * terminal.rows) / screen.offsetHeight);
-    if ((columns >= FEWEST.columns && rows >= FEWEST.rows) || pixels === SMALLEST_FONT_PIXELS) {
-      return terminal.resize(Math.max(2, columns), Math.max(1, rows));
-    }
-  }
 }
 
 function modifiersOf(event) {
@@ -84,6 +69,12 @@ function makesText(event) {
   return plain || keyCode === INPUT_METHOD || key === "Dead";
 }
 
+// Call it before a control is handled, so that its frame is parsed at once and not on a timer.
+export const hurry = (terminal) => terminal.input("", true);
+
+export const isTouching = () => document.body.classList.contains("touch");
+export const hasOnlyTouch = () => matchMedia("(pointer: coarse)").matches;
+
 export function attach(terminal, element, app) {
   const { textarea } = terminal;
   const finishTyping = followTyping(textarea, (text) => app.feed(text));
@@ -94,7 +85,7 @@ export function attach(terminal, element, app) {
     } else if (type === "keydown") {
       if (!textarea.readOnly && makesText(event)) return false;
       if (!MODIFIER.test(key)) finishTyping();
-      terminal.input("", true); // so that this key's frame is parsed at once, not on a timer
+      hurry(terminal);
       if (app.key_down(code, key, modifiersOf(event), repeat)) event.preventDefault();
     }
     return false;
@@ -108,14 +99,20 @@ export function attach(terminal, element, app) {
   textarea.addEventListener("blur", loseKeys);
   addEventListener("blur", loseKeys);
   addEventListener("contextmenu", loseKeys);
-  addEventListener("focus", () => terminal.focus());
+  addEventListener("focus", () => document.activeElement === document.body && terminal.focus());
 
+  const snug = JSON.parse(app.snug_sizes());
   const refit = () => {
-    fit(terminal, element);
-    app.resize(terminal.cols, terminal.rows);
+    fit(terminal, element, snug, isTouching() || hasOnlyTouch());
+    const rowPixels = element.querySelector(".xterm-screen").offsetHeight / terminal.rows;
+    app.resize(
+      terminal.cols,
+      terminal.rows,
+      isTouching() ? Math.ceil(FINGER_PIXELS / rowPixels) : 1,
+    );
   };
   // Zoom changes the size of a cell, which xterm.js learns a frame later.
-  addEventListener("resize", () => requestAnimationFrame(refit));
+  new ResizeObserver(() => requestAnimationFrame(refit)).observe(element);
   refit();
   terminal.focus();
 }

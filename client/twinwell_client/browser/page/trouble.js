@@ -16,12 +16,12 @@
   }
 
   function show(why) {
-    ["form", "progress", "status", "keys"].forEach(function (id) {
+    ["form", "progress", "status", "keys", "thumbs", "entry"].forEach(function (id) {
       document.getElementById(id).hidden = true;
     });
     document.getElementById("trouble").textContent = why;
     document.getElementById("door").hidden = false;
-    document.getElementById("terminal").inert = true;
+    document.getElementById("stage").inert = true;
   }
 
   // The page cannot run without any of its files. Those that came are kept for the next try.

@@ -49,6 +49,7 @@ class Home(Menu):
         self._backdrop = Backdrop(context.now)
         self._recent: list[Address] = []
         self._offering = False
+        self._lost: tuple[Message, Plan] | None = None
 
     def more_bindings(self) -> list[Binding]:
         return [on("t", "tutorial" if self._offering else "", self._take_tutorial)]
@@ -104,6 +105,13 @@ class Home(Menu):
             item("Replays", "of your games", partial(lazy_screens.replays, context)),
             item("Settings", "keys, handling and looks", partial(lazy_screens.settings, context)),
         ]
+
+    def retry_lost_link(self) -> Intents:
+        """For a tab that gave up while nobody was looking."""
+        if not self._lost:
+            return None
+        message, plan = self._lost
+        return [message.back(), Push(self._online(plan))]
 
     def control(self, control: Control) -> Intents:
         self._backdrop.wake(self.context.now)
@@ -179,4 +187,10 @@ class Home(Menu):
                 Notify(f"trying a free port, since {str(error).partition(';')[0]}"),
                 Push(self._online(replace(plan, server_flags=[*plan.server_flags, _ANY_PORT]))),
             ]
-        return Push(Message(self.context, "Not connected", str(error)))
+        message = Message(self.context, "Not connected", str(error), self._forget_lost_link)
+        if error.code == "lost":
+            self._lost = message, plan if plan.bot_level else self.plan
+        return Push(message)
+
+    def _forget_lost_link(self) -> None:
+        self._lost = None

@@ -29,6 +29,7 @@ from ...ui.intents import Configure, Intents, Notify, WakeAt, Work
 from ...ui.menu import Item, Menu, shown, stepped
 from ...ui.playable_well import PlayableWell
 from ...ui.screen import Push
+from .devices import PadMenu, TouchMenu
 from .key_prompt import KeyPrompt
 from .key_tester import KeyTester
 
@@ -119,6 +120,7 @@ class SettingsScreen(Menu):
         in_tab = self.context.page_server is not None
         return [
             Item("Name", settings.name, "From your next connection.", self._ask_name),
+            *(self._devices() if in_tab else ()),
             *(self._item(key) for key in _ROWS if not (in_tab and key in _FOR_TERMINALS)),
             *(
                 Item(
@@ -161,6 +163,11 @@ class SettingsScreen(Menu):
         self._trying = False
         self._playable.handling.release_all()
         self._game.pause(self.context.now)
+
+    def _devices(self) -> Iterator[Item]:
+        for menu, note in ((TouchMenu, "Buttons or gestures, side and size."), (PadMenu, "")):
+            opened = menu(self.context, self._change)
+            yield Item(f"{menu.title}…", "", note, partial(Push, opened))
 
     def _item(self, name: str) -> Item:
         text, note, _ = _ROWS[name]

@@ -1,0 +1,67 @@
+// A real text field, so that a phone offers its keyboard, corrections, paste and input methods.
+// It stays just above the keyboard, and the cells move up until their own line shows above it.
+
+const ROWS_BELOW_LINE = 2;
+
+export class Field {
+  text = null; // as the game has it, while there is a field
+
+  constructor(terminal, edit, submit) {
+    this.terminal = terminal;
+    this.bar = document.getElementById("entry");
+    this.input = document.getElementById("field");
+    this.stage = document.getElementById("stage");
+    this.input.addEventListener("input", () => {
+      this.editing = true;
+      edit(this.input.value);
+      this.editing = false;
+    });
+    this.input.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !event.isComposing) submit();
+    });
+    for (const type of ["resize", "scroll"])
+      visualViewport.addEventListener(type, () => this.place());
+    terminal.onCursorMove(() => this.text === null || this.place());
+  }
+
+  show(field) {
+    const [before, { input }] = [this.text, this];
+    this.text = field?.text ?? null;
+    if (!field && before === null) return;
+    this.bar.hidden = !field;
+    if (field) {
+      const prose = field.kind === "prose";
+      input.type = field.kind === "secret" ? "password" : "text";
+      input.spellcheck = prose;
+      input.setAttribute("autocorrect", prose ? "on" : "off");
+      input.autocapitalize = prose ? "sentences" : "none";
+      input.enterKeyHint = prose ? "send" : "done";
+      input.ariaLabel = input.placeholder = field.label;
+      // What the game makes of our own text must not interrupt an input method.
+      if (!this.editing && field.text !== before) input.value = field.text;
+    } else {
+      input.value = "";
+    }
+    if (before === null || !field) {
+      // Some browsers shrink the page for their keyboard, which would shrink the letters.
+      this.width = innerWidth;
+      this.stage.style.height = field ? `${this.stage.offsetHeight}px` : "";
+      (field ? input : this.terminal).focus();
+    }
+    this.place();
+  }
+
+  place() {
+    const { bar, stage, terminal } = this;
+    if (innerWidth !== this.width) stage.style.height = ""; // the phone was turned
+    stage.style.top = "";
+    if (bar.hidden) return;
+    const { offsetTop, height } = visualViewport;
+    const barTop = offsetTop + height - bar.offsetHeight;
+    const cells = terminal.element.querySelector(".xterm-screen").getBoundingClientRect();
+    const rows = Math.min(terminal.buffer.active.cursorY + ROWS_BELOW_LINE, terminal.rows);
+    const needed = cells.top + (rows * cells.height) / terminal.rows;
+    bar.style.top = `${barTop}px`;
+    stage.style.top = `${Math.min(offsetTop, barTop - needed)}px`;
+  }
+}
