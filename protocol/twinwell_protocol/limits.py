@@ -27,6 +27,7 @@ MAX_POINTS_ROUNDS = 99
 MIN_CALL_SECONDS = 10
 MAX_CALL_SECONDS = 3600
 MAX_SAVED_OPTIONS = 20  # for each player
+MAX_KEPT_SETTINGS_BYTES = 4 * 1024  # for each player; with everything changed, about a third of it
 
 BATCH_FRAMES = 6  # a client confirms its stream at least this often
 MAX_BATCH_FRAMES = 12  # unless a busy server asks for less, down to this

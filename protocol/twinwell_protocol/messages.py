@@ -271,6 +271,7 @@ class Batch(Message, frozen=True):
     through: Frame
     data: Annotated[bytes, Meta(max_length=MAX_BATCH_BYTES)] = b""
     checksum: int | None = None  # of the well, after `data` and at `through`
+    touch: bool = False  # most of the sender's moves in this round so far were made by touch
 
 
 class AskLadder(Message, frozen=True):
@@ -308,6 +309,16 @@ class SaveOptions(Message, frozen=True):
 
 class AskSavedOptions(Message, frozen=True):
     """`SavedOptions` answers it, and also `SaveOptions`."""
+
+
+class KeepSettings(Message, frozen=True):
+    """For the asker's other devices, in place of any that were kept."""
+
+    settings: str  # the server does not read them
+
+
+class AskKeptSettings(Message, frozen=True):
+    """`KeptSettings` answers it, and also `KeepSettings`."""
 
 
 class AskGlimpse(Message, frozen=True):
@@ -618,6 +629,7 @@ class Result(Message, frozen=True):
     match_over: bool = False
     called_off: bool = False  # by the host: it counts for nothing, and no `Saved` follows
     void: bool = False  # a player was removed, so it is saved but counts for nothing
+    by_touch: list[Seat] = field(default_factory=list)  # as their own clients said
 
 
 class Saved(Message, frozen=True):
@@ -685,6 +697,10 @@ class SavedOptions(Message, frozen=True):
     saved: list[tuple[Name, RoomOptions]]  # in the order of their names
 
 
+class KeptSettings(Message, frozen=True):
+    settings: str = ""  # empty if there are none
+
+
 Correction = (
     AddEntrant | Withdraw | AwardMatch | ReplayMatch | UndoResult | ExtendCall | EndTournament
 )
@@ -698,6 +714,8 @@ HistoryRequest = (
     | AskStandings
     | SaveOptions
     | AskSavedOptions
+    | KeepSettings
+    | AskKeptSettings
 )
 IdentityRequest = AskPlayerKey | UsePlayerKey | Claim | JudgeClaim
 Request = AddBot | AskGlimpse | IdentityRequest | RoomRequest | HistoryRequest
@@ -707,7 +725,7 @@ RoundNews = Update | Live | Incoming | Out | Paused | Resume | Result | Saved
 RoomNews = Lobby | Glimpse | RoomView | Removed | Chat | Pings | RoundStart | Tournament | Bans
 HistoryNews = Ladder | Replays | ReplayChunk | Tournaments | Standings | SavedOptions
 LoginNews = Hello | Challenge | Proof | Welcome | Goodbye
-OwnNews = PlayerKey | ClaimState | Claims | RightPassword | Invitation | Granted
+OwnNews = PlayerKey | ClaimState | Claims | RightPassword | Invitation | Granted | KeptSettings
 FromServer = LoginNews | OwnNews | Refused | Pong | RoomNews | RoundNews | HistoryNews
 
 

@@ -105,6 +105,7 @@ MAX_STORED_TOURNAMENTS = 1000
 TOURNAMENTS_PER_PAGE = 50
 MAX_GUESTS = 1000  # digests of those who may see a locked room's replays; up to two for each
 MAX_STORED_OPTIONS = 20_000
+MAX_STORED_SETTINGS = 20_000  # one set for each player
 LADDER_RUNGS = 100
 REPLAYS_PER_PAGE = 100
 MAX_PLAYER_KEYS = 20_000

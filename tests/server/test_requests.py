@@ -70,6 +70,8 @@ EXPECTED = [
     (m.AskStandings(1),            "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.AskSavedOptions(),          "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.SaveOptions("mine"),        "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.AskKeptSettings(),          "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.KeepSettings("{}"),         "bye bye ok    ok   ok   ok     ok  ok   ok"),
 ]  # fmt: skip
 OUTSIDE = {"stranger": [], "greeted": [HELLO], "in lobby": [HELLO, m.Login("me")]}
 COLUMNS = [

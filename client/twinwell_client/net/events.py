@@ -55,4 +55,5 @@ SessionEvent = (
     | m.Refused
     | m.Removed
     | m.PlayerKey
+    | m.KeptSettings
 )

@@ -28,6 +28,7 @@ class OwnStream:
         report: Callable[[list[Event]], None],
     ) -> None:
         self.track = track
+        self.touch_lead = 0  # how many more moves were made by touch than by anything else
         self._batch_frames = BATCH_FRAMES
         self._number = number
         self._send = send
@@ -88,6 +89,8 @@ class OwnStream:
         check = track.through // CHECKSUM_FRAMES > self._cut_frame // CHECKSUM_FRAMES
         data = bytes(track.data[self._cut_size :])
         checksum = track.well.checksum() if check else None
-        self._batches.append(Batch(self._number, self._cut_size, track.through, data, checksum))
+        self._batches.append(
+            Batch(self._number, self._cut_size, track.through, data, checksum, self.touch_lead > 0)
+        )
         self._cut_size, self._cut_frame = len(track.data), track.through
         self._send(self._batches[-1])

@@ -29,6 +29,7 @@ class RoomState(LinkState):
         self.record_name = name  # under which our rounds count
         self.held_name = ""  # the one that we asked for, if it is another player's
         self.claim: m.ClaimState | None = None  # ours, to the name that is held
+        self.asked_to_sign_in = False  # as a player of another device, by a key or a claim
         self.id = 0
         self.joining = join  # the room we are in, or on our way to
         self.room: m.RoomView | None = None
@@ -75,6 +76,8 @@ class RoomState(LinkState):
             case m.Say():
                 self.chat.say(message.text)
                 return
+            case m.UsePlayerKey() | m.Claim():
+                self.asked_to_sign_in = True
             case m.Leave():
                 self._forget_room()
             case m.Watch() if self.round and self.round.playing:

@@ -158,6 +158,7 @@ class LiveRound:
                 self._clock = RoundClock(message.frame, message.starts_at / 1000)
             case m.Result():
                 self._check_length(message.placings, message.wins)
+                self._check_seats(*message.by_touch)
                 self.result, self.paused = message, None
                 self.ended_at = min(self.ended_at, now)  # it comes again on a new link
             case m.Saved():

@@ -37,6 +37,7 @@ class Session(RoomState):
     ) -> None:
         """A seat that we left wins over a `join` of the default room, unless it `insists`."""
         super().__init__(name, join, insists=insists, ready=ready, bot=bot)
+        self.asked_to_sign_in = bool(player_key)
         self.password = password  # the server's
         self.operators_key = ""  # if we started the server
         self.invitation: m.Invitation | None = None  # the server's own
@@ -103,7 +104,7 @@ class Session(RoomState):
                     self._ping(now)
             case m.Welcome():
                 self._welcome(message, now)
-            case m.PlayerKey() | m.Granted():
+            case m.PlayerKey() | m.Granted() | m.KeptSettings():
                 self.events.append(message)
             case m.Invitation():
                 self.invitation = message

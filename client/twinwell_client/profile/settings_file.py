@@ -36,6 +36,11 @@ def load(path: Path, defaults: Settings = _DEFAULTS) -> tuple[Settings, list[str
         return settings, [f"{path} {_NOT_UNICODE}", *warnings]
 
 
+def written_in(path: Path) -> set[str]:
+    """The settings that the file names, each as `table.name`."""
+    return {found for found, _, _ in entries(_parse(path, as_text(_read(path), "replace")))}
+
+
 def save(path: Path, old: Settings, new: Settings) -> None:
     """Write what changed. The file is read again first, and left alone if that fails."""
     try:

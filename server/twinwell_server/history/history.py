@@ -175,11 +175,15 @@ class History:
                     return store.saved_options.read(identity.owner)
                 case m.SaveOptions():
                     return store.saved_options.save(identity.owner, request)
+                case m.AskKeptSettings():
+                    return store.kept_settings.read(identity.owner)
+                case m.KeepSettings():
+                    return store.kept_settings.keep(identity.owner, request.settings)
 
         def refuse(why: str) -> None:
             reply(m.Refused(m.kind_of(request), "history", why))
 
-        if isinstance(request, m.SaveOptions):
+        if isinstance(request, m.SaveOptions | m.KeepSettings):
             self.check_not_swamped()
             self.queue.save(Job(work, reply, refuse))
         else:

@@ -36,6 +36,8 @@ def merge_players(database: sqlite3.Connection, merge: Merge) -> None:
             SELECT room, :new, last_round, last_tournament FROM guests WHERE mark = :old""",
         """INSERT OR IGNORE INTO saved_options
             SELECT :new, name_key, name, options FROM saved_options WHERE owner = :old""",
+        """INSERT OR IGNORE INTO kept_settings
+            SELECT :new, settings FROM kept_settings WHERE owner = :old""",
     ):
         database.execute(statement, ids)
 

@@ -181,4 +181,5 @@ MIGRATIONS: Sequence[Sequence[Step]] = (
         _guard_rooms,
         _place_afresh,
     ),
+    ("CREATE TABLE kept_settings (owner BLOB NOT NULL UNIQUE, settings TEXT NOT NULL)",),
 )

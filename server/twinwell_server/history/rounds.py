@@ -135,7 +135,12 @@ class Rounds:
             self._db.execute("DELETE FROM results WHERE round = ?", [number])
             self._db.execute("DELETE FROM rounds WHERE id = ?", [number])
             idle = "AND NOT EXISTS (SELECT 1 FROM results WHERE player = ?1)"
-            for rows in ("players WHERE id = ?1", "head_to_head WHERE (winner = ?1 OR loser = ?1)"):
+            for rows in (
+                """kept_settings WHERE owner = (SELECT owner FROM players WHERE id = ?1)
+                AND (SELECT count(*) FROM players WHERE owner = kept_settings.owner) = 1""",
+                "players WHERE id = ?1",
+                "head_to_head WHERE (winner = ?1 OR loser = ?1)",
+            ):
                 self._db.executemany(f"DELETE FROM {rows} {idle}", players)
             if room:
                 self._rooms.forget_guests(room)

@@ -6,6 +6,7 @@ from twinwell_system.files import make_folder
 
 from .bans import Bans
 from .database import FILE_NAME, open_database, read_database
+from .kept_settings import KeptSettings
 from .ladder import Ladder
 from .operator_commands import OperatorCommands
 from .players import Players
@@ -22,6 +23,7 @@ class Store:
         self.replays = ReplayFiles(db, folder, replay_cap_bytes)
         self.rounds, self.ladder, self.players = Rounds(db, self.replays), Ladder(db), Players(db)
         self.rooms, self.saved_options = Rooms(db), SavedOptions(db)
+        self.kept_settings = KeptSettings(db)
         self.bans, self.commands = Bans(db), OperatorCommands(db)
 
     def close(self) -> None:

@@ -86,6 +86,8 @@ class Requests:
             m.AskStandings: Rule(history, _LOGGED_IN, cost=2 * _COSTLY),
             m.AskSavedOptions: Rule(history, _LOGGED_IN),
             m.SaveOptions: Rule(history, _LOGGED_IN, cost=_COSTLY),
+            m.AskKeptSettings: Rule(history, _LOGGED_IN),
+            m.KeepSettings: Rule(history, _LOGGED_IN, cost=_COSTLY),
             m.Watch: Rule(in_room(playing.watch), _IN_ROOM),
             m.Say: Rule(in_room(playing.say), _IN_ROOM),
             m.Aim: Rule(in_room(playing.aim), _IN_ROOM),

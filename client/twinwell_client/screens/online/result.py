@@ -187,6 +187,8 @@ class ResultScreen(Screen):
         for out in live.outs.values():
             if out.forfeit and (len(players) == 2 or out.seat == live.seat):
                 rows.append(cells(f"Forfeit: {players[out.seat].name} {out.forfeit}", theme.text))
+        if tapping := [players[seat].name for seat in self._result.by_touch]:
+            rows += paragraph(f"{listed(tapping)} played by touch", theme.text, width)
         if (saved := live.saved) and saved.error:
             rows += paragraph(f"Not saved: {saved.error}", theme.bad, width)
         elif saved:

@@ -27,6 +27,7 @@ from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
 from ..saving import save_replay, save_round
 from .claims import Questions
 from .director import Director
+from .following import Follower
 from .lobby import LobbyScreen
 from .next_step import call_text, under_way
 from .player_key import ask_for_key
@@ -64,6 +65,10 @@ class Online(Screen):
     @cached_property
     def _questions(self) -> Questions:
         return Questions(self.context, self._session, partial(ask_for_key, self._shared))
+
+    @cached_property
+    def _follower(self) -> Follower:
+        return Follower(self._shared)
 
     @property
     def _session(self) -> Session:
@@ -122,6 +127,8 @@ class Online(Screen):
             yield showing
         elif stage not in (Stage.BETWEEN, Stage.ROUND):
             yield self._put_a_question()
+        if stage is not Stage.ROUND:
+            yield self._follower.tick()
         yield self._keep_calling()
         if stage is Stage.TOURNAMENT and tournament and self._shared.director.on:
             yield self._direct(tournament)
@@ -146,6 +153,10 @@ class Online(Screen):
                     yield Send(m.Watch())
             case JoinRefused():
                 yield Notify(event.refusal.reason)
+            case m.KeptSettings():
+                yield self._follower.hear(event)
+            case m.Refused(request="ask_kept_settings"):
+                pass  # the player did not ask
             case m.Refused() | m.Removed() | Trouble():
                 yield Notify(event.reason)
 
@@ -160,11 +171,13 @@ class Online(Screen):
         return f"{who} on your server, which closes when you go." if friends > 0 else ""
 
     def _put_a_question(self) -> Intents:
-        """Ask about a claim to a name, but never over a dialog, typing or a call to a match."""
+        """Ask about a claim or settings, but never over a dialog, typing or a call to a match."""
         front = self._front
         if not front or front.covered or call_text(self._session, self.context.now, ""):
             return None
-        return Push(question) if (question := self._questions.next()) else None
+        return (
+            Push(question) if (question := self._questions.next()) else self._follower.bring_news()
+        )
 
     def _direct(self, tournament: m.Tournament) -> Intents:
         """Watch the director's next match, unless the player has one or is in a dialog."""

@@ -7,7 +7,7 @@ from twinwell_protocol import messages as m
 
 from ...cells.canvas import Row, Window
 from ...cells.scene import Part
-from ...controls.control import Control
+from ...controls.control import Control, Device
 from ...drawing.arena import LINGER_SECONDS, arena, beside_main, main_well
 from ...drawing.brawl import add_brawl_scores
 from ...drawing.effects import Effects
@@ -18,6 +18,7 @@ from ...drawing.panel import WellView
 from ...drawing.shots import Shot, Shots
 from ...drawing.words import round_clock
 from ...net.round import LiveRound
+from ...play.handling import MOVES
 from ...ui.bindings import Binding, either, on
 from ...ui.intents import Intents, Play, Send, WakeAt
 from ...ui.playable_well import PlayableWell
@@ -152,6 +153,8 @@ class RoundScreen(Screen):
             return None
         if not self._is_player:
             return super().control(control)
+        if control.pressed and control.name in MOVES and self._live.own:
+            self._live.own.touch_lead += 1 if control.device is Device.TOUCH else -1
         return self._playable.take(control, self.press)
 
     def lose_keys(self) -> None:

@@ -34,6 +34,7 @@ class Round:
         self.placings: list[Placing] | None = None  # set when the round is over
         self.match: int | None = None  # in a tournament
         self.fair = True  # until one of its players is removed: it then counts for nothing
+        self.by_touch = [False] * len(players)  # by seat
         self._number = header.number
         self._random = random
         self._pauses = pauses and len(players) <= limits.MAX_PAUSING_PLAYERS
@@ -93,6 +94,8 @@ class Round:
             return
         referee, frame = self._alive[person], self._clock.frame_at(now)
         referee.backlog.batches.append(batch)
+        if batch.data:  # a client that is started again says nothing of touch before it moves
+            self.by_touch[referee.seat] = batch.touch
         self._run_held(referee, frame)
         if len(self._audience.live) <= limits.DIRECT_RELAY_VIEWERS and self._unrelayed:
             only_theirs = self._unrelayed.keys() == {referee}

@@ -4,6 +4,8 @@ import logging
 import math
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from twinwell_engine import FPS
 from twinwell_protocol.messages import Message, Result
 from twinwell_protocol.rounds import Header, winners
@@ -81,6 +83,7 @@ class RoomRounds:
 
     def conclude(self, ended: Round, result: Result, room: StoredRoom, now: float) -> None:
         """Save the round. Its result waits a moment for the disk, so that it survives a crash."""
+        result = replace(result, by_touch=[seat for seat, did in enumerate(ended.by_touch) if did])
         self._held[ended] = result, now + limits.RESULT_HOLD_SECONDS
 
         def saved(message: Message) -> None:
