@@ -28,9 +28,9 @@ def join(browser, server):
     """Opens a tab in a room, and fails if the page reported any error by the end of the test."""
     tabs = []
 
-    def join(room, name, query="", **options):
+    def join(room, name, query="", kind=Tab, **options):
         link = f"{server.page}/{room}?name={name}{query}#password=open%20sesame"
-        tabs.append(Tab(browser, link, **options))
+        tabs.append(kind(browser, link, **options))
         tabs[-1].wait_for("★", name)
         return tabs[-1]
 

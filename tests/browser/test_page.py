@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.support.browser import Tab
+from tests.support.phone import Phone
 from tests.support.web import web_server
 
 OLD_BROWSERS = {
@@ -73,11 +74,10 @@ def test_an_old_browser_is_told_so(browser, server, lack):
         tab.wait_for("This browser is too old")
 
 
-def test_a_device_with_no_keyboard_is_told_so_and_so_is_one_that_loses_the_server(browser, server):
-    with Tab(browser, "about:blank") as tab:
-        tab.call("Emulation.setTouchEmulationEnabled", enabled=True)
-        tab.call("Page.navigate", url=f"{server.page}/?name=eve")
-        tab.wait_for("no keyboard", "Your name")
+def test_a_phone_is_welcomed_and_is_told_if_it_loses_the_server(browser, server):
+    with Phone(browser, server.page) as tab:
+        tab.wait_for("You play with your thumbs", "Your name")
+        assert "Space" not in tab.text
         tab.call("Network.enable")
         tab.call("Network.setBlockedURLs", urls=["*/python.zip"])
         tab.reload()

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 from tests.support.browser import Tab
 
@@ -32,7 +33,27 @@ window.polled = () => new Promise((resolve) => {
   };
 });
 """
+_WELL = """
+import gc, json
+from twinwell_client.ui.shell import Shell
+if "shell" not in globals():
+    gc.unfreeze()
+    [shell] = [each for each in gc.get_objects() if type(each) is Shell]
+top, live = shell.stack[-1], shell.context.connection.session.round
+track = top.game.track if hasattr(top, "game") else live and live.tracks[live.seat]
+piece = track and track.well.frame and track.well.piece
+json.dumps(piece and dict(
+    left=min(x for x, _ in piece.cells), right=max(x for x, _ in piece.cells),
+    low=min(y for _, y in piece.cells), facing=piece.shape.orientation,
+    placed=track.stats.pieces, held=track.well.held,
+))"""
 A, B, START, UP, DOWN, LEFT, RIGHT = 0, 1, 9, 12, 13, 14, 15
+
+
+def piece(tab):
+    """The falling piece of the well that the tab steers, once there is one."""
+    script = f"twinwell.python.runPython({json.dumps(_WELL)})"
+    return SimpleNamespace(**tab.wait_until(lambda: json.loads(tab.run(script)), "a piece"))
 
 
 def set_pad(tab, button, *, down):
@@ -105,5 +126,8 @@ class Phone(Tab):
 
     def tap(self, *places):
         for place in places:
-            self.touch(place)
-            self.lift()
+            self.tap_with(0, place)
+
+    def tap_with(self, finger, place):
+        self.touch(place, finger)
+        self.lift(finger)
