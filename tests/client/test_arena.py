@@ -10,9 +10,10 @@ from tests.support.arenas import PLAIN, arena, from_nothing, view_of
 from tests.support.replays import golden
 from tests.support.wells import press, well_of
 from twinwell_client.cells.canvas import Window
+from twinwell_client.drawing.arena import lay_out
 from twinwell_client.drawing.call_outs import call_out_rows
 from twinwell_client.drawing.effects import CallOut, Effects
-from twinwell_client.drawing.layout import aside_width, lay_out, rival_size, side_width
+from twinwell_client.drawing.layout import aside_width, lay_out_wide, rival_size, side_width
 from twinwell_client.drawing.playback import Playback
 from twinwell_client.drawing.shots import Shot, Shots
 from twinwell_client.drawing.theme import LIT, Theme
@@ -40,7 +41,7 @@ def box(x, y, width, height):
 @given(windows, st.integers(1, 40), scales)
 @example((107, 35), 2, (2, 1.5))
 def test_the_main_well_is_the_largest_near_the_centre_and_where_a_duel_has_it(size, others, large):
-    layout, duel = lay_out(*size, others, large), lay_out(*size, 1, large)
+    layout, duel = lay_out_wide(*size, others, large), lay_out_wide(*size, 1, large)
     assert layout[:3] == duel[:3]
     centre = layout.x + aside_width(layout.scale) + well_width(layout.scale) / 2
     assert abs(centre - size[0] / 2) <= size[0] / 8 + 1
@@ -51,9 +52,18 @@ def test_the_main_well_is_the_largest_near_the_centre_and_where_a_duel_has_it(si
     assert len(layout.places) >= min(others, 7)
 
 
+@given(windows, st.integers(0, 40), scales)
+def test_only_a_tall_window_gives_up_the_wide_layout_and_for_a_larger_well(size, others, large):
+    layout, wide = lay_out(*size, others, large), lay_out_wide(*size, others, large)
+    is_tall = size[0] <= 2 * size[1] or (size[0] <= 110 and size[1] >= 46)
+    assert layout == wide or (is_tall and layout.scale > wide.scale)
+
+
 @pytest.mark.parametrize("height", [23, 24, 30, 35, 55])
 def test_eight_players_all_show_at_every_width(height):
-    shown = {width: len(lay_out(width, height, 7, NIGHT.large).places) for width in range(80, 261)}
+    shown = {
+        width: len(lay_out_wide(width, height, 7, NIGHT.large).places) for width in range(80, 261)
+    }
     assert shown == dict.fromkeys(shown, 7)
 
 
@@ -61,7 +71,7 @@ def test_eight_players_all_show_at_every_width(height):
 @example((84, 24), 7, ())
 @example((90, 24), 9, ())
 def test_no_well_overlaps_another_or_leaves_the_window(size, others, large):
-    layout = lay_out(*size, others, large)
+    layout = lay_out_wide(*size, others, large)
     scale, well_x = layout.scale, layout.x + aside_width(layout.scale)
     width, height = well_width(scale) + side_width(scale) - 1, well_height(scale) + 1
     boxes = [box(well_x, layout.y, width, height)]

@@ -13,7 +13,8 @@ from twinwell_client.cells.canvas import Canvas, Style, Window, cells, wrap
 from twinwell_client.cells.colors import DEPTHS
 from twinwell_client.cells.painter import Painter
 from twinwell_client.cells.scene import Compositor
-from twinwell_client.drawing.layout import ASIDE_WIDTH, lay_out
+from twinwell_client.drawing.arena import lay_out
+from twinwell_client.drawing.layout import ASIDE_WIDTH
 from twinwell_client.drawing.panel import versus_figures
 from twinwell_client.drawing.playback import Playback
 from twinwell_client.drawing.theme import Theme

@@ -4,7 +4,6 @@ from twinwell_client.cells.canvas import Window
 from twinwell_client.cells.scene import Compositor
 from twinwell_client.drawing import arena as drawing
 from twinwell_client.drawing.effects import Effects
-from twinwell_client.drawing.layout import lay_out
 from twinwell_client.drawing.panel import WellView
 from twinwell_client.drawing.theme import Theme
 from twinwell_protocol.track import Track
@@ -21,7 +20,7 @@ def from_nothing(scene, theme=PLAIN, size=(80, 24)):
 
 
 def arena_scene(main, others=(), theme=PLAIN, size=(80, 24), shots=None):
-    layout = lay_out(*size, len(others), theme.large)
+    layout = drawing.lay_out(*size, len(others), theme.large)
     yield drawing.main_well(layout, main.track.well, main.effects, theme)
     yield from drawing.arena(layout, theme, main, others, [], shots=shots)
 

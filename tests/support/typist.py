@@ -7,8 +7,7 @@ from tests.support.sockets import Guest, until
 from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.pilot import Pilot
 from twinwell_client.cells.canvas import Window
-from twinwell_client.drawing.arena import lay_out_with_text
-from twinwell_client.drawing.layout import ASIDE_WIDTH, lay_out
+from twinwell_client.drawing.arena import lay_out, lay_out_with_text
 from twinwell_client.drawing.theme import Theme
 from twinwell_engine import Action
 from twinwell_protocol.messages import Join
@@ -48,7 +47,7 @@ def wells_on(terminal, others, letter=by_pattern):
     layout = _layout_of(cells, others)
     assert layout.scale == 1
     corners = [
-        (layout.x + ASIDE_WIDTH, layout.y),
+        (layout.well_x, layout.y),
         *((x + 1, y) for x, y, size in layout.places if size.scale == 1),
     ]
     return [
@@ -69,9 +68,7 @@ def wait_for_play(terminal, others=0):
     """Until no banner covers the well."""
     terminal.wait_for("NEXT")
     middle = _layout_of(terminal.cells, others)
-    terminal.wait_until(
-        lambda: terminal.cells[middle.y + 11][middle.x + ASIDE_WIDTH + 2].data == "·"
-    )
+    terminal.wait_until(lambda: terminal.cells[middle.y + 11][middle.well_x + 2].data == "·")
 
 
 class Typist:

@@ -1,6 +1,7 @@
 """Drawing a round: one well large, its rivals on both sides, and notes where there is room."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from twinwell_engine import Well
 from twinwell_engine.pieces import Cell
@@ -8,15 +9,31 @@ from twinwell_engine.pieces import Cell
 from ..cells.canvas import Canvas, Row, Window, cells, fit, pad
 from ..cells.scene import Part, part
 from .effects import Effects
-from .layout import USUAL_SIZE, Layout, lay_out, panel_size, side_width
+from .guide import flowed
+from .layout import USUAL_SIZE, Layout, lay_out_wide, panel_size, side_width
 from .page import Area
-from .panel import WellView, main_panel, side_panel
+from .panel import WellView, main_panel, panel_of, side_panel
 from .shots import Shots
+from .snug_layout import lay_out_snug, lay_out_snug_with_text
+from .snug_panel import draw_snug
 from .theme import Theme
-from .well import MINIATURE, inside, well_area
+from .well import MINIATURE, inside, well_area, well_width
 
 LINGER_SECONDS = 1.5  # before a well that is out gives up its room
 _LEAST_TEXT_WIDTH, _MOST_TEXT_WIDTH = 34, 48
+_LEAST_HELP_WIDTH, _LEAST_HELP_ROWS = 28, 8
+_WIDE_ALONE_FROM = 52  # columns, for a well with its aside and its longest figures
+_TABLET = Window(110, 46)  # held sideways
+
+
+@lru_cache(maxsize=32)
+def lay_out(width: int, height: int, others: int, large: tuple[float, ...]) -> Layout:
+    """`large` are the scales above 1 that may be used, largest first."""
+    snug = lay_out_snug(window := Window(width, height), others, large)
+    if width < (USUAL_SIZE.width if others else _WIDE_ALONE_FROM):
+        return snug
+    wide = lay_out_wide(width, height, others, large)
+    return snug if _is_better(snug, wide, window) else wide
 
 
 def main_well(
@@ -45,9 +62,13 @@ def arena(
         yield from side_panel(x, y, view, theme, scale, column)
     if len(shown) < len(others):
         main.figures = [(f"+{len(others) - len(shown)} more", ""), *main.figures]
-    beside = aside if layout.has_aside else ()
-    yield main_panel(layout, main, theme, beside, layout.upper.width)
-    yield part(_draw_labels, layout, theme, corner, count, () if beside else aside)
+    if layout.columns:
+        labels = [label for label in (corner.strip(), count) if label]
+        yield part(draw_snug, layout, panel_of(main, theme, flashes=True), theme, aside, labels)
+    else:
+        beside = aside if layout.has_aside else ()
+        yield main_panel(layout, main, theme, beside, layout.upper.width)
+        yield part(_draw_labels, layout, theme, corner, count, () if beside else aside)
     if shots and shots.flying and theme.effects:
         areas = {main.seat: well_area(layout.well_x, layout.y + 1, layout.scale)}
         for view, (x, y, (scale, _)) in shown:
@@ -62,19 +83,38 @@ def draw_strip(canvas: Canvas, theme: Theme, row: Row) -> None:
 
 
 def beside_main(window: Window, theme: Theme, others: int) -> Area:
-    """Room for text on the right of the main well and its previews."""
+    """Room for text clear of the main well and its previews; or else clear of a low stack."""
     layout = lay_out(*window, others, theme.large)
     width, height = panel_size(layout.scale, with_aside=True)
-    x = layout.x + width - 1
+    x = layout.well_x + well_width(layout.scale) if layout.columns else layout.x + width - 1
+    if layout.columns and window.width - x < _LEAST_HELP_WIDTH:
+        if layout.columns.keys.height >= _LEAST_HELP_ROWS:
+            return layout.columns.keys
+        return Area(0, 0, window.width, layout.y + height // 2)
     return Area(x, layout.y, min(window.width - x, _MOST_TEXT_WIDTH), min(height, window.height))
 
 
+@lru_cache(maxsize=8)
 def lay_out_with_text(window: Window, theme: Theme) -> tuple[Layout, Area]:
-    """One well, and room for text on the right of its previews."""
+    """One well, and room for text that does not cover it."""
+    snug = lay_out_snug_with_text(window, theme.large)
+    if window.width < USUAL_SIZE.width:
+        return snug
     text_width = max(_LEAST_TEXT_WIDTH, min(window.width // 3, _MOST_TEXT_WIDTH))
-    layout = lay_out(window.width - text_width, window.height, 0, theme.large)
+    layout = lay_out_wide(window.width - text_width, window.height, 0, theme.large)
+    if _is_better(snug[0], layout, window):
+        return snug
     width, height = panel_size(layout.scale, with_aside=True)
-    return layout, Area(layout.x + width, layout.y, text_width, min(height, window.height))
+    height = min(height, window.height)
+    return layout, Area(layout.x + width + 2, layout.y + 1, text_width - 3, height - 1)
+
+
+def _is_better(snug: Layout, wide: Layout, window: Window) -> bool:
+    """In a window as wide as a desk's, rivals and notes are worth more than a larger well."""
+    width, height = window
+    is_tablet = width <= _TABLET.width and height >= _TABLET.height
+    is_narrow = width < USUAL_SIZE.width or width <= 2 * height
+    return snug.scale > wide.scale and (is_tablet or is_narrow)
 
 
 def _draw_labels(
@@ -85,8 +125,8 @@ def _draw_labels(
     canvas.put(layout.well_x - max(len(words), (side + len(words) + 1) // 2), layout.y, words)
     right = layout.x + panel_size(layout.scale, with_aside=True)[0]
     canvas.centre(layout.y, cells(count, theme.muted), right - side + 1, side - 2)
-    if strip:
-        draw_strip(canvas, theme, _in_one_row(strip, theme, canvas.width))
+    for row in flowed(strip, theme, canvas.width - 1, 1):
+        draw_strip(canvas, theme, cells(" ", theme.text) + row)
 
 
 def _most_relevant(views: Sequence[WellView], count: int) -> Sequence[WellView]:
@@ -95,17 +135,3 @@ def _most_relevant(views: Sequence[WellView], count: int) -> Sequence[WellView]:
         return views
     ranks = [(bool(v.track.well.ended), not v.target, not v.attacker) for v in views]
     return [views[i] for i in sorted(sorted(range(len(views)), key=ranks.__getitem__)[:count])]
-
-
-def _in_one_row(rows: Sequence[Row], theme: Theme, width: int) -> Row:
-    """The last is always there."""
-    *hints, last = (
-        cells(" ", theme.text) + row[next(x for x, cell in enumerate(row) if cell[0] != " ") :]
-        for row in rows
-        if any(text != " " for text, _ in row)
-    )
-    line: Row = []
-    for hint in hints:
-        if len(line) + len(hint) + 1 + len(last) <= width:
-            line += hint + cells(" ", theme.text)
-    return line + last

@@ -20,6 +20,13 @@ def call_out_rows(call: CallOut, theme: Theme, width: int, height: int) -> list[
     return [fit(row, width, "") for row in rows[:height]]
 
 
+def call_out_line(call: CallOut, theme: Theme, width: int) -> Row:
+    """All in one row."""
+    row = [cell for words, kind in call.lines for cell in cells(f" {words} ", theme.filled(kind))]
+    sent = cells(f" ► {call.attack}", theme.pieces["L"]) if call.attack else []
+    return fit(row, width - len(sent)) + sent
+
+
 def _forms(call: CallOut, theme: Theme, *, roomy: bool) -> Iterator[list[Row]]:
     """The largest first."""
     plain = [cells(words, theme.pieces[kind]) for words, kind in call.lines]

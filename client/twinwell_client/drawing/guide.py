@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import dropwhile
 
 from twinwell_engine import Rules
 from twinwell_protocol.messages import AIMS
@@ -104,3 +105,20 @@ def guide_rows(theme: Theme, *hints: Hint) -> list[Row]:
         for key, meaning in hints
         if key
     ]
+
+
+def flowed(guide: Sequence[Row], theme: Theme, width: int, height: int) -> list[Row]:
+    """A guide's rows side by side, as many as fit. The last is always there."""
+    gap, lines = cells("  ", theme.text), list[Row]()
+    hints = [hint for row in guide if (hint := [*dropwhile(lambda cell: cell[0] == " ", row)])]
+
+    def fits(line: Row, number: int, hint: Row) -> bool:
+        kept = gap + hints[-1] if number == height and hint is not hints[-1] else []
+        return len(line + kept) <= width
+
+    for hint in hints:
+        if lines and fits(longer := lines[-1] + gap + hint, len(lines), hint):
+            lines[-1] = longer
+        elif len(lines) < height and (hint is hints[-1] or fits(hint, len(lines) + 1, hint)):
+            lines.append(hint)
+    return lines

@@ -1,11 +1,10 @@
-"""Where the wells of a round go.
+"""Where the wells of a round go in a wide window. `snug_layout` is for the others.
 
 The main well's place depends only on the window and on whether there are rivals at all, so it
 never moves as they go out. They get what is left on each side, as large as they can all be.
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..cells.canvas import Window
@@ -36,6 +35,16 @@ class Place(NamedTuple):
     size: Size
 
 
+class Columns(NamedTuple):
+    """Round the main well of a snug layout."""
+
+    pieces: float  # the scale of those held and coming
+    hold: Area
+    queue: Area
+    notes: Area  # for call-outs and figures
+    keys: Area  # under it all; it may have no rows
+
+
 class Layout(NamedTuple):
     x: int  # of the main panel, with its aside
     y: int
@@ -46,6 +55,7 @@ class Layout(NamedTuple):
     lower: Area  # and below that, for the keys
     board: Area | None  # for the score and chat, when nobody is on the left
     below: Area | None  # for chat, under the main panel
+    columns: Columns | None = None  # in place of `upper` and `lower`, if it is snug
 
     @property
     def has_aside(self) -> bool:
@@ -70,9 +80,7 @@ def rival_size(scale: float, column: int) -> tuple[int, int]:
     return (scale != MINIATURE) + well_width(scale) + column, well_height(scale) + 2
 
 
-@lru_cache(maxsize=32)
-def lay_out(width: int, height: int, others: int, large: tuple[float, ...]) -> Layout:
-    """`large` are the scales above 1 that may be used, largest first."""
+def lay_out_wide(width: int, height: int, others: int, large: tuple[float, ...]) -> Layout:
     height = max(height, USUAL_SIZE.height)
     scale, well_x = next(
         (scale, x)

@@ -51,7 +51,7 @@ class WellView:
     most_previews: int = 99
 
 
-class _Panel(NamedTuple):
+class Panel(NamedTuple):
     """What stands round a well at one moment."""
 
     rules: Rules
@@ -93,7 +93,7 @@ def main_panel(
     layout: Layout, view: WellView, theme: Theme, aside: Sequence[Row], reach: int = 0
 ) -> Part:
     """Hold and `aside` on the left, previews on the right. Call-outs may `reach` further left."""
-    return part(_draw_main, layout, _panel_of(view, theme, flashes=True), theme, aside, reach)
+    return part(_draw_main, layout, panel_of(view, theme, flashes=True), theme, aside, reach)
 
 
 def side_panel(
@@ -103,7 +103,7 @@ def side_panel(
 
     A panel that stands by itself is given no `column`, and is the only kind here that flashes.
     """
-    well, panel = view.track.well, _panel_of(view, theme, flashes=column is None)
+    well, panel = view.track.well, panel_of(view, theme, flashes=column is None)
     if scale == MINIATURE:
         return inside(x, y + 1, well, theme, scale), part(_draw_miniature, x, y, panel, theme)
     return (
@@ -112,10 +112,10 @@ def side_panel(
     )
 
 
-def _panel_of(view: WellView, theme: Theme, *, flashes: bool) -> _Panel:
+def panel_of(view: WellView, theme: Theme, *, flashes: bool) -> Panel:
     well = view.track.well
     calls_out = theme.effects and well.rules.attack != "lines"  # the originals knew no combos
-    return _Panel(
+    return Panel(
         well.rules,
         edges_of(well, theme, view.effects if flashes else None),
         _name(view, theme),
@@ -130,10 +130,10 @@ def _panel_of(view: WellView, theme: Theme, *, flashes: bool) -> _Panel:
 
 
 def _draw_main(
-    canvas: Canvas, layout: Layout, panel: _Panel, theme: Theme, aside: Sequence[Row], reach: int
+    canvas: Canvas, layout: Layout, panel: Panel, theme: Theme, aside: Sequence[Row], reach: int
 ) -> None:
     x, y, scale, width = layout.x, layout.y, layout.scale, aside_width(layout.scale)
-    canvas.block(x + width - side_width(scale) + 1, y + 1, _hold(panel, theme, scale))
+    canvas.block(x + width - side_width(scale) + 1, y + 1, hold_rows(panel, theme, scale))
     bottom = min(y + well_height(scale) + 2, canvas.height)
     canvas.block(x, bottom - len(aside), [fit(row, width - overhang(scale)) for row in aside])
     top = y + 3 + int(2 * scale)
@@ -141,17 +141,17 @@ def _draw_main(
     room = (reach or width) - 1 - overhang(scale), max(end - top, _FEWEST_CALL_OUT_ROWS)
     for line, row in enumerate(_call_outs(panel, theme, *room), top):
         canvas.put(x + width - 1 - overhang(scale) - len(row), line, row)
-    right = _draw_frame(canvas, x + width, y, panel, theme, scale) + 1
+    right = draw_frame(canvas, x + width, y, panel, theme, scale) + 1
     canvas.block(right, y + 1, _previews(panel, theme, scale, len(panel.previews)))
-    figures = _figures(panel, theme, max(8 if layout.places else 9, int(8 * scale)))
+    figures = figure_rows(panel.figures, theme, max(8 if layout.places else 9, int(8 * scale)))
     canvas.block(right, bottom - len(figures), figures)
 
 
 def _draw_side(
-    canvas: Canvas, x: int, y: int, panel: _Panel, theme: Theme, scale: float, column: int | None
+    canvas: Canvas, x: int, y: int, panel: Panel, theme: Theme, scale: float, column: int | None
 ) -> None:
     bottom = min(y + well_height(scale) + 2, canvas.height)
-    right = _draw_frame(canvas, x, y, panel, theme, scale)
+    right = draw_frame(canvas, x, y, panel, theme, scale)
     if column == 0:
         return
     if column == SLIM_COLUMN:
@@ -163,15 +163,15 @@ def _draw_side(
         ]
     else:
         right, most, width = right + 1, 2 + int(scale), side_width(scale) - 1
-        figures = _figures(panel, theme, width - 1)
+        figures = figure_rows(panel.figures, theme, width - 1)
         lower = [*_call_outs(panel, theme, width, int(7 * scale) - 3), [], *figures]
-    if hold := _hold(panel, theme, scale):
+    if hold := hold_rows(panel, theme, scale):
         hold += [[]] * (2 + int(2 * scale) - len(hold))
     canvas.block(right, y + 1, hold + _previews(panel, theme, scale, most))
     canvas.block(right, bottom - len(lower), lower)
 
 
-def _draw_miniature(canvas: Canvas, x: int, y: int, panel: _Panel, theme: Theme) -> None:
+def _draw_miniature(canvas: Canvas, x: int, y: int, panel: Panel, theme: Theme) -> None:
     width, height = rival_size(MINIATURE, 0)
     canvas.put(x + 1, y, fit(panel.name, width - 1))
     draw_edges(canvas, x, y + 1, panel.edges, theme, MINIATURE)
@@ -181,7 +181,7 @@ def _draw_miniature(canvas: Canvas, x: int, y: int, panel: _Panel, theme: Theme)
         canvas.centre(y + height // 2, panel.banner[0], x + 1, width - 1)
 
 
-def _draw_frame(canvas: Canvas, x: int, y: int, panel: _Panel, theme: Theme, scale: float) -> int:
+def draw_frame(canvas: Canvas, x: int, y: int, panel: Panel, theme: Theme, scale: float) -> int:
     """With the name and the banner. Returns the column to its right."""
     width = well_width(scale)
     badge = cells(panel.badge, theme.warn)
@@ -207,7 +207,7 @@ def _name(view: WellView, theme: Theme) -> Row:
     return cells("►", style) + row if view.target else row
 
 
-def _hold(panel: _Panel, theme: Theme, scale: float) -> list[Row]:
+def hold_rows(panel: Panel, theme: Theme, scale: float) -> list[Row]:
     rules, spent = panel.rules, not panel.can_hold
     rows = [cells("HOLD".center(int(8 * scale)), theme.muted)] if rules.hold else []
     if rules.hold and panel.held:
@@ -215,7 +215,7 @@ def _hold(panel: _Panel, theme: Theme, scale: float) -> list[Row]:
     return rows
 
 
-def _previews(panel: _Panel, theme: Theme, scale: float, most: int) -> list[Row]:
+def _previews(panel: Panel, theme: Theme, scale: float, most: int) -> list[Row]:
     rules, skin, gap = panel.rules, skin_of(panel.rules), max(1, int(scale))
     rows = [cells("NEXT".center(int(8 * scale)), theme.muted)] if rules.previews else []
     for kind in panel.previews[: min(most, skin.most_previews)]:
@@ -224,16 +224,14 @@ def _previews(panel: _Panel, theme: Theme, scale: float, most: int) -> list[Row]
     return rows
 
 
-def _call_outs(panel: _Panel, theme: Theme, width: int, height: int) -> list[Row]:
+def _call_outs(panel: Panel, theme: Theme, width: int, height: int) -> list[Row]:
     return call_out_rows(panel.call_out, theme, width, height) if panel.call_out else []
 
 
-def _figures(panel: _Panel, theme: Theme, least_width: int) -> list[Row]:
-    width = max(
-        [least_width, *(len(label) + 1 + len(text) for label, text in panel.figures if text)]
-    )
+def figure_rows(figures: Sequence[Figure], theme: Theme, least_width: int) -> list[Row]:
+    width = max([least_width, *(len(label) + 1 + len(text) for label, text in figures if text)])
     return [
         cells(label, theme.muted if value else theme.bold)
         + cells(value.rjust(width - len(label)), theme.text)
-        for label, value in panel.figures
+        for label, value in figures
     ]

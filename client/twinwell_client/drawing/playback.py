@@ -7,10 +7,10 @@ from twinwell_engine import FPS
 from ..cells.canvas import Row, Window, cells
 from ..cells.scene import Part
 from ..replays.timeline import Timeline
-from .arena import LINGER_SECONDS, arena, main_well
+from .arena import LINGER_SECONDS, arena, lay_out, main_well
 from .brawl import add_brawl_scores
 from .effects import Effects
-from .layout import lay_out
+from .layout import Layout
 from .panel import WellView, versus_figures
 from .shots import Shots
 from .theme import Theme
@@ -36,6 +36,10 @@ class Playback:
                 effects.lock, effects.frame_flash = None, ""
         self._shots.notice(self.timeline.tracks, frame / FPS)
         self._shots.age(frame / FPS)
+
+    def layout(self, window: Window, theme: Theme) -> Layout:
+        """With every rival. The main well keeps its place as they go."""
+        return lay_out(*window, len(self._effects) - 1, theme.large)
 
     def scene(self, window: Window, theme: Theme, aside: Sequence[Row]) -> Iterator[Part]:
         views = [self._view(seat, theme) for seat in range(len(self._effects))]

@@ -60,6 +60,8 @@ class Commentary:
         lower = layout.lower
         cramped = lower.width >= _LEAST_WIDTH and lower.height - guide_rows <= _LEAST_ROWS
         fresh = bool(self._said or self._fresh_knock_outs())
+        if layout.columns:
+            return fresh and layout.below is not None
         return fresh and cramped and not layout.board and not layout.below
 
     def part(
@@ -117,9 +119,10 @@ def _draw_without_board(
 ) -> None:
     lower = layout.lower
     height = min(lower.bottom, canvas.height) - lower.y - guide_rows - bool(guide_rows)
-    if layout.below or (lower.width >= _LEAST_WIDTH and height >= _LEAST_ROWS):
+    below = None if layout.columns and guide_rows else layout.below  # they share it
+    if below or (lower.width >= _LEAST_WIDTH and height >= _LEAST_ROWS):
         beside = lower._replace(x=lower.x + 1, width=lower.width - 3, height=height)
-        if draw_notes(canvas, theme, layout.below or beside, feed, chat) or not is_chat:
+        if draw_notes(canvas, theme, below or beside, feed, chat) or not is_chat:
             return
     if strip:
         draw_strip(canvas, theme, strip)

@@ -8,11 +8,10 @@ from twinwell_protocol import messages as m
 from ...cells.canvas import Row, Window
 from ...cells.scene import Part
 from ...controls.control import Control, Device
-from ...drawing.arena import LINGER_SECONDS, arena, beside_main, main_well
+from ...drawing.arena import LINGER_SECONDS, arena, beside_main, lay_out, main_well
 from ...drawing.brawl import add_brawl_scores
 from ...drawing.effects import Effects
 from ...drawing.guide import guide_rows
-from ...drawing.layout import lay_out
 from ...drawing.page import Area, hint_rows
 from ...drawing.panel import WellView
 from ...drawing.shots import Shot, Shots
@@ -130,10 +129,12 @@ class RoundScreen(Screen):
         main.banner = self._main_banner(now) or main.banner
         guide = guide_rows(theme, *self.hints())
         settled = self._is_player and not self._counting_down and not layout.has_aside
-        if settled or self._commentary.takes_aside(layout, len(guide)):
+        if (settled and not layout.columns) or self._commentary.takes_aside(layout, len(guide)):
             guide = []
-            if self._is_player and live.targets:  # the keys would have said it
-                main.figures = [(self._aim, ""), *main.figures]
+        if self._is_player and live.targets and (layout.columns or not guide):
+            # The keys would have said it. Where few figures fit, a brawl's score comes first.
+            at = 1 if layout.columns and live.well.rules.brawl_seconds else 0
+            main.figures = [*main.figures[:at], (self._aim, ""), *main.figures[at:]]
         frame = max([track.well.frame for track in live.tracks])
         corner, count = round_clock(live.well.rules, frame), ""
         if len(live.tracks) > 2 and not live.well.rules.brawl_seconds:
@@ -235,6 +236,8 @@ class RoundScreen(Screen):
         elif seat not in self._live.outs:
             ping = self._session.pings.get(self._live.members[seat], 0)
             view.badge = f"bot {ping}ms" if self._live.header.players[seat].bot else f"{ping}ms"
+            if len(self._live.tracks) == 2:  # a duel's score needs both sides
+                view.badge = f"★{round_views.wins_of(self._session, self._live, seat)}"
         return view
 
     def _main_banner(self, now: float) -> list[Row]:

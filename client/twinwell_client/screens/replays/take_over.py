@@ -64,7 +64,7 @@ class TakeOver(PlayingAlone):
             top_outs = counted(len(self.game.track.emptied_by), "top-out")
             text = f"The brawl is over, after {top_outs} of yours."
         title = self.how_it_ended if well.ended else "YOU SURVIVED"
-        self.ending = title, [[], cells(text, self.theme.text)]
+        self.ending = title, lambda width: [[], cells(text, self.theme.text)]
 
     def _survived(self) -> bool:
         """Waiting is not enough: a piece takes a while to fall, and garbage rises only then."""

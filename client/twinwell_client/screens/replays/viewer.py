@@ -5,12 +5,13 @@ from functools import partial
 
 from twinwell_engine import FPS
 
-from ...cells.canvas import Canvas, Window, cells
+from ...cells.canvas import Canvas, Window, cells, pad
 from ...cells.scene import Part, part
 from ...drawing.charts import seek_bar
 from ...drawing.clickable import ShareTarget, Target
 from ...drawing.guide import guide_rows
 from ...drawing.playback import Playback
+from ...drawing.well import well_height
 from ...replays.timeline import Timeline
 from ...runtime import NEVER
 from ...ui.bindings import Binding, either, on
@@ -22,6 +23,7 @@ from ..solo.by_mode import practice_from
 from .take_over import TakeOver
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_STATUS_WIDTH = len(" playing 0.25x ")
 _SEEK_FRAMES = 5 * FPS
 _LONGEST_STEP = 0.25  # seconds; after a suspension the replay goes on from where it was
 
@@ -90,12 +92,16 @@ class Viewer(Screen):
         theme = self.theme
         state = "paused" if self._paused else "playing"
         done = self._position / max(1, self._timeline.frames)
-        aside = [
-            cells(" ", theme.accent) + seek_bar(done, 12, theme),
-            cells(f" {state} {_SPEEDS[self._speed]:g}x", theme.warn),
-            [],
-            *guide_rows(theme, *self.hints()),
-        ]
+        status = cells(f" {state} {_SPEEDS[self._speed]:g}x", theme.warn)
+        guide, layout = guide_rows(theme, *self.hints()), self._playback.layout(window, theme)
+        if layout.columns:  # the bar is over the floors; or the names, if floors are cut
+            yield from self._playback.scene(window, theme, guide)
+            floor = layout.y + well_height(layout.scale) + 1
+            bar = seek_bar(done, window.width - _STATUS_WIDTH - 1, theme)
+            row = pad(pad(status, _STATUS_WIDTH, theme.text) + bar, window.width, theme.text)
+            yield part(Canvas.put, 0, floor if floor < window.height else 0, row)
+            return
+        aside = [cells(" ", theme.accent) + seek_bar(done, 12, theme), status, [], *guide]
         yield from self._playback.scene(window, theme, aside)
         bar = seek_bar(done, window.width - 4, theme)
         yield part(Canvas.block, 2, window.height - 1, [bar], theme.vacant)

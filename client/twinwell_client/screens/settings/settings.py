@@ -13,7 +13,9 @@ from ...cells.canvas import Canvas, Window, cells
 from ...cells.keys import label
 from ...cells.scene import Part, drawn_now
 from ...controls.control import Control
-from ...drawing.layout import panel_size
+from ...drawing.arena import arena, lay_out, main_well
+from ...drawing.guide import guide_rows
+from ...drawing.layout import USUAL_SIZE, panel_size
 from ...drawing.page import draw_page
 from ...drawing.panel import WellView, side_panel
 from ...play.handling import DROP_GUARD_FRAMES
@@ -141,18 +143,21 @@ class SettingsScreen(Menu):
 
     def scene(self, window: Window) -> Iterator[Part]:
         theme = self.theme
+        view = WellView(self._game.track, self._playable.effects, "Try it")
+        if window.width < USUAL_SIZE.width:  # room for the menu or the well
+            if self._trying:
+                layout = lay_out(*window, 0, theme.large)
+                yield main_well(layout, view.track.well, view.effects, theme)
+                yield from arena(layout, theme, view, [], guide_rows(theme, *self.hints()))
+            else:
+                yield drawn_now(window, partial(self._draw_menu, spare=0))
+            return
         scale = 2 if theme.large and window.width >= 140 and window.height >= 46 else 1
         width, height = panel_size(scale, with_aside=False)
-        view = WellView(self._game.track, self._playable.effects, "Try it")
         view.banner = [] if self._trying else [cells("Tab to try", theme.accent)]
         x, y = window.width - width + 1, max(0, window.height - height) // 2
         yield from side_panel(x, y, view, theme, scale)
-
-        def draw_menu(canvas: Canvas) -> None:
-            area = draw_page(canvas, theme, "Settings", "", self.hints(), spare=width - 1)
-            self.draw_items(canvas, area)
-
-        yield drawn_now(window, draw_menu)
+        yield drawn_now(window, partial(self._draw_menu, spare=width - 1))
 
     def control(self, control: Control) -> Intents:
         return (
@@ -168,6 +173,9 @@ class SettingsScreen(Menu):
         for menu, note in ((TouchMenu, "Buttons or gestures, side and size."), (PadMenu, "")):
             opened = menu(self.context, self._change)
             yield Item(f"{menu.title}…", "", note, partial(Push, opened))
+
+    def _draw_menu(self, canvas: Canvas, spare: int) -> None:
+        self.draw_items(canvas, draw_page(canvas, self.theme, "Settings", "", self.hints(), spare))
 
     def _item(self, name: str) -> Item:
         text, note, _ = _ROWS[name]

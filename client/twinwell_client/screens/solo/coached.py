@@ -1,4 +1,4 @@
-"""A well with a column of advice beside it, which never covers it."""
+"""A well with advice beside or under it, which never covers it."""
 
 from collections.abc import Iterator
 from string import Formatter
@@ -6,13 +6,14 @@ from string import Formatter
 from twinwell_engine import Well
 
 from ...bot.view import Placement
-from ...cells.canvas import Canvas, Row, Style, Window, cells, wrap
+from ...cells.canvas import Canvas, Row, Style, Window, cells, pad, wrap
 from ...cells.scene import Part, part
 from ...controls.control import Control
-from ...drawing.arena import lay_out_with_text, main_well
-from ...drawing.guide import guide_rows
-from ...drawing.page import hint_rows
-from ...drawing.panel import WellView, main_panel
+from ...drawing.arena import arena, lay_out_with_text, main_well
+from ...drawing.guide import flowed, guide_rows
+from ...drawing.page import Area, hint_rows
+from ...drawing.panel import WellView, figure_rows, main_panel
+from ...drawing.theme import Theme
 from ...ui.bindings import Binding, on
 from ...ui.intents import Act, Intents
 from .playing_alone import PlayingAlone
@@ -72,11 +73,15 @@ class Coached(PlayingAlone):
         offered = [each for each in self.tools() if each.meaning]
         tools = self.context.wording.hints(offered, in_play=self.is_playing)
         guide = guide_rows(theme, *(hint for hint in self.hints() if hint not in tools))
-        yield main_panel(layout, view, theme, guide)
-        width = area.width - 3
-        rows = [row for paragraph in self.advice() for row in wrap(paragraph, width)]
-        rows += [[], *hint_rows(tools, theme, width)]
-        yield part(Canvas.block, area.x + 2, area.y + 1, rows)
+        paragraphs = [*self.advice(), [], *hint_rows(tools, theme, area.width)]
+        rows = [row for paragraph in paragraphs for row in wrap(paragraph, area.width)]
+        if layout.columns:
+            yield from arena(layout, theme, view, [], [])
+            figures = [] if layout.columns.notes.height else view.figures
+            rows = _squeezed(rows, figure_rows(figures, theme, 0), guide, theme, area)
+        else:
+            yield main_panel(layout, view, theme, guide)
+        yield part(Canvas.block, area.x, min(area.y, window.height - len(rows)), rows)
 
     def tool(self, key: str, spare: str, meaning: str, act: Act) -> Binding:
         """On `key`, or on `spare` if the player plays with that one."""
@@ -103,6 +108,20 @@ class Coached(PlayingAlone):
         if not keys[control]:
             return self.context.wording.unbound(control)
         return self.context.wording.name(keys[control][0])
+
+
+def _squeezed(
+    rows: list[Row], figures: list[Row], guide: list[Row], theme: Theme, area: Area
+) -> list[Row]:
+    """All the words of `rows` and the help's key; then space, figures and keys while they fit."""
+    least = 1 if guide else 0
+    if len(rows) + least > area.height:
+        rows = [row for row in rows if row]
+    if figures and len(rows) + 1 + len(figures) + least <= area.height:
+        rows = [*figures, [], *rows]
+    room = area.height - len(rows)
+    keys = flowed(guide if room > 2 else guide[-1:], theme, area.width, max(1, room - 1))
+    return [pad(row, area.width, theme.text) for row in (*rows, *([[]] if room > 1 else []), *keys)]
 
 
 def show_only(view: WellView, pieces: int) -> None:

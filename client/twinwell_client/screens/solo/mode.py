@@ -1,6 +1,6 @@
 """A solo game, and how it compares with the player's best."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from twinwell_engine import FPS, Rules
@@ -9,7 +9,6 @@ from twinwell_protocol.replay import Replay
 from twinwell_protocol.rounds import Header, Player
 
 from ...cells.canvas import Row, cells
-from ...drawing.page import paragraph
 from ...drawing.panel import Figure, original_figures
 from ...drawing.skins import skin_of
 from ...drawing.words import achievement, clock
@@ -91,7 +90,7 @@ class SoloScreen(PlayingAlone):
         if not ranked_by or (timed and not self.finished):
             self._sum_up([cells("You topped out before the finish.", theme.bad)])
             return
-        details = self._scorecard.rows(game)  # before this game becomes the best
+        details = self._scorecard.details(game)  # before this game becomes the best
         self._sum_up([cells(achievement(value, ranked_by), theme.bold)], details)
 
         def compare(outcome: bests.Outcome) -> None:
@@ -115,24 +114,26 @@ class SoloScreen(PlayingAlone):
         replay = self.game.replay(self._header, self._mode.name)
         return Push(self._review(self.context, replay)) if replay else Notify(_TOO_LONG)
 
-    def _sum_up(self, headline: list[Row], details: Sequence[Row] = ()) -> None:
+    def _sum_up(
+        self, headline: list[Row], details: Callable[[int], list[Row]] = lambda width: []
+    ) -> None:
         theme, well, stats = self.theme, self.game.well, self.game.track.stats
         facts = (
             f"{counted(stats.lines, 'line')} and {counted(stats.pieces, 'piece')} in "
             f"{clock(well.frame)}, {stats.pieces_per_second(well.frame):.2f} a second",
             f"Finesse faults: {self.game.faults}",
         )
-        rows = [[], *headline, [], *(cells(fact, theme.text) for fact in facts), *details]
+        rows = [[], *headline, [], *(cells(fact, theme.text) for fact in facts)]
         race = f"Race a friend: tetris-client --solo {self._mode.name} --seed {self._header.seed}"
         if self._mode != MODES[self._mode.name]:
             race += f" --lines {self._mode.lines}"
         if self._base:
             race += f" --rules {self._base}"
-        if not self.context.page_server:  # a tab takes no seed
-            rows += paragraph(race, theme.muted, 72)
+        # A tab takes no seed.
+        last = [] if self.context.page_server else [cells(race, theme.muted)]
         if skin_of(self._rules).asks_again:
-            rows += [[], cells("Play again? (y/n)", theme.warn)]
-        self.ending = self.how_it_ended, rows
+            last += [[], cells("Play again? (y/n)", theme.warn)]
+        self.ending = self.how_it_ended, lambda width: [*rows, *details(width), *last]
 
     def _against_best(self, value: int, outcome: bests.Outcome) -> list[Row]:
         theme, ranked_by = self.theme, self._mode.ranked_by
@@ -145,4 +146,4 @@ class SoloScreen(PlayingAlone):
             row = row + cells(
                 f"   {gap} on your {was} of {achievement(best, ranked_by)}", theme.text
             )
-        return [row, *(paragraph(outcome.warning, theme.bad) if outcome.warning else [])]
+        return [row, *([cells(outcome.warning, theme.bad)] if outcome.warning else [])]

@@ -1,18 +1,18 @@
 """What a solo game and a taken-over replay share: one well, pause, restart and an ending."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from twinwell_engine import Ending
 
-from ...cells.canvas import Row, Window, cells
+from ...cells.canvas import Row, Window, cells, wrap
 from ...cells.scene import Part, part
 from ...controls.control import Control
-from ...drawing.arena import arena, main_well
+from ...drawing.arena import arena, lay_out, main_well
 from ...drawing.effects import Effects
 from ...drawing.guide import guide_rows
-from ...drawing.layout import lay_out
+from ...drawing.layout import Layout
 from ...drawing.overlays import draw_dialog
-from ...drawing.page import paragraph
+from ...drawing.page import TEXT_WIDTH, Hint, hint_rows, paragraph
 from ...drawing.panel import Figure, WellView
 from ...drawing.skins import skin_of
 from ...net.events import Called, SessionEvent
@@ -29,6 +29,7 @@ from ...ui.screen import RESULT_DEAF_SECONDS, Push, Screen
 _READY_SECONDS = 0.6  # time to see the first pieces and charge a key
 _CLOCK_SECONDS = 0.1
 _ENDING_SHOWS_AFTER = 0.4
+_DIALOG_FRAME, _MOST_ENDING_WIDTH = 4, 72  # columns
 
 
 class PlayingAlone(Screen):
@@ -36,7 +37,7 @@ class PlayingAlone(Screen):
     name = ""
     gives_way = False  # to a call to a match
     closes_at = NEVER
-    ending: tuple[str, list[Row]] | None  # a title, and what to say
+    ending: tuple[str, Callable[[int], list[Row]]] | None  # a title, and what to say in a width
     _ended_at: float
 
     def __init__(self, context: Context) -> None:
@@ -134,16 +135,21 @@ class PlayingAlone(Screen):
             view.banner = [cells("READY", theme.good), *self.context.mode_rows]
         yield from self.well_scene(window, view)
         worded, answers = self.context.wording.hints, self._dialog_bindings()
+        width = window.width - _DIALOG_FRAME
         if self.ending and now >= self._ended_at + _ENDING_SHOWS_AFTER:
-            title, rows = self.ending
-            yield part(draw_dialog, theme, title, rows, worded(answers), 0.25)
+            (title, say), hints = self.ending, worded(answers)
+            rows = self._fitted(say(width), hints, Window(width, window.height))
+            yield part(draw_dialog, theme, title, rows, hints, 0.25)
         elif game.paused and not self.ending and not self.covered:
-            rows = paragraph(self.context.keyboard_mode, theme.muted)
+            rows = paragraph(self.context.keyboard_mode, theme.muted, min(width, TEXT_WIDTH))
             yield part(draw_dialog, theme, "Paused", rows, worded(answers + self._ways_out()))
+
+    def layout(self, window: Window) -> Layout:
+        return lay_out(*window, 0, self.theme.large)
 
     def well_scene(self, window: Window, view: WellView) -> Iterator[Part]:
         theme = self.theme
-        layout = lay_out(*window, 0, theme.large)
+        layout = self.layout(window)
         yield main_well(layout, view.track.well, view.effects, theme)
         yield from arena(layout, theme, view, [], guide_rows(theme, *self.hints()))
 
@@ -164,6 +170,12 @@ class PlayingAlone(Screen):
         self._playable.handling.release_all()
         if not self.ending:
             self.game.pause(self.context.now)
+
+    def _fitted(self, rows: list[Row], hints: list[Hint], room: Window) -> list[Row]:
+        """An ending gives up its blank rows before any of its words."""
+        rows = [line for row in rows for line in wrap(row, min(room.width, _MOST_ENDING_WIDTH))]
+        most = room.height - len(hint_rows(hints, self.theme, room.width)) - 3
+        return rows if len(rows) <= most else [row for row in rows if row]
 
     def _dialog_bindings(self) -> list[Binding]:
         """The keys of the pause or ending dialog, which win over those of play."""

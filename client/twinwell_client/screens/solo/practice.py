@@ -72,7 +72,7 @@ class Practice(Coached):
         self.unpause()
 
     def conclude(self) -> None:
-        self.ending = "GAME OVER", [[], cells("You topped out.", self.theme.text)]
+        self.ending = "GAME OVER", lambda width: [[], cells("You topped out.", self.theme.text)]
 
     def tools(self) -> list[Binding]:
         setup, now = self._setup, self.context.now

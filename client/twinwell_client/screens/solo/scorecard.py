@@ -2,10 +2,11 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from twinwell_engine import FPS, Rules
+from twinwell_protocol.counting import counted
 
 from ...cells.canvas import Row, Style, cells
 from ...drawing.lists import columns_row
@@ -20,7 +21,8 @@ from ...ui.context import Context
 from ...ui.intents import Intents, Work
 from ..saving import save_result
 
-_A_ROW = 9  # of faulty pieces
+_A_ROW, _A_NARROW_ROW = 9, 4  # of faulty pieces
+_LABEL_WIDTH = 22
 
 
 class _Pace(NamedTuple):
@@ -55,25 +57,36 @@ class Scorecard:
         latest = [("SPLIT", f"{gap:+.1f}") for gap in gaps[-1:]]
         return [*latest, ("KPP", f"{_keys_a_piece(game):.2f}")] if self._timed else []
 
-    def rows(self, game: SoloGame) -> list[Row]:
-        if not self._timed:
-            return []
-        theme = self._context.theme
-
-        def line(label: str, parts: Sequence[tuple[str, Style]]) -> Row:
-            sized = [(text, -9, style) for text, style in parts]
-            return columns_row([(label, 22, theme.muted), *sized], theme.text)
-
+    def details(self, game: SoloGame) -> Callable[[int], list[Row]]:
+        """Their rows in any width, against the best as it is now."""
+        theme, against = self._context.theme, self._best.label
         gaps = [(f"{gap:+.2f}", theme.bad if gap > 0 else theme.good) for gap in self._gaps(game)]
-        return [
-            *_fault_rows(game.tally.faulty, theme),
-            cells(f"Keys a piece: {_keys_a_piece(game):.2f}", theme.text),
-            [],
-            line("Lines", [(str(lines), theme.muted) for lines in split_lines(self._rules)]),
-            line("Split", [(clock(frame, 2), theme.text) for frame in self._splits(game)]),
-            *([line(self._best.label, gaps)] if gaps else []),
-            [],
-        ]
+        marks = split_lines(self._rules)
+        times = [(clock(frame, 2), theme.text) for frame in self._splits(game)]
+
+        def rows(width: int) -> list[Row]:
+            wide = width >= _LABEL_WIDTH + len(marks) * 10
+
+            def line(label: str, parts: Sequence[tuple[str, Style]]) -> Row:
+                sized = [(text, -9 if wide else -8, style) for text, style in parts]
+                labelled = [(label, _LABEL_WIDTH, theme.muted), *sized]
+                return columns_row(labelled if wide else sized, theme.text)[:width]
+
+            heads = [(str(n) if wide or n > 99 else counted(n, "line"), theme.muted) for n in marks]
+            compared = (
+                [line(against, gaps)] if wide else [cells(against, theme.muted), line("", gaps)]
+            )
+            return [
+                *_fault_rows(game.tally.faulty, theme, _A_ROW if wide else _A_NARROW_ROW),
+                cells(f"Keys a piece: {_keys_a_piece(game):.2f}", theme.text),
+                [],
+                line("Lines", heads),
+                line("Split", times),
+                *(compared if gaps else []),
+                [],
+            ]
+
+        return rows if self._timed else lambda width: []
 
     def _splits(self, game: SoloGame) -> list[int]:
         """The last is the game's time, which under some rules runs on while its rows clear."""
@@ -100,7 +113,7 @@ def _keys_a_piece(game: SoloGame) -> float:
     return game.tally.keys / max(1, game.track.stats.pieces)
 
 
-def _fault_rows(faulty: Sequence[tuple[int, str]], theme: Theme) -> list[Row]:
+def _fault_rows(faulty: Sequence[tuple[int, str]], theme: Theme, a_row: int) -> list[Row]:
     def line(label: str, parts: Sequence[tuple[str, str]]) -> Row:
         row = cells(f"  {label:8}", theme.muted)
         for kind, text in parts:
@@ -109,7 +122,7 @@ def _fault_rows(faulty: Sequence[tuple[int, str]], theme: Theme) -> list[Row]:
 
     counts = Counter(kind for _, kind in faulty).most_common()
     pieces = [(kind, f"#{number}") for number, kind in faulty]
-    first, second, rest = pieces[:_A_ROW], pieces[_A_ROW : 2 * _A_ROW], pieces[2 * _A_ROW :]
+    first, second, rest = pieces[:a_row], pieces[a_row : 2 * a_row], pieces[2 * a_row :]
     rows = [line("by kind", [(kind, f"×{count}") for kind, count in counts]), line("pieces", first)]
     if second:
         rows.append(line("", second) + cells(" …" if rest else "", theme.muted))
