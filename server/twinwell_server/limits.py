@@ -40,7 +40,7 @@ CLAIM_RATE_FROM_ADDRESS = (1 / 300, 10)  # a whole household, on a new link
 CLAIM_RATE_FOR_NAME = (1 / 3600, 3)
 WARNING_RATE = (1 / 600, 1)  # of a line in the log that any stranger can cause
 
-# HTTP. A first visit to the page is about 6 connections, 25 requests and 7 MB, and a class of 60
+# HTTP. A first visit to the page is about 6 connections, 40 requests and 7 MB, and a class of 60
 # makes theirs at once from one address.
 HTTP_HEAD_BYTES = 16 * 1024
 HTTP_HEAD_PARTS = 150  # its lines, and the pieces it comes in; through a tunnel, about 30
@@ -49,7 +49,7 @@ HTTP_PIECE_BYTES = 32 * 1024
 HTTP_PIECE_SECONDS = 30.0
 HTTP_CONNECTIONS = 1000
 HTTP_PER_ADDRESS = 400
-HTTP_REQUEST_RATE = (20.0, 2000)  # from one address, as is the next
+HTTP_REQUEST_RATE = (20.0, 3500)  # from one address, as is the next
 HTTP_BYTE_RATE = (2e6, 500 * 10**6)
 HTTP_RETRY_SECONDS = 2
 

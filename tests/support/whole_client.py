@@ -154,6 +154,9 @@ class _Page(NamedTuple):
     def download(self, name, data):
         pass
 
+    def share(self, text, link):
+        pass
+
 
 class WholeTab(WholeClient):
     """With a tab's surroundings, as if by a link to this room. `noted` is from before a reload."""

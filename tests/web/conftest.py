@@ -7,6 +7,7 @@ from twinwell_server.web.site import Site
 
 PAGE = {
     "index.html": '<link rel="stylesheet" href="page.css"><script src="page.js"></script>',
+    "twinwell.webmanifest": "{}",
     "page.js": "console.log('here')",
     "page.css": "body { margin: 0 }",
 }

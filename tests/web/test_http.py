@@ -29,7 +29,12 @@ KEY = b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==
 @pytest.fixture
 async def start(nursery, tmp_path):
     return lambda *proxies: Host(
-        nursery, tmp_path, http=Http(FILES.get, Proxies(map(ipaddress.ip_network, proxies)))
+        nursery,
+        tmp_path,
+        http=Http(
+            lambda target, _: FILES[target.partition("?")[0]],
+            Proxies(map(ipaddress.ip_network, proxies)),
+        ),
     )
 
 

@@ -80,7 +80,7 @@ def test_the_policy_allows_no_inline_script_and_no_other_origin(site):
 def test_the_zip_has_pure_python_that_imports_and_none_of_the_server(tmp_path):
     archive = zipfile.ZipFile(io.BytesIO(bundle.python_zip()))
     archive.extractall(tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == {*bundle.OURS, *bundle.LIBRARIES}
+    assert {path.stem for path in tmp_path.iterdir()} == {*bundle.OURS, *bundle.LIBRARIES}
     assert not [name for name in archive.namelist() if name.endswith((".so", ".pyd", ".pyc"))]
     imports = f"import {', '.join(bundle.LIBRARIES)}, twinwell_engine"
     subprocess.run([sys.executable, "-S", "-c", imports], cwd=tmp_path, check=True)
@@ -118,6 +118,7 @@ async def test_a_class_of_sixty_makes_its_first_visits_at_once_from_one_address(
     folder = own_urls(real)[0].rpartition("/")[0]
     urls = [f"{folder}/{name}" for name in bundle.page_files(bundle.page_folder())]
     urls = [url.replace(f"{folder}/index.html", "/") for url in urls]
+    urls = [url.replace(f"{folder}/twinwell.webmanifest", "/?app") for url in urls]
     urls += [own_urls(real)[-1], *(each["url"] for each in listed(real).values())]
     with web_server(tmp_path) as server:
         streams = []

@@ -63,6 +63,9 @@ class _Page:
     def download(self, name: str, data: bytes) -> None:
         self._host.download(name, data)
 
+    def share(self, text: str, link: str) -> None:
+        self._host.share(text, link)
+
 
 class App:
     def __init__(self, host: Host) -> None:

@@ -50,6 +50,9 @@ class Host(Protocol):
 
     def download(self, name: str, data: bytes) -> None: ...
 
+    def share(self, text: str, link: str) -> None:
+        """Open the share sheet, on a phone or a tablet that has one."""
+
     def remember(self, name: str, password: str, room: str, place: str) -> None:
         """Note where we are, for a reload to come back to."""
 

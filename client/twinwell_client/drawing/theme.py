@@ -150,6 +150,14 @@ class Theme:
         """Text on a bar of colour."""
         return Style(attributes=_REVERSE) if self.plain else self._style("page", colour)
 
+    def qr_cell(self, upper_is_dark: bool, lower_is_dark: bool) -> Cell:
+        """The same in every theme. With no colours, it takes the terminal's text to be light."""
+        if self.plain:
+            style = Style(attributes="" if upper_is_dark else _REVERSE)
+        else:
+            style = self._style(*("white", "black") if upper_is_dark else ("black", "white"))
+        return " " if upper_is_dark == lower_is_dark else "▄", style
+
     def _block(self, code: str, scale: int, line: int = 0) -> Row:
         """One line of one cell of a well."""
         return self._large(code)[line] if scale > 1 else self._small(code)

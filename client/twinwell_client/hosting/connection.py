@@ -167,14 +167,14 @@ class Connection:
         )
         return command, link
 
-    def personal_link(self, key: str) -> str:
+    def personal_link(self, key: str) -> Invitation | None:
         """A link that logs in as us. With no page to open, it is pasted into "Join a game"."""
         command, link = self.invitations()
         here = self.address and Invitation(self.address, self.session.password, "", self._pinned)
         if not (best := link or command or here):
-            return ""
+            return None
         address, name = best.address._replace(room=""), self.session.record_name
-        return best._replace(address=address, room_password="", name=name, player_key=key).link
+        return best._replace(address=address, room_password="", name=name, player_key=key)
 
     @property
     def _is_local(self) -> bool:

@@ -36,6 +36,8 @@ class Page(Protocol):
 
     def download(self, name: str, data: bytes) -> None: ...
 
+    def share(self, text: str, link: str) -> None: ...
+
 
 class Surroundings(NamedTuple):
     runtime: Runtime

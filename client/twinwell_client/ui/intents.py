@@ -48,6 +48,13 @@ class Copy(Intent):
     text: str
 
 
+class Share(Intent):
+    """Open a phone's share sheet, if there is one. Only as the answer to a tap or a key."""
+
+    text: str
+    link: str
+
+
 class Configure(Intent):
     settings: Settings
 

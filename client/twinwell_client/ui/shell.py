@@ -187,6 +187,8 @@ class Shell:
                 context.connection.session.chat.ignore(name, ignored=ignored)
             case i.AskForFile(suffix, most_bytes, then) if around.page:
                 around.page.ask_for_file(suffix, most_bytes, partial(self._answer, then, asker))
+            case i.Share(text, link) if around.page:
+                around.page.share(text, link)
             case i.Download(name, data) if around.page:
                 around.page.download(name, data)
             case i.Quit(error):

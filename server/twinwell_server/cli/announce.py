@@ -19,6 +19,7 @@ from ..reach.addresses import host_and_port, in_container
 from ..reach.invitation import Card, Invitation
 from .logs import write_lines
 from .password import replace_password, stored_password, uses_stored_password
+from .qr_code import qr_lines
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ class Announcer:
         # Output that no person is watching ends up in a log, as all of a container's does.
         self._hidden = not sys.stdout.isatty() or in_container(invitation.host)
         self._said: list[str] = []
+        self._shown_as_code = ""
         self._kept: _Kept | None = None
 
     def begin(self) -> None:
@@ -57,12 +59,20 @@ class Announcer:
             changed, lines, kept = self._invitation.changed, self._lines(), self._to_keep()
             await trio.to_thread.run_sync(self._keep, kept)
             news, self._said = [line for line in lines if line not in self._said], lines
+            if (link := self._for_cameras()) != self._shown_as_code:
+                self._shown_as_code = link
+                news += await trio.to_thread.run_sync(qr_lines, link)
             if news:
                 await trio.to_thread.run_sync(
                     write_lines, sys.stdout, *news, abandon_on_cancel=True
                 )
             with trio.move_on_after(math.inf if self._kept == kept else _RETRY_SECONDS):
                 await changed.wait()
+
+    def _for_cameras(self) -> str:
+        if self._hidden or self._options.json_ready:
+            return ""
+        return self._invitation.card.for_cameras(self._invitation.lock.password)
 
     def _to_keep(self) -> _Kept:
         options = self._options
@@ -109,6 +119,8 @@ def print_invitation(folder: Path) -> None:
             raise StartupError(f"the password in {folder} is gone; use --new-password")
         password = stored.text
     print(*kept.card.lines(password), f"fingerprint: {kept.card.fingerprint}", sep="\n")
+    for line in qr_lines(kept.card.for_cameras(password)):
+        print(line)
 
 
 def new_password(folder: Path) -> None:

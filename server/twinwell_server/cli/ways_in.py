@@ -10,7 +10,7 @@ from ..reach.invitation import Invitation, Page, Way
 from ..reach.tunnel import Tunnel
 from ..transport.http import Http
 from ..transport.origins import Proxies
-from ..transport.response import Response, no_site
+from ..transport.response import no_site
 
 Task = Callable[[], Awaitable[None]]
 
@@ -18,12 +18,12 @@ Task = Callable[[], Awaitable[None]]
 def open_ways_in(options: Namespace, invitation: Invitation) -> tuple[Http, list[Task]]:
     """The tasks run beside the server, and keep the invitation up to date."""
     tasks: list[Task] = []
-    answer: Callable[[str], Response] = no_site
+    answer = no_site
     if options.web:
         from ..web.site import Site
         from .page import prepare_page
 
-        site = Site()
+        site = Site(lambda: invitation.public_url)
         answer = site.answer
         invitation.update_page(Page.PREPARING)
         tasks.append(partial(prepare_page, site, invitation, options))

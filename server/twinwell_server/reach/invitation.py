@@ -54,6 +54,11 @@ class Card(msgspec.Struct, frozen=True):
     def link(self, url: str, password: str) -> str:
         return as_link(url, {"password": password, "fingerprint": self.fingerprint})
 
+    def for_cameras(self, password: str) -> str:
+        """The link for a QR code, if there is one. A browser has no use for the fingerprint."""
+        is_usable = self.page and not self.page.startswith(f"http://{_UNKNOWN_HOST}:")
+        return as_link(self.page, {"password": password}) if is_usable else ""
+
     def command(self, password: str) -> str:
         facts = {"password": password, "fingerprint": self.fingerprint}
         return as_command(self.addresses[0], facts)
@@ -118,6 +123,10 @@ class Invitation:
             local = ["127.0.0.1"]
         plain = [f"http://{host_and_port(host, self.port)}" for host in local]
         return [address for address in self._outside if "://" in address] + plain
+
+    @property
+    def public_url(self) -> str:
+        return next((address for address in self._outside if "://" in address), "")
 
     @property
     def card(self) -> Card:

@@ -174,7 +174,7 @@ class Http:
         self._warnings = {why: Bucket(*limits.WARNING_RATE) for why in (_NO_UPGRADE, _OTHER_PAGE)}
 
     async def converse(
-        self, tcp: Tcp, carrier: Carrier, peer: str, start: Iterable[bytes]
+        self, tcp: Tcp, carrier: Carrier, peer: str, start: Iterable[bytes], secure: bool = False
     ) -> Upgrade | None:
         """`start` has been read already. Raises OSError or TooSlowError if the client is gone."""
         talk = _Conversation(tcp, carrier)
@@ -191,7 +191,8 @@ class Http:
                     self._ration(self._requests, guest, 1)
                     if talk.wants_websocket:
                         return Upgrade(self._upgrade(talk, carrier, request), caller)
-                    response = self._site(request.target.decode("ascii").partition("?")[0])
+                    asked_at = self.proxies.asked_at(peer, talk.headers, secure=secure)
+                    response = self._site(request.target.decode("ascii"), asked_at)
                     with self._by_origin.hold(guest) if proxied else nullcontext():
                         self._ration(self._bytes, guest, talk.cost(response))
                         await talk.respond(response)

@@ -155,7 +155,7 @@ class Listener:
                 await self._play(tcp, fork, caller_at(peer, own_address))
             if not fork.request:
                 return
-        if upgrade := await self._http.converse(tcp, outer, peer, fork.request):
+        if upgrade := await self._http.converse(tcp, outer, peer, fork.request, outer.secure):
             carrier = FirstByteSwitch({**self._tls, OPENING: Sealed}, upgrade.websocket)
             await self._play(tcp, carrier, upgrade.caller, arriving=proxied)
 

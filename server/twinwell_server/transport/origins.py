@@ -1,6 +1,7 @@
 """Where a connection comes from: whom the limits count it against, and whether that is outside."""
 
 import logging
+import re
 import socket
 from collections.abc import Iterable, Mapping, Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
@@ -19,6 +20,7 @@ _INSIDE = [
 _LOCAL_DOMAINS = ("", ".local", ".lan", ".home.arpa", ".internal")  # nobody can register these
 _FORWARDED_FOR = "x-forwarded-for"
 _FORWARDING = ("forwarded", "x-forwarded-", "via", "x-real-ip", "cf-connecting-", "true-client-ip")
+_HOST = re.compile(r"([a-z0-9_.-]{1,253}|\[[0-9a-f:.]{2,45}\])(:[0-9]{1,5})?")
 
 Headers = Mapping[str, Sequence[str]]  # names and comma-separated items, in lower case
 
@@ -83,6 +85,14 @@ class Proxies:
             self._warn_of(peer)
         inside = is_inside(address) and all(map(is_our_name, headers.get("host", [""])))
         return Caller(origin_of(address), hidden or not inside)
+
+    def asked_at(self, peer: str, headers: Headers, *, secure: bool) -> str:
+        """The scheme and host in the guest's address bar. Empty unless Host is a plain one."""
+        if not _HOST.fullmatch(host := ",".join(headers.get("host", ()))):
+            return ""
+        if self.trusts(peer) and (schemes := headers.get("x-forwarded-proto")):
+            secure = schemes[0] == "https"
+        return f"{'https' if secure else 'http'}://{host}"
 
     def _warn_of(self, peer: str) -> None:
         # A stranger who sends such a header must not get themselves recommended.

@@ -54,10 +54,11 @@ class Response:
         return Response.refusal(status, page, {**_WAITING, **headers})
 
 
-Site = Callable[[str], Response]  # from a path, still percent-encoded and with no query
+# From a path and query, still percent-encoded, and the origin that they were asked at, if any.
+Site = Callable[[str, str], Response]
 
 
-def no_site(path: str) -> Response:
+def no_site(target: str, origin: str) -> Response:
     why = (
         "This Twinwell server is not open to browsers. Give this link to tetris-client, "
         "or ask the host to start the server with --web."

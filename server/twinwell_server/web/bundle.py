@@ -9,21 +9,21 @@ from pathlib import Path
 from .fetch import Files, WebFilesError
 
 OURS = ("twinwell_engine", "twinwell_protocol", "twinwell_system", "twinwell_client")
-LIBRARIES = ("py_fumen_py", "tomlkit", "wcwidth")  # each runs as pure Python
+LIBRARIES = ("py_fumen_py", "qrcodegen", "tomlkit", "wcwidth")  # each runs as pure Python
 
 _LEFT_OUT = {".c", ".h", ".pyc", ".pyd", ".pyi", ".so", ".typed"}
 
 
-def _folder_of(package: str) -> Path:
-    """Found without importing it."""
+def _path_of(package: str) -> Path:
+    """Its folder, or its file if it is a lone module. Found without importing it."""
     spec = find_spec(package)
     if not spec or not spec.origin:
         raise WebFilesError(f"{package} is not installed")
-    return Path(spec.origin).parent
+    return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
 
 
 def page_folder() -> Path:
-    return _folder_of("twinwell_client") / "browser" / "page"
+    return _path_of("twinwell_client") / "browser" / "page"
 
 
 def page_files(folder: Path) -> Files:
@@ -44,10 +44,10 @@ def python_zip(archives: Iterable[bytes] = ()) -> bytes:
             for name in other.namelist():
                 if not name.endswith(("/", *_LEFT_OUT - {".so"})):
                     archive.writestr(zipfile.ZipInfo(name), other.read(name))
-        for folder in map(_folder_of, OURS + LIBRARIES):
-            for path in sorted(folder.rglob("[!.]*")):
+        for top in map(_path_of, OURS + LIBRARIES):
+            for path in sorted(top.rglob("[!.]*")) if top.is_dir() else [top]:
                 skipped = path.suffix in _LEFT_OUT or path.parent.name == "__pycache__"
                 if path.is_file() and not skipped and path.parent != page:
-                    name = path.relative_to(folder.parent).as_posix()
+                    name = path.relative_to(top.parent).as_posix()
                     archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
     return output.getvalue()

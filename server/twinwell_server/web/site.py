@@ -3,11 +3,17 @@
 Files are in three groups, each in a folder named for its hash: the fetched ones, the zip of Python,
 and the page's own with `manifest.json`, which lists the other two. So a browser may keep every
 file for good, and an upgrade costs it only the groups that changed. In `index.html`, a file's name
-in double quotes becomes its URL.
+in double quotes becomes its URL, and after `{origin}` an absolute one, as a chat's preview needs.
+
+The web app manifest is at every room's path too, with the query `app`. Its `start_url` is relative
+to that, so a home screen's icon opens the room, and has none of the link's secrets.
 """
 
 import json
+from collections.abc import Callable
+from functools import lru_cache
 from hashlib import sha256
+from html import escape
 from http import HTTPStatus
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
@@ -26,8 +32,10 @@ _TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".json": "application/json",
     ".mjs": "text/javascript; charset=utf-8",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".wasm": "application/wasm",
+    ".webmanifest": "application/manifest+json",
 }
 _POLICY = (
     "default-src 'none'",
@@ -35,6 +43,7 @@ _POLICY = (
     "style-src 'self' 'unsafe-inline'",  # xterm.js writes <style> elements, and takes no nonce
     "connect-src 'self'",
     "img-src 'self' data:",
+    "manifest-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
@@ -44,6 +53,8 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
 }
+_APP = "twinwell.webmanifest"
+_ORIGIN = b"{origin}"
 _FOR_GOOD = "public, max-age=31536000, immutable"
 _NOT_FOUND = Response.refusal(HTTPStatus.NOT_FOUND, "No room or file can have that name.")
 
@@ -52,16 +63,34 @@ def _response(name: str, data: bytes, caching: str) -> Response:
     kind = _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
     # Some proxies add scripts or minify ours, unless told not to.
     headers = {**_HEADERS, "Content-Type": kind, "Cache-Control": f"{caching}, no-transform"}
+    if kind == "image/png":
+        headers["Cross-Origin-Resource-Policy"] = "cross-origin"  # a chat may show it from here
     return Response(HTTPStatus.OK, Body(data), headers)
 
 
+def _with_urls(text: bytes, urls: dict[str, str]) -> bytes:
+    for name, url in urls.items():
+        for start in (b'"', _ORIGIN):
+            text = text.replace(start + f'{name}"'.encode(), start + f'{url}"'.encode())
+    return text
+
+
+@lru_cache(maxsize=8)
+def _page(html: bytes, origin: str) -> Response:
+    """The same for every room, so it tells nothing of any."""
+    return _response("index.html", html.replace(_ORIGIN, escape(origin).encode()), "no-cache")
+
+
 class Site:
-    def __init__(self) -> None:
+    def __init__(self, public_url: Callable[[], str] = str) -> None:
+        self._public_url, self._html = public_url, b""
+        self._app = _NOT_FOUND
         self._files: dict[str, Response] = {}
         why = "The server is getting the game ready for browsers."
-        self._page = Response.not_yet(HTTPStatus.SERVICE_UNAVAILABLE, why)
+        self._no_page = Response.not_yet(HTTPStatus.SERVICE_UNAVAILABLE, why)
 
-    def answer(self, path: str) -> Response:
+    def answer(self, target: str, origin: str = "") -> Response:
+        path, _, query = target.partition("?")
         if file := self._files.get(path):
             return file
         try:
@@ -69,24 +98,25 @@ class Site:
                 room_name(room)
         except ValueError:
             return _NOT_FOUND
-        return self._page
+        if query == "app":
+            return self._app
+        return _page(self._html, self._public_url() or origin) if self._html else self._no_page
 
     def give_up(self) -> None:
         why = "The server could not get the files that browsers need; its host can see why."
-        self._page = Response.refusal(HTTPStatus.SERVICE_UNAVAILABLE, why)
+        self._no_page = Response.refusal(HTTPStatus.SERVICE_UNAVAILABLE, why)
 
     def load(self, fetched: Path, page: Path) -> None:
         """Takes a second, so it belongs on a thread. Raises WebFilesError or OSError."""
         own = page_files(page)
-        html = own.pop("index.html")
+        html, app = own.pop("index.html"), own.pop(_APP)
         files = read_folder(fetched)
         archives = [files.pop(name) for name in list(files) if name.endswith((".zip", ".whl"))]
         urls = self._add(files) | self._add({"python.zip": python_zip(archives)})
         listed = {name: self._describe(url) for name, url in urls.items()}
         urls |= self._add({**own, "manifest.json": json.dumps({"files": listed}).encode()})
-        for name, url in urls.items():
-            html = html.replace(f'"{name}"'.encode(), f'"{url}"'.encode())
-        self._page = _response("index.html", html, "no-cache")
+        self._app = _response(_APP, _with_urls(app, urls), "no-cache")
+        self._html = _with_urls(html, urls)
 
     def _add(self, files: Files) -> dict[str, str]:
         digest = sha256()

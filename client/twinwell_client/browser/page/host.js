@@ -59,6 +59,11 @@ export function copy(text) {
   removeEventListener("copy", fill, true);
 }
 
+// `navigator.share` is missing over plain http. It fails if the player closes the sheet.
+export function share(text, url) {
+  if (matchMedia("(pointer: coarse)").matches) navigator.share?.({ text, url }).catch(() => {});
+}
+
 export function ask_for_file(accept, mostBytes, lent) {
   const chosen = lent.copy();
   const input = Object.assign(document.createElement("input"), { type: "file", accept });

@@ -5,7 +5,7 @@ import { Deck } from "./deck.js";
 import { download as fetchFile, importModule, lostServer } from "./files.js";
 import { followFingers } from "./fingers.js";
 import { followGamepads } from "./gamepads.js";
-import { ask_for_file, copy, download, speaker, timers } from "./host.js";
+import { ask_for_file, copy, download, share, speaker, timers } from "./host.js";
 import { note, recall } from "./notes.js";
 import { loadPython } from "./python.js";
 import { dial } from "./socket.js";
@@ -13,6 +13,8 @@ import { Profile } from "./storage.js";
 import { attach, hasOnlyTouch, hurry, openTerminal } from "./terminal.js";
 
 const ABILITIES = { gamepads: "getGamepads", vibration: "vibrate", "wake lock": "wakeLock" };
+// From a home screen there is no link to bring the password, so it is kept between launches.
+const VISITS = matchMedia("(display-mode: standalone)").matches ? "localStorage" : "sessionStorage";
 const DOWNLOAD_SHARE = 0.5; // of the progress bar
 // A room's name is read from the path as the server reads it.
 const STRAY_PERCENT = /%(?![\da-f]{2})/gi;
@@ -45,18 +47,18 @@ function readLink() {
     watch: isOn("watch"),
     place: "",
   };
-  const earlier = recall("sessionStorage", "visit") ?? {};
+  const earlier = recall(VISITS, "visit") ?? {};
   const visit = {
     name: query.get("name") ?? fragment.get("name") ?? earlier.name ?? "",
     password: fragment.get("password") ?? earlier.password ?? "",
   };
-  note("sessionStorage", "visit", visit);
+  note(VISITS, "visit", visit);
   history.replaceState({ link }, "", location.origin + location.pathname);
   return { ...link, ...visit, ready: isOn("ready") };
 }
 
 function remember(name, password, room, place) {
-  note("sessionStorage", "visit", { name, password });
+  note(VISITS, "visit", { name, password });
   const link = { room, room_password: "", player_key: "", watch: false, place };
   history.replaceState({ link }, "", `${location.origin}/${encodeURIComponent(room)}`);
   document.title = room ? `${room} · Twinwell` : "Twinwell";
@@ -79,9 +81,9 @@ function askName() {
   });
 }
 
-function tell(doing, share) {
+function tell(doing, part) {
   element("status").textContent = doing;
-  element("progress").value = share;
+  element("progress").value = part;
 }
 
 async function load(profile) {
@@ -90,11 +92,11 @@ async function load(profile) {
   const { files } = await manifest.json().catch(lostServer);
   const importFile = (name) => importModule(files[name].url);
   const [python, terminal] = await Promise.all([
-    loadPython(files, importFile, profile, (share) => {
-      const percent = Math.floor(100 * share);
+    loadPython(files, importFile, profile, (part) => {
+      const percent = Math.floor(100 * part);
       const doing =
-        share < 1 ? `1 of 3: Downloading the game… ${percent}%` : "2 of 3: Unpacking it…";
-      tell(doing, share * DOWNLOAD_SHARE);
+        part < 1 ? `1 of 3: Downloading the game… ${percent}%` : "2 of 3: Unpacking it…";
+      tell(doing, part * DOWNLOAD_SHARE);
     }),
     openTerminal(element("terminal"), importFile),
     importFile("nacl-fast.min.js"), // which sets `window.nacl`
@@ -143,6 +145,7 @@ async function main() {
     copy,
     ask_for_file,
     download,
+    share,
     remember,
     offer_name: offerName,
     save_profile: () => profile.save(),

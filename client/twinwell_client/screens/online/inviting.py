@@ -1,31 +1,38 @@
-"""The invitation to a room: shown in it, and copied with one key."""
+"""The invitation to a room: shown in it, and copied, shared or made a QR code."""
 
-from ...cells.canvas import Canvas, Row, cells, pad, wrap
-from ...drawing.overlays import draw_dialog
+import math
+from collections.abc import Iterator
+
+from ...cells.canvas import Row, cells, pad, wrap
+from ...controls.control import Device
 from ...drawing.page import paragraph
-from ...hosting.connection import Connection
 from ...ui.bindings import Binding, on
 from ...ui.dialogs import Message
-from ...ui.intents import Copy, Intents
+from ...ui.intents import Copy, Intents, Share
 from ...ui.screen import Push
+from .qr_code import qr_binding
 from .shared import Shared
 
 _PASTE_IT = 'In a terminal, friends can paste this whole into "Join a game".'
+_SCAN_IT = "Point a phone's camera here to join."
+_WITH_THE_LINK = "Come and play Twinwell with me."
 
 
-def invitation_rows(shared: Shared, width: int, most_rows: int) -> list[Row]:
+def invitation_rows(shared: Shared, width: int, most_rows: float) -> list[Row]:
     """Whole lines only: half a link is worse than none."""
-    connection, theme = shared.connection, shared.context.theme
+    context, connection, theme = shared.context, shared.connection, shared.context.theme
+    forms = _forms(shared)
     parts = [
         wrap(cells(f"{label}: ", theme.text) + cells(text, theme.good), width, break_words=True)
-        for label, text in _forms(connection)
+        for label, text in forms
     ]
     if parts and sum(map(len, parts)) > most_rows:
-        return [cells("Press I for the invitation.", theme.muted)]
+        press = context.wording.press("i", "invite")
+        return paragraph(f"{press} for the invitation.", theme.muted, width)
     rows = [row for part in parts for row in part]
     advice = paragraph(_PASTE_IT, theme.muted, width)
-    has_password = any("password" in text for _, text in _forms(connection))
-    if has_password and not shared.context.page_server and len(rows + advice) <= most_rows:
+    has_password = any("password" in text for _, text in forms)
+    if has_password and not context.page_server and len(rows + advice) <= most_rows:
         rows = advice + rows
     own = connection.servers_invitation
     for note in own.notes if parts and own else ():
@@ -35,32 +42,44 @@ def invitation_rows(shared: Shared, width: int, most_rows: int) -> list[Row]:
 
 
 def inviting_bindings(shared: Shared) -> list[Binding]:
-    return (
-        [on("i", "invite", lambda: Push(_Invitation(shared)))] if _forms(shared.connection) else []
-    )
+    return [on("i", "invite", lambda: Push(_Invitation(shared)))] if _forms(shared) else []
 
 
-def _forms(connection: Connection) -> list[tuple[str, str]]:
-    command, link = connection.invitations()
-    forms = [("In a browser", link and link.link), ("Friends type", command and command.command)]
-    return [(label, text) for label, text in forms if text]
+def _forms(shared: Shared) -> list[tuple[str, str]]:
+    command, link = shared.connection.invitations()
+    forms = [("In a browser", link.link)] if link else []
+    if command and not (link and shared.context.device is Device.TOUCH):  # a phone has few rows
+        forms.append(("Friends type", command.command))
+    return forms
 
 
 class _Invitation(Message):
     def __init__(self, shared: Shared) -> None:
-        text = f"{shared.context.copied} Or select it with Shift held."
-        super().__init__(shared.context, "Invitation", text)
+        context = shared.context
+        by_touch = context.device is Device.TOUCH
+        advice = "Paste it in a chat." if by_touch else "Or select it with Shift held."
+        super().__init__(context, "Invitation", f"{context.copied} {advice}")
         self._shared, self._connection = shared, shared.connection
 
-    def opened(self) -> Intents:
-        return Copy("\n".join(f"{label}: {text}" for label, text in _forms(self._connection)))
+    def opened(self) -> Iterator[Intents]:
+        """It is copied first, for when there is no share sheet or the player closes it."""
+        forms, (_, link) = _forms(self._shared), self._connection.invitations()
+        if link and len(forms) == 1:
+            yield Copy(link.link)
+        else:
+            yield Copy("\n".join(f"{label}: {text}" for label, text in forms))
+        yield Share(_WITH_THE_LINK, link.link) if link else None
 
-    def draw(self, canvas: Canvas) -> None:
-        theme, width, own = self.theme, canvas.width - 4, self._connection.servers_invitation
-        rows = invitation_rows(self._shared, width, canvas.height - 9)
+    def bindings(self) -> list[Binding]:
+        command, link = self._connection.invitations()
+        as_code = [qr_binding(self.context, best, _SCAN_IT)] if (best := link or command) else []
+        return [*as_code, *super().bindings()]
+
+    def rows(self, width: int) -> list[Row]:
+        theme, own = self.theme, self._connection.servers_invitation
+        rows = invitation_rows(self._shared, width, math.inf)
         if own and (others := own.addresses[1:]):
             rows += paragraph(f"Also at {', '.join(others)}", theme.muted, width)
         rows += [[], *paragraph(self.text, theme.text, width)]
         # As wide as the window, so that selecting its lines takes in nothing from behind it.
-        rows = [pad(row, width, theme.text) for row in rows]
-        draw_dialog(canvas, theme, self.title, rows, self.hints())
+        return [pad(row, width, theme.text) for row in rows]

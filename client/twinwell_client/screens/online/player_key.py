@@ -9,11 +9,14 @@ from ...cells.canvas import Row, cells, pad, wrap
 from ...drawing.page import paragraph
 from ...invitation import Invitation
 from ...net.events import SessionEvent
+from ...ui.bindings import Binding
+from ...ui.context import Context
 from ...ui.dialogs import Confirm, Message, Prompt
 from ...ui.intents import Act, Copy, Intents, Notify, Send, Work
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push
 from .claims import ClaimQuestion
+from .qr_code import qr_binding
 from .shared import Shared
 
 
@@ -41,10 +44,10 @@ class PlayerKeyMenu(Menu):
 
     def items(self) -> list[Item]:
         context, session = self.context, self._connection.session
-        elsewhere = "Enter it on another computer or in a tab, to keep your name and rating there."
+        elsewhere = "Enter it on another device or in a tab, to keep your name and rating there."
         held = session.held_name or "known"
-        fetch = f"On the computer where you are {held}, press K and show your key."
-        link = "Open it on another device to be yourself there. Send it to nobody else."
+        fetch = f"Show your key, in this menu, on the device where you are {held}."
+        link = "Open or scan it on another device to be yourself there. Send it to nobody else."
         items = [
             Item("Copy my key", self._key, elsewhere, partial(self._copy, self._key))
             if self._key
@@ -85,11 +88,8 @@ class PlayerKeyMenu(Menu):
         self._wants_link = not self._key
         if self._wants_link:
             return self._ask()
-        return Push(
-            _PersonalLink(
-                self.context, "Your personal link", self._connection.personal_link(self._key)
-            )
-        )
+        link = self._connection.personal_link(self._key)
+        return Push(_PersonalLink(self.context, link)) if link else None
 
     def _replace(self) -> Intents:
         text = "The old one stops working, and your other devices are signed out."
@@ -98,6 +98,16 @@ class PlayerKeyMenu(Menu):
 
 
 class _PersonalLink(Message):
+    """It opens no share sheet, which leads to other people."""
+
+    def __init__(self, context: Context, link: Invitation) -> None:
+        super().__init__(context, "Your personal link", link.link)
+        self._link = link
+
+    def bindings(self) -> list[Binding]:
+        caption = "Scan it with your own phone. Whoever does can play as you."
+        return [qr_binding(self.context, self._link, caption), *super().bindings()]
+
     def opened(self) -> Intents:
         return Copy(self.text)
 

@@ -14,6 +14,7 @@ from ...cells.canvas import Canvas, cells
 from ...drawing.page import draw_page
 from ...errors import ClientError
 from ...hosting.connection import Plan
+from ...invitation import Invitation
 from ...net.events import Called, Closed, JoinRefused, SessionEvent, Trouble
 from ...net.round import LiveRound
 from ...net.session import Session
@@ -192,10 +193,12 @@ class Online(Screen):
 
     def _ask_for_password(self, error: ClientError) -> Screen:
         def retry(text: str) -> Intents:
-            plan = dataclasses.replace(self._plan, password=password(text))
+            given = Invitation.parse(text).password if "#password=" in text else password(text)
+            plan = dataclasses.replace(self._plan, password=given)
             return Swap(self, Online(self.context, plan, self._failed))
 
         question = "That was not the password." if self._plan.password else "This server has one."
+        question += " Its invitation link will do too."
         give_up = partial(self._fail, error)
         return Prompt(self.context, "Password", question, retry, secret=True, cancelled=give_up)
 
