@@ -124,7 +124,7 @@ def test_they_come_when_a_claim_is_approved(world, device):
 
 
 @pytest.mark.parametrize(
-    ("answer", "here", "there"), [("y", 90, 90), ("n", 167, 90), (ESCAPE, 167, 90), ("s", 167, 167)]
+    ("answer", "here", "there"), [("y", 90, 90), ("n", 167, 90), (ESCAPE, 167, 90), ("m", 167, 167)]
 )
 def test_a_device_with_its_own_is_asked_once(world, device, key, answer, here, there):
     laptop = device("laptop", "--player-key", key, config=OTHER)
@@ -159,7 +159,7 @@ def test_a_change_goes_up_alone_and_the_other_device_is_asked(world, device, key
 
 def test_a_device_that_missed_a_change_asks_rather_than_overwrite_it(world, device, key):
     desktop, laptop = device("desktop"), device("laptop", "--player-key", key, config=OTHER)
-    laptop.send("s")
+    laptop.send("m")
     raise_das(desktop)
     desktop.wait_for(QUESTION)
     assert [each.arr_ms for each in on_the_server(world)] == [0]

@@ -58,9 +58,9 @@ def handicap(attack_percent: int, garbage_rows: int) -> str:
     return f"{strength} +{counted(garbage_rows, 'row')}".strip() if garbage_rows else strength
 
 
-def listed(names: Sequence[str], total: int | None = None) -> str:
-    more = (total or len(names)) - len(names[:3])
-    return ", ".join(names[:3]) + (f" and {more} more" if more > 0 else "")
+def listed(names: Sequence[str], total: int | None = None, most: int = 3) -> str:
+    more = (total or len(names)) - len(names[:most])
+    return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
 
 
 def room_summary(options: RoomOptions) -> str:

@@ -118,7 +118,7 @@ class _Question(Message):
         return [
             on("y", "use them", take),
             on("n escape", "keep mine", decline),
-            on("s", "send mine instead", overrule),
+            on("m", "send mine instead", overrule),  # no preset has M for a move
         ]
 
     def _answer(self, act: Act) -> Intents:

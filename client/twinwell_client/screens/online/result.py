@@ -38,6 +38,7 @@ from .warm_up import warm_up_binding
 
 _CHART_COLUMNS = 16
 _CHAT_ROWS = 2  # at least, where chat has no panel of its own
+_COLUMNS_PER_NAME = 4  # of those who played by touch, so that they take a few rows at most
 _MEDALS = {2: "I", 3: "L"}  # the pieces nearest to silver and bronze
 _COLUMNS = (
     *(("", -4), ("", 16), ("Wins", -4), ("KOs", -5), ("PPS", -5), ("APM", -6), ("VS", -6)),
@@ -188,7 +189,8 @@ class ResultScreen(Screen):
             if out.forfeit and (len(players) == 2 or out.seat == live.seat):
                 rows.append(cells(f"Forfeit: {players[out.seat].name} {out.forfeit}", theme.text))
         if tapping := [players[seat].name for seat in self._result.by_touch]:
-            rows += paragraph(f"{listed(tapping)} played by touch", theme.text, width)
+            names = listed(tapping, most=width // _COLUMNS_PER_NAME)
+            rows += paragraph(f"{names} played by touch", theme.text, width)
         if (saved := live.saved) and saved.error:
             rows += paragraph(f"Not saved: {saved.error}", theme.bad, width)
         elif saved:
