@@ -237,7 +237,7 @@ def test_a_batch_that_names_another_seat_moves_only_the_senders_well(world):
         seat: int = 0
 
     cheat, honest = seated(world)
-    change_batches(cheat, lambda b: SeatedBatch(b.round, b.offset, b.through, b.data, None, 1))
+    change_batches(cheat, lambda b: SeatedBatch(b.round, b.offset, b.through, b.data, seat=1))
     cheat.act(Action.HARD_DROP)
     world.run(1)
     assert [referee_of(world, client).track.stats.pieces for client in (cheat, honest)] == [1, 0]
