@@ -10,6 +10,7 @@ from ..cells.canvas import Canvas, Row, Style, cells, fit, pad
 from .bracket_plan import Link, Plan, Section, Spot
 from .clickable import MatchTarget, clickable
 from .page import Area
+from .scrolling import Scroll
 from .theme import Theme
 
 _MARGIN = 1  # columns on each side, for the marks that say there is more
@@ -21,6 +22,11 @@ class Marks(NamedTuple):
     me: int | None = None  # the viewer's entrant
     ready: frozenset[int] = frozenset()  # entrants
     clocks: Mapping[int, str] = {}  # the time left to ready, by match
+
+
+class Pan(NamedTuple):
+    across: Scroll
+    down: Scroll
 
 
 class _Size(NamedTuple):
@@ -53,7 +59,7 @@ _SCROLLED = _Size(15, 3, 3, False)
 
 
 def draw_bracket(
-    canvas: Canvas, theme: Theme, area: Area, plan: Plan, marks: Marks, chosen: int | None
+    canvas: Canvas, theme: Theme, area: Area, plan: Plan, marks: Marks, chosen: int | None, pan: Pan
 ) -> None:
     """Scrolls so that the chosen match is in view."""
     window = Canvas(area.width - 2 * _MARGIN, area.height)
@@ -70,10 +76,11 @@ def draw_bracket(
         for spot in section.spots
     }
     x, y = corners.get(-1 if chosen is None else chosen, (0, 0))
-    left = _scroll(x + size.card // 2, width, window.width)
-    if left > 0:
+    pan.across.follow(theme, chosen, range(x, x + size.card), window.width)
+    pan.down.follow(theme, chosen, range(y - 1, y + 3), window.height)
+    left, above = _first(pan.across, width, window.width), _first(pan.down, height, window.height)
+    if left > 0 and not theme.for_fingers:
         left += -left % (size.card + size.gap)  # no card is cut on its left, where the name is
-    above = _scroll(y + 1, height, window.height)
 
     def corner(spot: Spot) -> tuple[int, int]:
         x, y = corners[spot.match.id]
@@ -147,11 +154,9 @@ def _size_for(plan: Plan, window: Canvas) -> _Size:
     return next(filter(fits, (*boxed, *_PLAIN)), _SCROLLED)
 
 
-def _scroll(centre: int, length: int, shown: int) -> int:
+def _first(scroll: Scroll, length: int, shown: int) -> int:
     """What fits is centred."""
-    if length <= shown:
-        return -((shown - length) // 2)
-    return max(0, min(centre - shown // 2, length - shown))
+    return scroll.first(length, shown) - max(0, shown - length) // 2
 
 
 def _draw_link(

@@ -21,16 +21,22 @@ def entry_row(left: str, right: str, theme: Theme, width: int) -> Row:
     return pad(row[max(0, len(before) + 3 - width) :], width, theme.text)
 
 
+def whole_chat(chat: Sequence[Chat], theme: Theme, width: int) -> list[Row]:
+    return [row for line in chat for row in _said(line, theme, width)]
+
+
 def chat_rows(
     chat: Sequence[Chat], theme: Theme, width: int, height: int, scrolled: int = 0
 ) -> list[Row]:
     """The last rows that fit, leaving out the newest `scrolled` lines."""
     rows: list[Row] = []
     for line in islice(reversed(chat), scrolled, scrolled + max(0, height)):
-        if line.name:
-            colour = theme.pieces["IOTSL"[sum(map(ord, line.name)) % 5]]
-            row = cells(f"{line.name}: ", colour) + cells(line.text, theme.text)
-        else:
-            row = cells(line.text, theme.muted)
-        rows = wrap(row, width) + rows
+        rows = _said(line, theme, width) + rows
     return rows[max(0, len(rows) - height) :]
+
+
+def _said(line: Chat, theme: Theme, width: int) -> list[Row]:
+    if not line.name:
+        return wrap(cells(line.text, theme.muted), width)
+    colour = theme.pieces["IOTSL"[sum(map(ord, line.name)) % 5]]
+    return wrap(cells(f"{line.name}: ", colour) + cells(line.text, theme.text), width)

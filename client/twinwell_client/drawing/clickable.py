@@ -1,6 +1,6 @@
 """What can be clicked. A target rides on its cells, so it goes wherever they are drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,11 @@ class RowTarget(NamedTuple):
     chosen: int
 
 
+class StepTarget(NamedTuple):
+    row: int
+    direction: int  # in which to change its value
+
+
 class KeyTarget(NamedTuple):
     name: str
 
@@ -30,7 +35,7 @@ class MatchTarget(NamedTuple):
     match: int
 
 
-Target = HintTarget | RowTarget | KeyTarget | ShareTarget | MatchTarget
+Target = HintTarget | RowTarget | StepTarget | KeyTarget | ShareTarget | MatchTarget
 
 
 class _Clickable(Style):
@@ -45,17 +50,35 @@ def clickable(row: Row, target: Target) -> Row:
     return [(text, style if type(style) is _Clickable else styles[style]) for text, style in row]
 
 
-def restyled(row: Row, style: Style) -> Row:
-    plain = [(text, style) for text, _ in row]
+def restyled(row: Row, change: Callable[[Style], Style]) -> Row:
+    plain = [(text, change(Style(*style))) for text, style in row]
     for x, (_, old) in enumerate(row):
         if type(old) is _Clickable:
             plain[x : x + 1] = clickable(plain[x : x + 1], old.target)
     return plain
 
 
-def target_at(rows: Sequence[Row], x: int, y: int) -> Target | None:
-    inside = 0 <= y < len(rows) and 0 <= x < len(rows[y])
-    return getattr(rows[y][x][1], "target", None) if inside else None
+def full_height(rows: Sequence[Row]) -> list[Row]:
+    """A target on any of these rows, which are as wide as each other, is on all of them."""
+    own = {
+        x: its.target for row in rows for x, (_, its) in enumerate(row) if type(its) is _Clickable
+    }
+    return [
+        [clickable([cell], own[x])[0] if x in own else cell for x, cell in enumerate(row)]
+        for row in rows
+    ]
+
+
+def target_at(rows: Sequence[Row], x: int, y: int, reach: int = 0) -> Target | None:
+    """Or the nearest within `reach` rows. A list's rows are large, so a miss there is meant."""
+    near = (
+        (2 * abs(down - y) + abs(across - x), style.target)
+        for down in range(max(0, y - reach), min(y + reach + 1, len(rows)))
+        for across in range(max(0, x - 2 * reach), min(x + 2 * reach + 1, len(rows[down])))
+        if type(style := rows[down][across][1]) is _Clickable
+        and ((across, down) == (x, y) or not isinstance(style.target, RowTarget | StepTarget))
+    )
+    return min(near, key=lambda each: each[0], default=(0, None))[1]
 
 
 @lru_cache(maxsize=512)

@@ -9,8 +9,8 @@ from twinwell_protocol.replay import Replay
 from twinwell_protocol.words import rules_in_words
 
 from ..cells.canvas import Row, cells, pad
-from .lists import table_heading, table_row
 from .page import paragraph
+from .tables import table
 from .theme import Theme
 from .well import MINIATURE, lines_of
 from .words import duration, mode_label, ordinal, player_label, when
@@ -40,8 +40,8 @@ def result_rows(replay: Replay, theme: Theme, width: int) -> list[Row]:
         cells(f"{mode_label(replay)} · {duration(replay)}", theme.bold),
         *paragraph(f"{when(replay.played_at)} · {rules}", theme.muted, width),
         [],
-        table_heading(_RESULT_COLUMNS, theme),
     ]
+    records = []
     seats = zip(replay.placings, replay.header.players, strict=True)
     for placing, player in sorted(seats, key=lambda seat: seat[0].place):
         stats, frames = placing.stats, placing.frames
@@ -52,8 +52,8 @@ def result_rows(replay: Replay, theme: Theme, width: int) -> list[Row]:
             (f"{stats.attack_per_minute(frames):.1f}", theme.text),
             (str(placing.lines), theme.text),
         )
-        rows.append(table_row(_RESULT_COLUMNS, parts, theme))
-    return rows
+        records.append(parts)
+    return rows + table(_RESULT_COLUMNS, records, theme, width).rows
 
 
 def glimpse_rows(wells: Sequence[GlimpsedWell], theme: Theme, width: int, height: int) -> list[Row]:

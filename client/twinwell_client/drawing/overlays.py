@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..cells.canvas import Canvas, Row, pad
-from .page import TEXT_WIDTH, Area, Hint, draw_box, draw_rows, hint_rows, paragraph
+from ..cells.canvas import Canvas, pad
+from .layout import USUAL_SIZE
+from .page import TEXT_WIDTH, Area, Flowing, Hint, draw_box, flowed, hint_rows, paragraph
+from .scrolling import Scroll, draw_scrolled
 from .theme import Theme
 
 
@@ -11,23 +13,27 @@ def draw_dialog(
     canvas: Canvas,
     theme: Theme,
     title: str,
-    rows: Sequence[Row],
+    content: Sequence[Flowing],
     hints: Sequence[Hint],
     height: float = 0.5,
+    scroll: Scroll | None = None,
 ) -> None:
-    """`height` places it: 0 at the top, 1 at the bottom."""
-    width = min(canvas.width - 4, max(TEXT_WIDTH, *map(len, rows)))
-    body = [*rows, [], *hint_rows(hints, theme, width)] if hints else rows
-    x, y = (canvas.width - width - 4) // 2, int(max(0, canvas.height - len(body) - 2) * height)
-    draw_rows(
-        canvas,
-        draw_box(canvas, theme, Area(x, y, width + 4, len(body) + 2), title, airy=False),
-        body,
-    )
+    """`height` places it: 0 at the top, 1 at the bottom. What is too high scrolls."""
+    rows = flowed(content, canvas.width - 4)
+    width = min(canvas.width - 4, max([TEXT_WIDTH, *map(len, rows)]))
+    keys = [[], *hint_rows(hints, theme, width)] if hints else []
+    shown = min(len(rows), canvas.height - len(keys) - 2)
+    high = shown + len(keys) + 2
+    x, y = (canvas.width - width - 4) // 2, int((canvas.height - high) * height)
+    inside = draw_box(canvas, theme, Area(x, y, width + 4, high), title, airy=False)
+    draw_scrolled(canvas, theme, inside._replace(height=shown), rows, scroll or Scroll())
+    canvas.block(inside.x, inside.y + shown, keys)
 
 
 def draw_notice(canvas: Canvas, theme: Theme, text: str, most_rows: int) -> None:
+    """A narrow window gives it more rows, to say as much."""
     style = theme.filled("warn")
+    most_rows = max(most_rows, most_rows * USUAL_SIZE.width // canvas.width)
     rows = paragraph(f" {text}", style, canvas.width)[:most_rows]
     canvas.block(0, 0, [pad(row, canvas.width, style) for row in rows])
 

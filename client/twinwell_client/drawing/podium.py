@@ -6,39 +6,48 @@ from twinwell_protocol.messages import Tournament
 
 from ..cells.canvas import Canvas, Row, cells
 from .lettering import large
-from .lists import columns_row
-from .page import Area
+from .page import Area, flowed
+from .scrolling import Scroll, draw_scrolled
 from .standings import by_place, record
+from .tables import table
 from .theme import Theme
 from .words import handicap, ordinal
 
 _STEPS = ((2, "G"), (1, "O"), (3, "L"))  # left to right, with the blocks that pass for their metals
 _NAME_ROWS = 4
 _NUMERAL_ROWS = 7  # the least that a step needs to bear a large one
-_HIGHEST_STEP, _WIDEST_STEP = 19, 34
+_LOWEST_TOP_STEP, _HIGHEST_STEP = 4, 19
+_NARROWEST_STEP, _WIDEST_STEP = 12, 34
 _CELLS_PER_FLAKE = 45
 
 
-def draw_podium(canvas: Canvas, theme: Theme, area: Area, tournament: Tournament) -> None:
-    awards = _award_rows(tournament, theme)[: area.height // 3]
-    highest = min(area.height - len(awards) - _NAME_ROWS - 3, _HIGHEST_STEP)
-    width = min(area.width // 3 - 2, _WIDEST_STEP) // 2 * 2
-    spare = area.height - (_NAME_ROWS + highest + 2 + len(awards))
-    floor = area.y + spare * 2 // 3 + _NAME_ROWS + highest
-    left = area.x + (area.width - 3 * width - 4) // 2
+def draw_podium(
+    canvas: Canvas, theme: Theme, area: Area, tournament: Tournament, scroll: Scroll
+) -> None:
+    """It is drawn as high as it must be, and scrolls."""
+    width = max(_NARROWEST_STEP, min(area.width // 3 - 2, _WIDEST_STEP) // 2 * 2)
+    gap = min(2, (area.width - 3 * width) // 2)
+    names = [flowed(_name_rows(tournament, x, theme), width) for x in by_place(tournament)[:3]]
+    awards = _award_rows(tournament, theme, area.width)
+    above = max([_NAME_ROWS, *(len(rows) - rank for rank, rows in enumerate(names))])
+    besides = above + 2 + len(awards)
+    highest = max(_LOWEST_TOP_STEP, min(area.height - besides - 1, _HIGHEST_STEP))
+    whole = Canvas(area.width + 2, max(area.height, besides + highest))  # the floor juts out
+    floor = (whole.height - besides - highest) * 2 // 3 + above + highest
+    left = 1 + (area.width - 3 * width - 2 * gap) // 2
     if theme.effects:
-        _scatter_confetti(canvas, theme, area._replace(height=floor - area.y), tournament.id)
-    order = by_place(tournament)
+        _scatter_confetti(whole, theme, Area(1, 0, area.width, floor), tournament.id)
     for index, (place, metal) in enumerate(_STEPS):
-        if place <= len(order):
-            x, height = left + index * (width + 2), highest - (place - 1) * max(1, highest // 4)
-            names = _name_rows(tournament, order[place - 1], theme)
-            for y, row in enumerate(names, floor - height - len(names)):
-                canvas.text(x, y, " " * width, theme.text)
-                canvas.centre(y, row, x, width)
-            _draw_step(canvas, theme, Area(x, floor - height, width, height), place, metal, highest)
-    canvas.text(left - 2, floor, "▀" * (3 * width + 8), theme.frame)
-    canvas.block(area.x + (area.width - max(map(len, awards), default=0)) // 2, floor + 2, awards)
+        if place <= len(names):
+            x, height = left + index * (width + gap), highest - (place - 1) * max(1, highest // 4)
+            for y, row in enumerate(names[place - 1], floor - height - len(names[place - 1])):
+                whole.text(x, y, " " * width, theme.text)
+                whole.centre(y, row, x, width)
+            _draw_step(whole, theme, Area(x, floor - height, width, height), place, metal, highest)
+    whole.text(left - 2, floor, "▀" * (3 * width + 2 * gap + 4), theme.frame)
+    whole.block(1 + (area.width - max(map(len, awards), default=0)) // 2, floor + 2, awards)
+    place_of_it = area._replace(x=area.x - 1, width=area.width + 1)
+    draw_scrolled(canvas, theme, place_of_it, whole.rows(theme.text), scroll)
 
 
 def _name_rows(tournament: Tournament, who: int, theme: Theme) -> list[Row]:
@@ -67,14 +76,15 @@ def _draw_step(
         canvas.centre(y, carved, step.x, step.width)
 
 
-def _award_rows(tournament: Tournament, theme: Theme) -> list[Row]:
+def _award_rows(tournament: Tournament, theme: Theme, width: int) -> list[Row]:
     awards = [(x.title, tournament.entrants[x.entrant].name, x.feat) for x in tournament.awards]
     styles = theme.muted, theme.bold, theme.good
-    widths = [
-        max(len(cells(text, theme.text)) for text in column) + 2
+    columns = [
+        ("", max(len(cells(text, theme.text)) for text in column) + 2)
         for column in zip(*awards, strict=True)
     ]
-    return [columns_row(zip(award, widths, styles, strict=True), theme.text) for award in awards]
+    records = [list(zip(award, styles, strict=True)) for award in awards]
+    return table(columns, records, theme, width).rows
 
 
 def _scatter_confetti(canvas: Canvas, theme: Theme, sky: Area, seed: int) -> None:

@@ -10,8 +10,10 @@ from twinwell_protocol.tournaments import Entrant, Match, State, Verdict
 from ..cells.canvas import Canvas, Row, Style, cells
 from .bracket import Marks, state_style, state_words
 from .clickable import MatchTarget, clickable
-from .lists import Column, columns_row, draw_list, table_heading, table_row
+from .lists import MARGINS, draw_long_table
 from .page import Area
+from .scrolling import Scroll
+from .tables import Column, Field, columns_row, table
 from .theme import Theme
 from .words import handicap
 
@@ -19,7 +21,7 @@ _LEADING: tuple[Column, ...] = (("#", -2), ("Player", 16))
 _DUELS: tuple[Column, ...] = (("Won", -3), ("Lost", -4), ("Rounds", -7))
 _POINTS: tuple[Column, ...] = (("Points", -6), ("Wins", -4), ("KOs", -4))
 _TRAILING: tuple[Column, ...] = (("Attack", -6), ("", 0), ("", 13))
-_RESULT_WIDTH = 3
+_RESULT_WIDTH, _FEWEST_RESULTS = 3, 3
 _BARS_FROM_WIDTH, _LONGEST_BAR = 90, 44
 
 Result = tuple[str, Style]
@@ -35,24 +37,24 @@ def record(tournament: Tournament, entrant: Entrant) -> str:
     return f"{entrant.wins}-{entrant.losses}"
 
 
-def standings_height(tournament: Tournament) -> int:
-    """With a blank row between entrants, which a smaller area does without."""
-    return 2 * len(tournament.entrants) + 1
-
-
 def draw_standings(
-    canvas: Canvas, theme: Theme, area: Area, tournament: Tournament, marks: Marks, chosen: int
-) -> None:
-    """With as many of each entrant's latest results as there is room for."""
+    canvas: Canvas,
+    theme: Theme,
+    area: Area,
+    tournament: Tournament,
+    marks: Marks,
+    chosen: int,
+    scroll: Scroll,
+) -> int:
+    """With as many of each entrant's latest results as there is room for. Returns its height."""
     points = traits_of(tournament.format).for_points
-    columns = (*_LEADING, *(_POINTS if points else _DUELS), *_TRAILING)
-    heading = table_heading(columns, theme)
+    columns = [*_LEADING, *(_POINTS if points else _DUELS), *_TRAILING]
     longest_bar = max(0, min(area.width - _BARS_FROM_WIDTH, _LONGEST_BAR))
     scores = [each.points if points else each.wins for each in tournament.entrants]
-    heading = heading + cells(" " * longest_bar, theme.text)
-    most = (area.width - 2 - len(heading)) // (_RESULT_WIDTH + 1)
+    spare = area.width - MARGINS - sum(abs(width) + 1 for _, width in columns) - longest_bar
+    most = max(_FEWEST_RESULTS, spare // (_RESULT_WIDTH + 1))
     results, states = _results(tournament, theme), _states(tournament, theme, marks)
-    rows = []
+    records: list[Sequence[Field]] = []
     for who in by_place(tournament):
         entrant = tournament.entrants[who]
         figures: Sequence[object] = (
@@ -72,29 +74,25 @@ def draw_standings(
         tail = columns_row(((text, -_RESULT_WIDTH, style) for text, style in latest), theme.text)
         bar = "█" * (scores[who] * max(0, longest_bar - 2) // max(1, *scores))
         bar_row = cells(bar.ljust(longest_bar), theme.pieces["IOTSZJL"[who % 7]])
-        rows.append(table_row(columns, parts, theme) + bar_row + tail)
-    if any(results):
-        heading = heading + cells("Results", theme.muted)
-    if standings_height(tournament) <= area.height:
-        rows = [line for row in rows for line in ([], row)]
-    canvas.put(area.x + 1, area.y, heading[: area.width - 1])
-    below = area._replace(y=area.y + 1, height=area.height - 1)
-    draw_list(canvas, theme, below, rows, chosen if len(rows) > below.height else None, bar=False)
+        records.append((*parts, bar_row + tail[:-1]))
+    title = " " * longest_bar + "Results" if any(results) else ""
+    columns.append((title, longest_bar + most * (_RESULT_WIDTH + 1) - 1))
+    listed = table(columns, records, theme, area.width - MARGINS)
+    airy = listed._replace(entries=[[[], *entry] for entry in listed.entries])
+    height = len(airy.rows)
+    draw_long_table(canvas, theme, area, airy if height <= area.height else listed, chosen, scroll)
+    return height
 
 
 def leader_rows(tournament: Tournament, theme: Theme, marks: Marks, width: int) -> list[Row]:
-    columns = (("", -2), ("", width - 15), ("", -10))
-    return [
-        table_row(
-            columns,
-            (
-                *_place_and_name(tournament, who, theme, marks),
-                (record(tournament, tournament.entrants[who]), theme.text),
-            ),
-            theme,
+    records = (
+        (
+            *_place_and_name(tournament, who, theme, marks),
+            (record(tournament, tournament.entrants[who]), theme.text),
         )
         for who in by_place(tournament)
-    ]
+    )
+    return table((("", -2), ("", width - 15), ("", -10)), records, theme, width).rows
 
 
 def match_name(tournament: Tournament, match: Match) -> str:

@@ -99,6 +99,7 @@ _SHADES = {
     "dark": ("black", 0.32),
     "faint": ("well", 0.55),
     "fainter": ("well", 0.85),
+    "raised": ("text", 0.05),
 }
 
 
@@ -116,6 +117,7 @@ class Theme:
     ) -> None:
         self.ghost, self.effects, self.unicode = ghost, effects, unicode
         self.finger_rows = finger_rows  # the least height of anything that can be tapped
+        self.for_fingers = finger_rows > 1
         self.plain = depth == "none"
         self._depth = depth
         self._palette = _PALETTES[name]
@@ -134,6 +136,8 @@ class Theme:
         self.warn = self._style("warn", attributes=_BOLD)
         self.bad = self._style("bad", attributes=_BOLD)
         self.selected = self.filled("accent")
+        # The backgrounds of rows that can be tapped, in turn.
+        self.bands = [self._style("text", "page" + n * " raised").background for n in (2, 1)]
         self.pieces = {kind: self._style(kind, attributes=_BOLD) for kind in GHOSTS}
         # A move may need a row that has not been drawn before, so these must be quick.
         self.block, self.three_lines = cache(self._block), cache(self._three_lines)

@@ -6,6 +6,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from ..cells.keys import label
+from ..drawing.scrolling import Scroll
 from .intents import Act, Intents
 
 _PAGE_ROWS = 10
@@ -29,6 +30,15 @@ def either(back: str, forth: str, meaning: str, step: Callable[[int], Intents]) 
     return Binding(f"{label(back)} {label(forth)}", meaning, acts)
 
 
+def scrolling(scroll: Scroll) -> Binding:
+    """For text that has no cursor. It is shown only if there is more to see."""
+    page = max(1, scroll.shown - 1)
+    steps = {"up": -1, "down": 1, "wheel_up": -1, "wheel_down": 1}
+    steps |= {"pageup": -page, "pagedown": page}
+    acts = {key: partial(scroll.by, rows) for key, rows in steps.items()}
+    return Binding("↑ ↓", "scroll" if scroll.most else "", acts)
+
+
 HELP = on("?", "help", lambda: None)  # which the shell opens
 
 
@@ -41,9 +51,9 @@ def buttons_of(bindings: Iterable[Binding]) -> list[Button]:
     """One for each thing that they do, except for moving in a list."""
     buttons = []
     for _, meaning, acts in bindings:
-        scrolling = (*_PAGING, "up", "down") if "wheel_up" in acts else _PAGING
+        moving = (*_PAGING, "up", "down") if "wheel_up" in acts else _PAGING
         keys: dict[Act, str] = {}
-        for key in (key for key in acts if key not in scrolling):
+        for key in (key for key in acts if key not in moving):
             keys.setdefault(acts[key], key)
         for key, way in zip(keys.values(), cycle("←→")):
             arrow = label(key) if key in ("left", "right", "up", "down") else way

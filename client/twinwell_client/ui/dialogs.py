@@ -1,13 +1,13 @@
 """Small screens that stand over another: a message, a question, a line of text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..cells.canvas import Canvas, Row
 from ..cells.keys import Paste, Phase
 from ..controls.control import Control
 from ..drawing.chat import entry_row
 from ..drawing.overlays import draw_dialog
-from ..drawing.page import paragraph
+from ..drawing.page import TEXT_WIDTH, Flowing, prose
 from .bindings import Binding, on
 from .context import Context
 from .intents import Act, Intents, Notify
@@ -19,12 +19,13 @@ class Dialog(Screen):
     overlay = True
     title = ""
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int) -> Sequence[Flowing]:
         """`width` is the most that fits."""
         raise NotImplementedError
 
     def draw(self, canvas: Canvas) -> None:
-        draw_dialog(canvas, self.theme, self.title, self.rows(canvas.width - 4), self.hints())
+        rows = self.rows(canvas.width - 4)
+        draw_dialog(canvas, self.theme, self.title, rows, self.hints(), scroll=self.scroll)
 
 
 class Message(Dialog):
@@ -38,8 +39,8 @@ class Message(Dialog):
     def bindings(self) -> list[Binding]:
         return [on("escape enter", "back", self.back)]
 
-    def rows(self, width: int) -> list[Row]:
-        return paragraph(self.text, self.theme.text)
+    def rows(self, width: int) -> Sequence[Flowing]:
+        return [prose(self.text, self.theme.text)]
 
 
 class Confirm(Message):
@@ -114,10 +115,10 @@ class Prompt(Typing):
     def bindings(self) -> list[Binding]:
         return [on("enter", "accept", self._submit), on("escape", "cancel", self.back)]
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int) -> Sequence[Flowing]:
         theme = self.theme
-        rows = [*paragraph(self._question, theme.muted), [], self.entry(60)]
-        return rows + paragraph(self._error, theme.bad) if self._error else rows
+        rows = [prose(self._question, theme.muted), [], self.entry(min(width, TEXT_WIDTH))]
+        return [*rows, prose(self._error, theme.bad)] if self._error else rows
 
     def _submit(self) -> Intents:
         try:

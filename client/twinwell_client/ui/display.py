@@ -52,7 +52,8 @@ class Display:
     def target_at(self, screen: Screen, x: int, y: int) -> Target | None:
         """In that screen alone, so that what shows from under a dialog cannot be clicked."""
         alone = Compositor(self._window, self.theme.text)
-        return target_at(alone.compose(self._scene([screen], "")).rows, x, y)
+        reach = self.theme.finger_rows - 1
+        return target_at(alone.compose(self._scene([screen], "")).rows, x, y, reach)
 
     @property
     def _window(self) -> Window:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ..cells.canvas import Canvas, Row, cells
-from ..drawing.clickable import KeyTarget, RowTarget, Target, clickable
-from ..drawing.lists import columns_row, draw_list
+from ..cells.canvas import Canvas, Row
+from ..drawing.clickable import RowTarget, StepTarget, Target
+from ..drawing.lists import MARGINS, draw_list, list_height
+from ..drawing.menu_rows import Labelled, menu_entries
 from ..drawing.page import Area, draw_rows, draw_split_page, paragraph
+from ..drawing.tables import Table
 from ..drawing.theme import Theme
-from .bindings import Binding, Cursor, either, on
+from .bindings import Binding, Button, Cursor, either, on
 from .context import Context
 from .intents import Act, Intents
 from .screen import Screen
@@ -46,6 +48,7 @@ class Menu(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.cursor = Cursor()
+        self.apply: Act | None = None  # in a form: what Enter does on a value
 
     def items(self) -> list[Item]:
         raise NotImplementedError
@@ -54,6 +57,8 @@ class Menu(Screen):
         items = self.items()
         item = items[self.cursor.within(len(items))] if items else Item("")
         change = item.change or (lambda direction: None)
+        if self.apply and self.theme.for_fingers:  # a tap does what Enter would on each row
+            item = Item("", enter=self.apply)
         return [
             self.cursor.binding(len(items)),
             either("left", "right", "change" if any(each.change for each in items) else "", change),
@@ -65,13 +70,22 @@ class Menu(Screen):
     def more_bindings(self) -> list[Binding]:
         return []
 
+    def buttons(self) -> list[Button]:
+        """Less what the rows themselves offer."""
+        on_rows = ("left", "right") if self.apply else ("left", "right", "enter")
+        return [each for each in super().buttons() if each.key not in on_rows]
+
     def click(self, target: Target | None) -> Intents:
         """A row that only leads somewhere is followed at once; a value is first chosen."""
-        if not isinstance(target, RowTarget):
+        if not isinstance(target, RowTarget | StepTarget):
             return super().click(target)
+        was_chosen = target.row == self.cursor.index
         item, self.cursor.index = self.items()[target.row], target.row
-        if item.change:
-            return item.change(1) if target.row == target.chosen else None
+        if item.change and isinstance(target, StepTarget):
+            return item.change(target.direction)
+        has_own_arrows = self.theme.for_fingers and item.enter not in (None, self.apply)
+        if item.change and not has_own_arrows:
+            return item.change(1) if was_chosen else None
         return item.enter() if item.enter else None
 
     def draw(self, canvas: Canvas) -> None:
@@ -86,20 +100,23 @@ class Menu(Screen):
             parts = filter(None, [shown, *notes, *about])
             draw_rows(canvas, side, [row for part in parts for row in [*part, []]])
 
+    def entries(self, width: int) -> list[list[Row]]:
+        """For a list of this width."""
+        items = [Labelled(x.label, x.value, x.note, bool(x.change)) for x in self.items()]
+        chosen = self.cursor.within(len(items))
+        return menu_entries(items, chosen, self.theme, width - MARGINS, self.label_width)
+
     def draw_items(self, canvas: Canvas, area: Area, *, with_note: bool = True) -> None:
-        theme, items = self.theme, self.items()
-        chosen, rows = self.cursor.within(len(items)), []
-        for index, item in enumerate(items):
-            width = self.label_width if item.value else area.width - 3
-            value = cells(f"  {item.value}", theme.muted)
-            if item.change and index == chosen:
-                less = clickable(cells("◄ ", theme.muted), KeyTarget("left"))
-                value = less + cells(f"{item.value} ►", theme.muted)
-            rows.append(columns_row([(item.label, width, theme.text)], theme.text) + value)
-        height = min(len(rows), area.height - _NOTE_ROWS if with_note else area.height)
-        draw_list(canvas, theme, area._replace(height=height), rows, chosen)
-        if items and with_note:
-            note = paragraph(items[chosen].note, theme.muted, area.width - 2)[:_NOTE_ROWS]
+        theme, entries = self.theme, self.entries(area.width)
+        chosen, notes = self.cursor.index, []
+        if with_note and not theme.for_fingers:
+            notes = [paragraph(item.note, theme.muted, area.width - 2) for item in self.items()]
+        for_notes = min(max(_NOTE_ROWS, *map(len, notes)), area.height // 2) if notes else 0
+        height = min(list_height(theme, entries), area.height - for_notes)
+        listed = Table([], entries)
+        draw_list(canvas, theme, area._replace(height=height), listed, chosen, self.scroll)
+        if notes:
+            note = notes[chosen][: area.height - height]
             canvas.block(area.x + 1, min(area.y + height + 1, area.bottom - len(note)), note)
 
 

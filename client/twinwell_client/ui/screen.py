@@ -6,9 +6,10 @@ from ..cells.scene import Scene, drawn_now
 from ..controls.control import Control
 from ..drawing.clickable import HintTarget, KeyTarget, RowTarget, Target
 from ..drawing.page import Area, Hint
+from ..drawing.scrolling import Scroll
 from ..drawing.theme import Theme
 from ..net.events import SessionEvent
-from .bindings import HELP, Binding, Button, buttons_of, on
+from .bindings import HELP, Binding, Button, buttons_of, on, scrolling
 from .context import Context
 from .intents import Intent, Intents
 
@@ -26,6 +27,7 @@ class Screen:
 
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.scroll = Scroll()  # of its list or its text
 
     @property
     def theme(self) -> Theme:
@@ -90,8 +92,8 @@ class Screen:
         return self.press(*control.in_menus) if control.pressed or repeats else None
 
     def press(self, *names: str) -> Intents:
-        """Do what the first of these names that is bound says."""
-        table = self.bindings()
+        """Do what the first of these names that is bound says. Spare arrows scroll."""
+        table = [*self.bindings(), scrolling(self.scroll)]
         acts = (each.acts[name] for name in names for each in table if name in each.acts)
         return next(acts, lambda: None)()
 
@@ -112,6 +114,10 @@ class Screen:
                         named = (act for name, act in each.acts.items() if label(name) == key)
                         return next(named, next(iter(each.acts.values())))()
         return None
+
+    def drag(self, columns: int, rows: int, from_row: int) -> None:
+        """A finger moves the view this far. It came down on `from_row`."""
+        self.scroll.by(rows)
 
     def paste(self, paste: Paste) -> Intents:
         """Pasted text is never keys."""

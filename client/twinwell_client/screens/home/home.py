@@ -8,11 +8,12 @@ from secrets import token_hex
 from twinwell_protocol.limits import DEFAULT_ROOM
 
 from ...address import Address
-from ...cells.canvas import Canvas, cells
+from ...cells.canvas import Canvas, Row, cells
 from ...controls.control import Control
 from ...drawing.clickable import KeyTarget, clickable
-from ...drawing.lettering import large
-from ...drawing.page import Area, draw_box, draw_page
+from ...drawing.lettering import large, medium
+from ...drawing.lists import list_height
+from ...drawing.page import Area, draw_box, draw_centred, draw_page, flowed
 from ...errors import ClientError
 from ...hosting.connection import Connection, Plan
 from ...invitation import Invitation
@@ -30,6 +31,7 @@ from .backdrop import Backdrop
 from .host_form import HostForm
 from .pickers import bot_picker, server_picker
 
+_TITLE, _TITLE_COLOURS = "TWINWELL", "TZOSIJLL"
 _MENU_WIDTH = 62
 _ROWS_FOR_LARGE_TITLE = 40
 _ANY_PORT = "--port=0"
@@ -136,21 +138,39 @@ class Home(Menu):
         area = draw_page(canvas, theme, "Twinwell", self.context.settings.name, self.hints())
         if self._shows_backdrop:
             self._backdrop.draw(canvas, theme, area)
-        title = large("TWINWELL", "TZOSIJLL", theme)
-        if area.width >= 2 * len(title[0]) and area.height >= _ROWS_FOR_LARGE_TITLE:
-            title = [[cell for cell in row for _ in range(2)] for row in title for _ in range(2)]
-        height = len(self.items()) + 2
+        offer = self._offer_rows(area.width)
+        area = area._replace(height=area.height + 1 - max(1, len(offer)))  # one is on the border
+        title, width = self._title(area), min(_MENU_WIDTH, canvas.width - 2)
+        height = list_height(theme, self.entries(width - 4)) + 2
+        height = min(height, area.height - len(title) - 1)
         top = area.y + (area.height - len(title) - height - 1) // 3
-        for y, row in enumerate(title, top):
-            canvas.centre(y, row)
-        outer = Area((canvas.width - _MENU_WIDTH) // 2, top + len(title) + 1, _MENU_WIDTH, height)
-        menu = draw_box(canvas, theme, outer, "", "versus Tetris for friends")
+        outer = Area((canvas.width - width) // 2, top + len(title) + 1, width, height)
+        draw_centred(canvas, area, top, title)
+        menu = draw_box(canvas, theme, outer, "", "versus Tetris for friends", airy=False)
         self.draw_items(canvas, menu, with_note=False)
-        if self._offering:
-            how = self.context.wording.press("t", "tutorial")
-            text = f" New here? {how} to learn the game in three minutes. "
-            offer = clickable(cells(text, theme.warn), KeyTarget("t"))
-            canvas.centre(area.bottom, offer)
+        draw_centred(canvas, area, area.bottom, offer)
+
+    def _title(self, area: Area) -> list[Row]:
+        """As large as leaves room for the menu."""
+        theme = self.theme
+        title = large(_TITLE, _TITLE_COLOURS, theme)
+        spare = area.height - list_height(theme, self.entries(_MENU_WIDTH)) - 3
+        if area.width >= 2 * len(title[0]) and area.height >= _ROWS_FOR_LARGE_TITLE:
+            return [[cell for cell in row for _ in range(2)] for row in title for _ in range(2)]
+        if area.width >= len(title[0]) and spare >= len(title):
+            return title
+        colours = map(theme.pieces.__getitem__, _TITLE_COLOURS)
+        letters = [medium(*each, theme) for each in zip(_TITLE, colours, strict=True)]
+        gap = cells(" ", theme.text)
+        return [[x for part in row for x in gap + part][1:] for row in zip(*letters, strict=True)]
+
+    def _offer_rows(self, width: int) -> list[Row]:
+        if not self._offering:
+            return []
+        how, style = self.context.wording.press("t", "tutorial"), self.theme.warn
+        text = cells(f"New here? {how} to learn the game in three minutes.", style)
+        gap = cells(" ", style)
+        return [clickable(gap + row + gap, KeyTarget("t")) for row in flowed([text], width - 2)]
 
     def _offer(self, first_start: bool) -> None:
         self._offering |= first_start

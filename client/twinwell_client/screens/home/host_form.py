@@ -49,6 +49,7 @@ class HostForm(Menu):
         self._choice: Hosting | None = None
         self._password: ServerPassword | None = None  # None until the server has made one
         self._new_password: ServerPassword | None = None
+        self.apply = self._submit
 
     def opened(self) -> Intents:
         def start_afresh(error: ClientError) -> Intents:

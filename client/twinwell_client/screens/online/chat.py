@@ -5,9 +5,11 @@ from twinwell_protocol.messages import Chat, Say
 from twinwell_protocol.text import tidy
 
 from ...cells.canvas import Canvas, cells
-from ...drawing.chat import chat_rows
+from ...drawing.chat import chat_rows, whole_chat
 from ...drawing.overlays import draw_dialog
-from ...ui.bindings import Binding, either, on
+from ...drawing.page import Area
+from ...drawing.scrolling import Scroll, draw_scrolled
+from ...ui.bindings import Binding, Button, either, on
 from ...ui.dialogs import Typing
 from ...ui.intents import Intents, Notify, Send
 from .shared import Shared
@@ -23,7 +25,8 @@ class ChatBox(Typing):
         super().__init__(shared.context, shared.draft)
         self._session = shared.connection.session
         self._on_top = on_top
-        self._scrolled = 0
+        self._scrolled = 0  # in lines of chat, by keys
+        self.scroll = Scroll(from_end=True)
 
     def bindings(self) -> list[Binding]:
         return [
@@ -33,23 +36,32 @@ class ChatBox(Typing):
             on("escape tab", "close", self.back),
         ]
 
+    def buttons(self) -> list[Button]:
+        return [each for each in super().buttons() if each.key not in ("up", "down")]
+
     def draw(self, canvas: Canvas) -> None:
         theme, width = self.theme, min(canvas.width - 4, _MOST_COLUMNS)
         chat = self._session.chat
         waiting = () if self._session.online else chat.unsent
         lines = [*chat, *(Chat(f"Not sent yet: {line.text}") for line in waiting)]
-        rows = chat_rows(lines, theme, width, _ROWS, self._scrolled)
         entry = cells("> ", theme.accent) + self.entry(width - 2)
-        rows = [[]] * (_ROWS - len(rows)) + rows + [entry]
         title = f"Chat, {self._scrolled} newer" if self._scrolled else "Chat"
+        height = canvas.height - 3 if theme.for_fingers and not self._on_top else _ROWS
+        rows = [] if theme.for_fingers else chat_rows(lines, theme, width, height, self._scrolled)
+        rows = [[]] * (height - len(rows)) + rows + [entry]
         draw_dialog(canvas, theme, title, rows, self.hints(), height=0 if self._on_top else 1)
+        if theme.for_fingers:
+            said = whole_chat(lines, theme, width)
+            shown = min(height, len(said))
+            area = Area((canvas.width - width) // 2, 1 + height - shown, width, shown)
+            draw_scrolled(canvas, theme, area, said, self.scroll)
 
     def _send(self) -> Intents:
         if not (text := tidy(self.line.text)):
             return self.back()
         if len(text) > MAX_CHAT_CHARACTERS:
             return Notify(f"a line is at most {MAX_CHAT_CHARACTERS} characters, not {len(text)}")
-        self._scrolled = 0
+        self._scrolled, self.scroll = 0, Scroll(from_end=True)
         self.line.clear()
         return Send(Say(text))
 

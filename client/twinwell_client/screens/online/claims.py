@@ -4,6 +4,7 @@ from functools import partial
 
 from twinwell_protocol import messages as m
 
+from ...controls.control import Device
 from ...net.session import Session
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
@@ -55,10 +56,11 @@ class ClaimQuestion(Message):
         self._session, self._claim, self._opened_at = session, claim, context.now
 
     def bindings(self) -> list[Binding]:
+        where = "K" if self.context.device is Device.KEYS else "Player key"
         return [
             on("y", "approve", lambda: self._judge(approve=True)),
             on("n", "refuse", lambda: self._judge(approve=False)),
-            on("escape", "later, under K", self.back),
+            on("escape", f"later, under {where}", self.back),
         ]
 
     def tick(self) -> Intents:

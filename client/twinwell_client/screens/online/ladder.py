@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from twinwell_protocol import messages as m
 
 from ...cells.canvas import Canvas
-from ...drawing.lists import draw_list, table_heading, table_row
-from ...drawing.page import Area, draw_page
+from ...drawing.lists import MARGINS, draw_list
+from ...drawing.page import draw_page, paragraph
+from ...drawing.tables import Table, table
 from ...drawing.theme import Theme
 from ...drawing.words import bars, head_to_head
 from ...net.session import Session
@@ -17,12 +18,8 @@ from ..asking import Asking
 _COLUMNS = (("#", -3), ("Player", 16), ("Rating", -6), ("Trend", 17), ("Won", -9), ("", 16))
 
 
-def draw_ladder(
-    canvas: Canvas, theme: Theme, area: Area, rungs: Sequence[m.Rung], me: str, chosen: int | None
-) -> None:
-    heading = table_heading(_COLUMNS, theme)
-    canvas.put(area.x + 1, area.y, heading)
-    rows = []
+def ladder_table(rungs: Sequence[m.Rung], me: str, theme: Theme, width: int) -> Table:
+    records = []
     for rung in rungs:
         trend = rung.trend or [rung.rating]
         change = trend[-1] - trend[0]
@@ -35,8 +32,8 @@ def draw_ladder(
             (f"{rung.wins}/{rung.rounds}", theme.text),
             (head_to_head(*rung.head_to_head), theme.muted),
         )
-        rows.append(table_row(_COLUMNS, parts, theme))
-    draw_list(canvas, theme, Area(area.x, area.y + 1, area.width, area.height - 1), rows, chosen)
+        records.append(parts)
+    return table(_COLUMNS, records, theme, width - MARGINS)
 
 
 class LadderScreen(Asking):
@@ -54,13 +51,15 @@ class LadderScreen(Asking):
         area = draw_page(canvas, theme, "Ladder", "", self.hints())
         if not rungs:
             text = self.waiting_text if rungs is None else "Nobody has finished a round here yet."
-            canvas.text(area.x + 1, area.y + 1, text, theme.text)
+            canvas.block(area.x + 1, area.y + 1, paragraph(text, theme.text, area.width - 1))
             return
         chosen = self._cursor.within(len(rungs))
-        table = area._replace(height=area.height - 2)
-        draw_ladder(canvas, theme, table, rungs, self.session.name, chosen)
         rung = rungs[chosen]
         pps, apm, vs = (best / 100 for best in (rung.best_pps, rung.best_apm, rung.best_vs))
         bests = f"{pps:.2f} PPS, {apm:.1f} APM, {vs:.1f} VS"
         text = f"{rung.name}'s best in a round of 20 s or more: {bests}"
-        canvas.text(area.x + 1, area.bottom - 1, text, theme.text, area.width - 1)
+        below = paragraph(text, theme.text, area.width - 1)
+        canvas.block(area.x + 1, area.bottom - len(below), below)
+        listed = ladder_table(rungs, self.session.name, theme, area.width)
+        above = area._replace(height=area.height - len(below) - 1)
+        draw_list(canvas, theme, above, listed, chosen, self.scroll)

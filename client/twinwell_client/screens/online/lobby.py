@@ -7,8 +7,9 @@ from twinwell_protocol.checks import room_name
 
 from ...cells.canvas import Canvas, Row, cells
 from ...drawing.list_details import glimpse_rows
-from ...drawing.lists import columns_row, draw_list
-from ...drawing.page import Area, draw_rows, draw_split_page
+from ...drawing.lists import MARGINS, draw_list
+from ...drawing.page import Area, draw_rows, draw_split_page, paragraph
+from ...drawing.tables import Field, table
 from ...drawing.words import listed
 from ...runtime import NEVER
 from ...ui.bindings import Binding, Cursor, on
@@ -17,7 +18,7 @@ from ...ui.intents import Intents, Send, WakeAt
 from ...ui.screen import Push, Screen
 from ..replays.lists import ServerReplays
 from ..settings.settings import SettingsScreen
-from .ladder import LadderScreen, draw_ladder
+from .ladder import LadderScreen, ladder_table
 from .past_tournaments import PastTournaments
 from .player_key import PlayerKeyMenu
 from .room_form import RoomForm
@@ -25,6 +26,7 @@ from .shared import Shared
 
 _LADDER_SECONDS = 10.0
 _GLIMPSE_SECONDS = 0.5
+_COLUMNS = (("Room", 20), ("Seats", 5), ("Rules", 8), ("State", 15))
 
 
 class LobbyScreen(Screen):
@@ -89,19 +91,22 @@ class LobbyScreen(Screen):
         self._wants_wells = bool(side and room and room.playing and not room.locked)
         if side and room:
             draw_rows(canvas, side, self._preview(room, side))
-        rungs = session.records.ladder or []
-        ladder_rows = min(len(rungs) + 1, area.height // 3) if rungs else 0
-        rooms = Area(area.x, area.y + 1, area.width, area.height - ladder_rows - 2)
-        heading = self._row(area, "Room", "Seats", "Rules", "State", "Players")
-        canvas.put(area.x + 1, area.y, [(text, theme.muted) for text, _ in heading])
-        rows = [self._room_row(area, each) for each in session.rooms]
-        draw_list(canvas, theme, rooms, rows, self._cursor.index)
+        ladder = self._top_of_ladder(area.width, area.height // 3)
+        canvas.block(area.x + 1, area.bottom - len(ladder), ladder)
+        columns = (*_COLUMNS, ("Players", max(1, area.width - 55)))
+        rooms = table(columns, map(self._record, session.rooms), theme, area.width - MARGINS)
+        above = area._replace(height=area.height - len(ladder) - 1)
+        draw_list(canvas, theme, above, rooms, self._cursor.index, self.scroll)
         if not session.rooms:
-            how = self.context.wording.press("n", "new room")
-            canvas.text(rooms.x + 1, rooms.y + 1, f"No rooms yet. {how} to make one.", theme.text)
-        if rungs:
-            below = Area(area.x, area.bottom - ladder_rows, area.width, ladder_rows)
-            draw_ladder(canvas, theme, below, rungs[: ladder_rows - 1], session.name, None)
+            text = f"No rooms yet. {self.context.wording.press('n', 'new room')} to make one."
+            canvas.block(area.x + 1, area.y + 2, paragraph(text, theme.text, area.width - 1))
+
+    def _top_of_ladder(self, width: int, height: int) -> list[Row]:
+        rungs = (self._session.records.ladder or [])[: height - 1]
+        ladder = ladder_table(rungs, self._session.name, self.theme, width)
+        while ladder.entries and len(ladder.rows) > height:
+            ladder.entries.pop()
+        return ladder.rows if ladder.entries else []
 
     def _preview(self, room: m.Listing, side: Area) -> list[Row]:
         theme, glimpse = self.theme, self._session.glimpse
@@ -116,15 +121,11 @@ class LobbyScreen(Screen):
     def _new_room(self) -> Intents:
         return Push(RoomForm(self.context, self._session))
 
-    def _room_row(self, area: Area, room: m.Listing) -> Row:
+    def _record(self, room: m.Listing) -> list[Field]:
         state = ("playing" if room.playing else "waiting") + (", locked" if room.locked else "")
         seats = f"{room.players}/{room.seats}"
         who = listed(room.names, room.players + room.watching)
         who = " · ".join(filter(None, (room.tournament, who)))
-        return self._row(area, room.name, seats, room.rules, state, who)
-
-    def _row(self, area: Area, *texts: str) -> Row:
         theme = self.theme
-        widths = (20, 5, 8, 15, area.width - 55)
-        styles = (theme.bold, theme.text, theme.text, theme.text, theme.muted)
-        return columns_row(zip(texts, widths, styles, strict=True), theme.text)
+        facts = [(text, theme.text) for text in (seats, room.rules, state)]
+        return [(room.name, theme.bold), *facts, (who, theme.muted)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from twinwell_protocol import messages as m
 
+from ...controls.control import Device
 from ...ui.bindings import Binding, on
 from ...ui.dialogs import Confirm
 from ...ui.intents import Act, Intents, Send
@@ -69,7 +70,11 @@ class _MoreMenu(Menu):
         self._entries = list(_entries(shared, visit_room))
 
     def items(self) -> list[Item]:
-        return [Item(x.label, x.key.upper(), "", partial(self._go, x)) for x in self._entries]
+        by_keys = self.context.device is Device.KEYS
+        return [
+            Item(x.label, x.key.upper() if by_keys else "", "", partial(self._go, x))
+            for x in self._entries
+        ]
 
     def more_bindings(self) -> list[Binding]:
         return [on(x.key, "", partial(self._go, x)) for x in self._entries if x.key]

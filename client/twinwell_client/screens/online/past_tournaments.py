@@ -4,9 +4,9 @@ from functools import partial
 
 from twinwell_protocol import messages as m
 
-from ...cells.canvas import Canvas, Row
+from ...cells.canvas import Canvas
 from ...drawing.bracket import Marks
-from ...drawing.page import draw_footer, paragraph
+from ...drawing.page import Flowing, draw_footer, prose
 from ...drawing.words import listed, when
 from ...net.session import Session
 from ...ui.bindings import Binding, on
@@ -58,8 +58,8 @@ class _Fetching(Asking, Dialog):
             return Swap(self, PastTournament(self.context, self.session, found))
         return None
 
-    def rows(self, width: int) -> list[Row]:
-        return paragraph(self.waiting_text, self.theme.text)
+    def rows(self, width: int) -> list[Flowing]:
+        return [prose(self.waiting_text, self.theme.text)]
 
 
 class PastTournament(TournamentView):

@@ -10,9 +10,10 @@ from ...drawing.commentary import colour_of
 from ...drawing.effects import Effects
 from ...drawing.layout import rival_size
 from ...drawing.lettering import large, medium
-from ...drawing.lists import draw_list, table_heading, table_row
-from ...drawing.page import Area, draw_split_page, paragraph
+from ...drawing.lists import MARGINS, draw_long_table
+from ...drawing.page import Area, draw_centred, draw_split_page, flowed, paragraph
 from ...drawing.panel import WellView, side_panel
+from ...drawing.tables import Field, Table, table
 from ...drawing.well import MINIATURE
 from ...drawing.words import (
     bars,
@@ -102,27 +103,30 @@ class ResultScreen(Screen):
         note = f"{room_summary(room.options)} · {clock(self._frames)}"
         title, chat = f"Room {room.name}", self._session.chat
         area, side = draw_split_page(canvas, theme, title, note, self.hints(), "Chat")
-        words = [self._verdict(), *self._news(area.width), []]
-        # The table has its titles above it, and what to do next below.
-        spare = area.height - len(words) - len(self._order) - 3 - (0 if side else _CHAT_ROWS)
-        heading = [*self._lettering(spare), *words]
+        words = flowed([self._verdict(), *self._news(area.width), []], area.width)
+        ready = {member.id for member in room.members if member.ready}
+        records = [self._record(seat, self._live.members[seat] in ready) for seat in self._order]
+        placings = table(_COLUMNS, records, theme, area.width - MARGINS)
+        step = next_step(self._session, self.context.wording, "play again")
+        below = [[], *paragraph(step, theme.warn, area.width)]
+        spare = area.height - len(words + placings.rows + below) - (0 if side else _CHAT_ROWS)
+        heading = [*self._lettering(spare, area.width), *words]
         spare -= len(heading) - len(words)
         scale = next((s for s in (1, MINIATURE) if rival_size(s, 0)[1] < spare), None)
         wells_height = rival_size(scale, 0)[1] + 1 if scale else 0
         top = area.y + max(0, spare - wells_height) // 2
-        for y, row in enumerate(heading, top):
-            canvas.centre(y, row, area.x, area.width)
-        y = top + len(heading)
+        y = draw_centred(canvas, area, top, heading)
         if scale:
             self._draw_wells(canvas, area._replace(y=y), scale)
-        ready = {member.id for member in room.members if member.ready}
-        y = self._draw_table(canvas, area, y + wells_height, ready)
-        step = next_step(self._session, self.context.wording, "play again")
-        canvas.centre(y + 1, cells(step, theme.warn), area.x, area.width)
+        y += wells_height
+        y = self._draw_table(
+            canvas, Area(area.x, y, area.width, area.bottom - y - len(below)), placings
+        )
+        y = draw_centred(canvas, area, y, below)
         if side:
             canvas.block(side.x, side.y, chat_rows(chat, theme, side.width, side.height))
         else:
-            rows = chat_rows(chat, theme, area.width - 1, area.bottom - y - 2)
+            rows = chat_rows(chat, theme, area.width - 1, area.bottom - y)
             canvas.block(area.x + 1, area.bottom - len(rows), rows)
 
     def _draw_wells(self, canvas: Canvas, area: Area, scale: float) -> None:
@@ -136,21 +140,19 @@ class ResultScreen(Screen):
             for draw, values in side_panel(x, area.y, view, self.theme, scale, 0):
                 draw(canvas, *values)
 
-    def _draw_table(self, canvas: Canvas, area: Area, y: int, ready: set[int]) -> int:
+    def _draw_table(self, canvas: Canvas, area: Area, placings: Table) -> int:
         """Returns the row below it."""
-        titles = table_heading(_COLUMNS, self.theme)
-        x = area.x + max(0, area.width - len(titles) - 2) // 2
-        table = Area(x, y + 1, len(titles) + 2, min(len(self._order), area.bottom - y - 3))
-        canvas.put(x + 1, y, titles)
-        rows = [self._row(seat, self._live.members[seat] in ready) for seat in self._order]
-        chosen = self._cursor.index if len(rows) > table.height else None
-        draw_list(canvas, self.theme, table, rows, chosen, bar=False)
-        return table.bottom
+        width = min(area.width, max(map(len, placings.rows)) + MARGINS)
+        place = area.within(width, area.height)._replace(
+            height=min(area.height, len(placings.rows))
+        )
+        draw_long_table(canvas, self.theme, place, placings, self._cursor.index, self.scroll)
+        return place.bottom
 
     def _place(self, seat: int) -> str:
         return "" if self._result.void else ordinal(self._result.placings[seat].place)
 
-    def _lettering(self, height: int) -> list[Row]:
+    def _lettering(self, height: int, width: int) -> list[Row]:
         """As large as fits."""
         live, theme = self._live, self.theme
         if live.seat is None or self._result.void:
@@ -166,7 +168,7 @@ class ResultScreen(Screen):
         sizes = [[[], *large(word, (colours * len(word))[: len(word)], theme), []]]
         if theme.unicode:
             sizes.append(medium(word, theme.pieces[colours[0]], theme))
-        return next((rows for rows in sizes if len(rows) <= height), [])
+        return next((x for x in sizes if len(x) <= height and max(map(len, x)) <= width), [])
 
     def _verdict(self) -> Row:
         live, row = self._live, verdict(self._live, self.theme)
@@ -203,11 +205,11 @@ class ResultScreen(Screen):
             rows.append(cells(" · ".join(filter(None, facts)), theme.muted))
         return rows
 
-    def _row(self, seat: int, ready: bool) -> Row:
+    def _record(self, seat: int, ready: bool) -> list[Field]:
         theme, placing = self.theme, self._result.placings[seat]
         player, stats, frames = self._live.header.players[seat], placing.stats, placing.frames
         lasted = -(-frames * _CHART_COLUMNS // self._frames)
-        parts = (
+        return [
             (self._place(seat), theme.good if placing.place == 1 else theme.muted),
             (
                 f"{team_letter(player.team)} {player_label(player)}".strip(),
@@ -224,5 +226,4 @@ class ResultScreen(Screen):
                 theme.pieces[colour_of(seat, self._live.seat)],
             ),
             ("●" if ready else "", theme.good),
-        )
-        return table_row(_COLUMNS, parts, theme)
+        ]

@@ -7,12 +7,16 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.counting import counted
 
 from ...cells.canvas import Canvas, Row
-from ...drawing.chat import chat_rows
+from ...drawing.chat import chat_rows, whole_chat
+from ...drawing.clickable import RowTarget, Target
 from ...drawing.guide import how_to_play
-from ...drawing.lists import columns_row, draw_list
+from ...drawing.layout import USUAL_SIZE
+from ...drawing.lists import MARGINS, draw_list, list_height
 from ...drawing.page import Area, draw_box, draw_rows, draw_split_page, paragraph
+from ...drawing.scrolling import Scroll, draw_scrolled
+from ...drawing.tables import Field, table
 from ...drawing.words import handicap, room_summary, team_name
-from ...ui.bindings import Binding, Cursor, on
+from ...ui.bindings import Binding, Button, Cursor, on
 from ...ui.intents import Act, Intents, Notify, Send
 from ...ui.screen import Push, Screen
 from ..solo.by_mode import tutorial
@@ -26,7 +30,9 @@ from .room_menus import BotMenu, MemberMenu
 from .shared import Shared
 from .warm_up import warm_up_binding
 
-_FEWEST_CHAT_ROWS = 2
+_COLUMNS = [("", width) for width in (-2, 16, 5, 11, 6, 13, -7, -6)]
+_FEWEST_CHAT_ROWS, _FEWEST_CHAT_ROWS_ON_A_PHONE = 2, 5
+_MOST_SCORE_ROWS = 3
 _ROWS_BESIDES = 8  # of the page, that neither the invitation nor the list of people may take
 
 
@@ -48,6 +54,7 @@ class RoomScreen(Screen):
         )
         members = self._session.room.members if self._session.room else []
         self._cursor = Cursor(members.index(me) if (me := self._session.me) else 0)
+        self._chat_scroll, self._chat_top = Scroll(from_end=True), 0
 
     def bindings(self) -> list[Binding]:
         context, session = self.context, self._session
@@ -80,41 +87,78 @@ class RoomScreen(Screen):
             leave,
         ]
 
+    def buttons(self) -> list[Button]:
+        by_row = self.theme.for_fingers
+        return [each for each in super().buttons() if not (by_row and each.key == self.row_key)]
+
+    def click(self, target: Target | None) -> Intents:
+        if isinstance(target, RowTarget) and self.theme.for_fingers:
+            self._cursor.index = target.row
+            return self.press(self.row_key)
+        return super().click(target)
+
+    def drag(self, columns: int, rows: int, from_row: int) -> None:
+        on_people = from_row < self._chat_top and self.scroll.most
+        (self.scroll if on_people else self._chat_scroll).by(rows)
+
     def draw(self, canvas: Canvas) -> None:
-        theme, room, wording = self.theme, self._session.room, self.context.wording
+        theme, room = self.theme, self._session.room
         if room is None:
             return
+        title, note = f"Room {room.name}", self._note(room)
+        area, side = draw_split_page(canvas, theme, title, note, self.hints(), "Chat")
+        width, narrow = area.width - 1, canvas.width < USUAL_SIZE.width
+        records = [self._record(room, member) for member in room.members]
+        members = table(_COLUMNS, records, theme, area.width - MARGINS)
+        height, news = list_height(theme, members.entries), self._news(room, width)
+        top: list[Row] = []
+        if not theme.for_fingers or len(room.members) == 1:  # a phone's rows go to who is here
+            top = [*invitation_rows(self._shared, width, area.height - _ROWS_BESIDES - height), []]
+        free = area.height - len(top) - len(news) - 1
+        for_chat = _FEWEST_CHAT_ROWS_ON_A_PHONE if theme.for_fingers else _FEWEST_CHAT_ROWS
+        mode = paragraph(self.context.keyboard_mode, theme.muted, width)
+        if theme.for_fingers or (narrow and height + for_chat + len(mode) >= free):
+            mode = []  # the help has it
+        free -= len(mode)
+        people = Area(area.x, area.y + len(top), area.width, min(height, free - for_chat))
+        canvas.block(area.x + 1, area.y, top)
+        chosen = self._cursor.within(len(records))
+        draw_list(canvas, theme, people, members, chosen, self.scroll, bar=False)
+        canvas.block(area.x + 1, people.bottom, news)
+        self._chat_top = people.bottom + len(news) + 1
+        below = Area(area.x + 1, self._chat_top, width, free - people.height)
+        self._draw_chat(canvas, side or below)
+        canvas.block(area.x + 1, area.bottom - len(mode), mode)
+        if side:
+            self._draw_how_to_play(canvas, room, area._replace(y=below.y, height=below.height - 1))
+
+    def _note(self, room: m.RoomView) -> str:
         note = room_summary(room.options) + (" · password" if room.locked else "")
         if room.owner and not any(x.name == room.owner and x.id == room.host for x in room.members):
             note += f" · {room.owner}'s room"
         if self._session.people > sum(not member.bot for member in room.members):
             note += f" · {self._session.people} people on the server"
-        area, side = draw_split_page(canvas, theme, f"Room {room.name}", note, self.hints(), "Chat")
-        spare = area.height - _ROWS_BESIDES - len(room.members)
-        top = [*invitation_rows(self._shared, area.width - 1, spare), []]
-        mode = paragraph(self.context.keyboard_mode, theme.muted, area.width - 1)
-        free = area.height - len(top) - len(mode) - 3
-        people = Area(area.x, area.y + len(top), area.width, 0)
-        people = people._replace(height=min(len(room.members), free - _FEWEST_CHAT_ROWS))
-        canvas.block(area.x + 1, area.y, top)
-        rows = [self._member_row(room, member) for member in room.members]
-        draw_list(canvas, theme, people, rows, self._cursor.within(len(rows)), bar=False)
-        status = next_step(self._session, wording)
-        if room.last_match:
-            score = ", ".join(f"{name} {wins}" for name, wins in room.last_match)
-            canvas.text(
-                area.x + 1, people.bottom, f"Last match: {score}", theme.text, area.width - 1
-            )
-        if len(room.members) == 1 and self._session.is_host and m.BOTS in self._session.features:
+        return note
+
+    def _news(self, room: m.RoomView, width: int) -> list[Row]:
+        """The last match, and what to do next."""
+        theme, session, wording = self.theme, self._session, self.context.wording
+        score = ", ".join(f"{name} {wins}" for name, wins in room.last_match or ())
+        status = next_step(session, wording)
+        if len(room.members) == 1 and session.is_host and m.BOTS in session.features:
             status += f" {wording.press('b', 'add bot')} for a bot."
-        canvas.text(area.x + 1, people.bottom + 1, status, theme.warn, area.width - 1)
-        talk = side or Area(area.x + 1, people.bottom + 3, area.width - 1, free - people.height)
-        canvas.block(talk.x, talk.y, chat_rows(self._session.chat, theme, talk.width, talk.height))
-        canvas.block(area.x + 1, area.bottom - len(mode), mode)
-        if side:
-            self._draw_how_to_play(
-                canvas, room, area._replace(y=people.bottom + 3, height=free - people.height - 1)
-            )
+        last = paragraph(score and f"Last match: {score}", theme.text, width)
+        if len(last) > _MOST_SCORE_ROWS:  # of a crowd
+            last[_MOST_SCORE_ROWS - 1 :] = paragraph("and others", theme.text, width)
+        return last + paragraph(status, theme.warn, width)
+
+    def _draw_chat(self, canvas: Canvas, area: Area) -> None:
+        theme, chat = self.theme, self._session.chat
+        if theme.for_fingers:
+            rows = whole_chat(chat, theme, area.width)
+            draw_scrolled(canvas, theme, area, rows, self._chat_scroll)
+        else:
+            canvas.block(area.x, area.y, chat_rows(chat, theme, area.width, area.height))
 
     def _draw_how_to_play(self, canvas: Canvas, room: m.RoomView, free: Area) -> None:
         """A guest who came by link has seen no manual, and has time to read while waiting."""
@@ -127,21 +171,19 @@ class RoomScreen(Screen):
     def _change_member(self, room: m.RoomView) -> Intents:
         return Push(MemberMenu(self.context, self._session, room.members[self._cursor.index]))
 
-    def _member_row(self, room: m.RoomView, member: m.MemberView) -> Row:
+    def _record(self, room: m.RoomView, member: m.MemberView) -> list[Field]:
         theme, ping = self.theme, self._session.pings.get(member.id)
         if member.away or member.role != m.Role.SEATED:
             state = ("no link", theme.bad) if member.away else (member.role, theme.muted)
         else:
             state = ("● ready", theme.good) if member.ready else ("○ not ready", theme.muted)
-        wins = counted(member.wins, "win")
-        parts = (
-            ("★" if member.id == room.host else "", -2, theme.warn),
-            (member.name, 16, theme.accent if member.id == self._session.id else theme.bold),
-            ("bot" if member.bot else "muted" if member.muted else "", 5, theme.muted),
-            (state[0], 11, state[1]),
-            (team_name(member.team), 6, theme.pieces["IOTS"[member.team - 1]]),
-            (handicap(member.attack_percent, member.garbage_rows), 13, theme.warn),
-            (wins, -7, theme.text),
-            ("" if ping is None else f"{ping} ms", -6, theme.muted),
-        )
-        return columns_row(parts, theme.text)
+        return [
+            ("★" if member.id == room.host else "", theme.warn),
+            (member.name, theme.accent if member.id == self._session.id else theme.bold),
+            ("bot" if member.bot else "muted" if member.muted else "", theme.muted),
+            state,
+            (team_name(member.team), theme.pieces["IOTS"[member.team - 1]]),
+            (handicap(member.attack_percent, member.garbage_rows), theme.warn),
+            (counted(member.wins, "win"), theme.text),
+            ("" if ping is None else f"{ping} ms", theme.muted),
+        ]

@@ -100,6 +100,7 @@ class RoomForm(Form):
         self._use(self._room.options if self._room else m.RoomOptions())
         self._password: str | None = None
         self.enter_means = "apply" if self._room else "make the room"
+        self.apply = None if self._read_only else self._submit
 
     def bindings(self) -> list[Binding]:
         if self._read_only:

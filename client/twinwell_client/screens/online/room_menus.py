@@ -45,6 +45,7 @@ class MemberMenu(AboutMembers):
         # As they were on opening, or a ban could slide under the cursor when someone leaves.
         self._present = session.room is not None and member in session.room.members
         self._entering = list(self._entry())
+        self.apply = self._apply
 
     def items(self) -> list[Item]:
         session, member = self._session, self._member
@@ -131,6 +132,7 @@ class BotMenu(Menu):
         super().__init__(context)
         self._session = session
         self._level, self._team = 3, 0
+        self.apply = self._add
 
     def items(self) -> list[Item]:
         items = [

@@ -11,7 +11,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.checks import password
 
 from ...cells.canvas import Canvas, cells
-from ...drawing.page import draw_page
+from ...drawing.page import draw_centred, draw_page
 from ...errors import ClientError
 from ...hosting.connection import Plan
 from ...invitation import Invitation
@@ -88,7 +88,7 @@ class Online(Screen):
         area = draw_page(canvas, self.theme, "Twinwell", "", self.hints())
         address = self._plan.address
         text = f"Connecting to {address.server}…" if address else "Starting a server…"
-        canvas.centre(area.y + area.height // 2, cells(text, self.theme.text))
+        draw_centred(canvas, area, area.y + area.height // 2, [cells(text, self.theme.text)])
 
     def status(self) -> str:
         session, front = self._session, self._front

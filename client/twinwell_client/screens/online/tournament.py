@@ -5,14 +5,15 @@ from functools import partial
 from twinwell_protocol import messages as m
 from twinwell_protocol.tournaments import State
 
-from ...cells.canvas import Canvas, Row, cells
+from ...cells.canvas import Canvas, Row, cells, pad
 from ...drawing.bracket import Marks
 from ...drawing.chat import chat_rows
-from ...drawing.page import Area, draw_box, draw_footer, draw_rows
+from ...drawing.layout import USUAL_SIZE
+from ...drawing.page import Area, draw_box, draw_footer, draw_rows, flowed, paragraph
 from ...drawing.standings import leader_rows, match_row
 from ...net.events import Called, SessionEvent
 from ...net.tournament import open_matches
-from ...ui.bindings import Binding, on
+from ...ui.bindings import Binding, Button, on
 from ...ui.intents import Intents, Notify, Send, WakeAt
 from ...ui.screen import Push
 from .chat import ChatBox
@@ -60,6 +61,10 @@ class TournamentScreen(TournamentView):
             *more_bindings(shared, lambda: Push(RoomScreen(shared, visiting=True))),
             on("escape", "lobby", partial(ask_to_leave, shared)),
         ]
+
+    def buttons(self) -> list[Button]:
+        """People are under More too."""
+        return [each for each in super().buttons() if each.key != "p"]
 
     def hear(self, event: SessionEvent) -> None:
         if isinstance(event, Called):
@@ -124,17 +129,21 @@ class TournamentScreen(TournamentView):
         theme, session, chosen = self.theme, self.session, self.chosen
         wording = self.context.wording
         rows = (chat_rows(session.chat, theme, 2 * width, 1) or [[]]) if with_chat else []
+        if width + 4 < USUAL_SIZE.width:
+            rows = [[], [], *chat_rows(session.chat, theme, width, 2)][-2:]
         if self.view() is View.PODIUM:
             return rows
         if chosen:
             title = cells(f"{self.plan.title(chosen)}: ", theme.muted)
-            rows.append(title + match_row(self.tournament, chosen, theme, marks))
+            rows += flowed([title + match_row(self.tournament, chosen, theme, marks)], width)
         if call := call_text(session, self.context.now, wording.press("enter", "ready")):
-            rows.append(cells(f" {call} ".ljust(width), theme.filled("warn")))
+            style = theme.filled("warn")
+            lines = paragraph(call, style, width - 1)
+            rows += [pad(cells(" ", style) + line, width, style) for line in lines]
         elif chosen and chosen.id == session.watching and chosen.state == State.CALLED:
-            rows.append(cells("You will see this match as soon as it starts.", theme.warn))
+            rows += paragraph("You will see this match as soon as it starts.", theme.warn, width)
         elif not self.tournament.finished:
-            rows.append(cells(next_step(session, wording), theme.warn))
+            rows += paragraph(next_step(session, wording), theme.warn, width)
         return rows
 
     def _draw_side(self, canvas: Canvas, outer: Area, marks: Marks) -> None:

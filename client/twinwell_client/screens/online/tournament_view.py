@@ -10,15 +10,16 @@ from twinwell_protocol.standings import standings_text
 from twinwell_protocol.tournaments import Match, State
 
 from ...cells.canvas import Canvas, cells
-from ...drawing.bracket import Marks, draw_bracket, neighbour
+from ...drawing.bracket import Marks, Pan, draw_bracket, neighbour
 from ...drawing.bracket_plan import Plan
 from ...drawing.clickable import MatchTarget, Target
-from ...drawing.lists import draw_list
+from ...drawing.lists import draw_long_table, plain_list
 from ...drawing.page import Area, draw_box, draw_page
 from ...drawing.podium import draw_podium
-from ...drawing.standings import draw_standings, standings_height
+from ...drawing.scrolling import Scroll
+from ...drawing.standings import draw_standings
 from ...net.session import Session
-from ...ui.bindings import Binding, Cursor, on
+from ...ui.bindings import Binding, Button, Cursor, on
 from ...ui.context import Context
 from ...ui.intents import Copy, Intents
 from ...ui.screen import Push, Screen
@@ -43,7 +44,7 @@ class TournamentView(Screen):
         self.picked: int | None = None  # until the player picks a match, we follow the play
         self._plan = Plan(tournament)
         self._views_turned = 0
-        self._row = Cursor()
+        self._row, self._pan = Cursor(), Pan(Scroll(), Scroll())
 
     @property
     def plan(self) -> Plan:
@@ -90,6 +91,15 @@ class TournamentView(Screen):
             on("c", "copy", lambda: Push(_Copied(self.context, self.tournament))),
         ]
 
+    def buttons(self) -> list[Button]:
+        """A match is tapped, not stepped to."""
+        return [each for each in super().buttons() if each.key not in _ARROWS]
+
+    def drag(self, columns: int, rows: int, from_row: int) -> None:
+        self.scroll.by(rows)
+        self._pan.across.by(columns)
+        self._pan.down.by(rows)
+
     def click(self, target: Target | None) -> Intents:
         if not isinstance(target, MatchTarget):
             return super().click(target)
@@ -114,16 +124,16 @@ class TournamentView(Screen):
     def draw_view(self, canvas: Canvas, area: Area, marks: Marks) -> None:
         theme, tournament = self.theme, self.tournament
         if self.view() is View.PODIUM:
-            draw_podium(canvas, theme, area, tournament)
+            draw_podium(canvas, theme, area, tournament, self.scroll)
             return
         if self.view() is View.STANDINGS:
-            draw_standings(canvas, theme, area, tournament, marks, self._row.index)
-            used = standings_height(tournament) + 2
+            row = self._row.index
+            used = draw_standings(canvas, theme, area, tournament, marks, row, self.scroll) + 2
             area = area._replace(y=area.y + used, height=area.height - used)
             if not self._lists_matches or area.height < _ROWS_FOR_MATCHES:
                 return
         chosen = match.id if (match := self.chosen) else None
-        draw_bracket(canvas, theme, area, self.plan, marks, chosen)
+        draw_bracket(canvas, theme, area, self.plan, marks, chosen, self._pan)
 
     @property
     def _lists_matches(self) -> bool:
@@ -145,6 +155,7 @@ class TournamentView(Screen):
 
     def _turn(self) -> None:
         self._views_turned += 1
+        self.scroll = Scroll()
 
 
 class _Copied(Screen):
@@ -160,8 +171,10 @@ class _Copied(Screen):
         return [scroll, on("escape enter", "back", self.back)]
 
     def draw(self, canvas: Canvas) -> None:
-        theme, note = self.theme, f"{self.context.copied} Or select it here."
+        theme, note = self.theme, self.context.copied
+        note += "" if theme.for_fingers else " Or select it here."
         area = draw_page(canvas, theme, "Standings", note, self.hints())
         rows = [cells(line, theme.text) for line in self._text.splitlines()]
-        chosen = self._cursor.index if len(rows) > area.height else None
-        draw_list(canvas, theme, area, rows, chosen, bar=False)
+        draw_long_table(
+            canvas, theme, area, plain_list(rows, area), self._cursor.index, self.scroll
+        )

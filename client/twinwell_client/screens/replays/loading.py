@@ -6,9 +6,9 @@ from itertools import islice
 
 from twinwell_protocol.replay import Replay, ReplayError, decode_replay
 
-from ...cells.canvas import Row, cells
+from ...cells.canvas import cells
 from ...drawing.charts import progress_bar
-from ...drawing.page import paragraph
+from ...drawing.page import Flowing, prose
 from ...errors import ClientError
 from ...net.events import Downloaded, SessionEvent
 from ...replays.timeline import Timeline
@@ -20,6 +20,7 @@ from ..asking import Asking
 from .viewer import Viewer, review_screen
 
 _STEPS_AT_ONCE = 20
+_BAR_WIDTH = 40
 
 
 class Downloading(Asking, Dialog):
@@ -30,10 +31,12 @@ class Downloading(Asking, Dialog):
             return Swap(self, Loading(self.context, partial(decode_replay, event.replay)))
         return None
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int) -> list[Flowing]:
         theme, share = self.theme, self.session.records.downloaded_share
-        bar = progress_bar(share, 40, theme) + cells(f" {share:.0%}", theme.text)
-        return [*paragraph(self.waiting_text, theme.text), bar]
+        bar = progress_bar(share, min(_BAR_WIDTH, width - 5), theme) + cells(
+            f" {share:.0%}", theme.text
+        )
+        return [prose(self.waiting_text, theme.text), bar]
 
 
 class Loading(Dialog):
@@ -60,8 +63,9 @@ class Loading(Dialog):
     def opened(self) -> Intents:
         return Work(self._step, self._go_on, lambda error: [self.back(), Notify(str(error))])
 
-    def rows(self, width: int) -> list[Row]:
-        return [cells("Loading… ", self.theme.text) + progress_bar(self._done, 40, self.theme)]
+    def rows(self, width: int) -> list[Flowing]:
+        label = cells("Loading… ", self.theme.text)
+        return [label + progress_bar(self._done, min(_BAR_WIDTH, width - len(label)), self.theme)]
 
     def _step(self) -> list[float]:
         try:

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from ...cells.canvas import Row
 from ...cells.keys import MODIFIERS, Key, Phase
 from ...cells.layouts import is_latin
 from ...controls.control import Control
-from ...drawing.page import paragraph
+from ...drawing.page import Flowing, prose
 from ...profile.keys import key_name
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
@@ -23,9 +22,9 @@ class KeyPrompt(Dialog):
     def bindings(self) -> list[Binding]:
         return [on("escape", "cancel", self.back)]
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int) -> list[Flowing]:
         style = self.theme.bad if self._error else self.theme.text
-        return paragraph(self._error or "Press the key.", style)
+        return [prose(self._error or "Press the key.", style)]
 
     def control(self, control: Control) -> Intents:
         if not (key := control.key):

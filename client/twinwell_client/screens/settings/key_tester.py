@@ -2,11 +2,11 @@
 
 from collections import deque
 
-from ...cells.canvas import Canvas, Row, cells
+from ...cells.canvas import Canvas, cells
 from ...cells.keys import Paste, Phase, label
 from ...controls.control import Control
-from ...drawing.lists import columns_row
-from ...drawing.page import draw_page, paragraph
+from ...drawing.page import draw_page, flowed, paragraph
+from ...drawing.tables import Field, table
 from ...profile.keys import CONTROLS
 from ...profile.settings import time_text
 from ...ui.context import Context
@@ -14,6 +14,7 @@ from ...ui.intents import Intents, Watch
 from ...ui.screen import Screen
 
 _KEPT = 30
+_COLUMNS = (("", 8), ("", 16), ("", 40))
 
 
 class KeyTester(Screen):
@@ -22,7 +23,7 @@ class KeyTester(Screen):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._down: dict[str, float] = {}
-        self._rows: deque[Row] = deque(maxlen=_KEPT)
+        self._events: deque[list[Field]] = deque(maxlen=_KEPT)
 
     @property
     def is_playing(self) -> bool:
@@ -39,8 +40,9 @@ class KeyTester(Screen):
             cells("Down: ", theme.muted) + cells(" ".join(map(label, self._down)), theme.good),
             [],
         ]
-        rows += self._rows or [cells("Press any key.", theme.text)]
-        canvas.block(area.x + 1, area.y, rows[: area.height])
+        events = table(_COLUMNS, self._events, theme, area.width - 1).rows
+        rows += events or [cells("Press any key.", theme.text)]
+        canvas.block(area.x + 1, area.y, flowed(rows, area.width - 1)[: area.height])
 
     def control(self, control: Control) -> Intents:
         if not (key := control.key):
@@ -67,5 +69,4 @@ class KeyTester(Screen):
 
     def _note(self, what: str, name: str, remark: str) -> None:
         theme = self.theme
-        parts = [(what, 8, theme.text), (name, 16, theme.accent), (remark, 40, theme.muted)]
-        self._rows.appendleft(columns_row(parts, theme.text))
+        self._events.appendleft([(what, theme.text), (name, theme.accent), (remark, theme.muted)])

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from twinwell_engine import Rules
 
 from ...cells.canvas import Canvas
-from ...drawing.page import draw_page, paragraph
+from ...drawing.page import Area, draw_page, paragraph
+from ...drawing.scrolling import draw_scrolled
 from ...training.fumen import parse_board
 from ...training.position import Position, Setup, parse_queue
 from ...ui.bindings import Binding, on
@@ -86,6 +87,12 @@ class Copied(Screen):
     def draw(self, canvas: Canvas) -> None:
         theme = self.theme
         area = draw_page(canvas, theme, "Fumen", "", self.hints())
-        text = f"{self.context.copied} Or select it with Shift held."
-        canvas.text(area.x, area.y + 1, text, theme.muted)
-        canvas.block(0, area.y + 3, paragraph(self._fumen, theme.bold, canvas.width))
+        text = self.context.copied + ("" if theme.for_fingers else " Or select it with Shift held.")
+        advice = paragraph(text, theme.muted, area.width)
+        canvas.block(area.x, area.y + 1, advice)
+        top = area.y + len(advice) + 2
+        place = Area(0, top, canvas.width, area.bottom - top)
+        if len(self._fumen) > place.width * place.height:
+            place = place._replace(width=place.width - 1)  # for the marks
+        rows = paragraph(self._fumen, theme.bold, place.width)
+        draw_scrolled(canvas, theme, place, rows, self.scroll)

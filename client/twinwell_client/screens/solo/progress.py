@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from twinwell_protocol.counting import counted
 
-from ...cells.canvas import Canvas, Row, Style, cells, fit
+from ...cells.canvas import Canvas, Row, Style, cells
 from ...drawing.charts import chart_rows
-from ...drawing.page import Area, draw_page, paragraph
+from ...drawing.page import Area, draw_page, flowed, paragraph
 from ...drawing.words import achievement, clock, when
 from ...errors import ClientError
 from ...profile.bests import read_bests
@@ -86,14 +86,14 @@ class ProgressScreen(Screen):
             return
         mode = modes[self._page]
         games = self._games.get(mode, [])[-min(GAMES_A_MODE, area.width - _SCALE_COLUMNS) :]
-        canvas.put(area.x, area.y, fit(self._heading(mode, games), area.width))
+        heading = flowed([self._heading(mode, games)], area.width)
+        canvas.block(area.x, area.y, heading)
+        area = area._replace(y=area.y + len(heading), height=area.height - len(heading))
         if games:
-            self._draw_charts(
-                canvas, area._replace(y=area.y + 1, height=area.height - 1), mode, games
-            )
+            self._draw_charts(canvas, area, mode, games)
         else:
             text = self._excuse or "Finish another game to begin its charts."
-            canvas.block(area.x, area.y + 2, paragraph(text, theme.muted, area.width))
+            canvas.block(area.x, area.y + 1, paragraph(text, theme.muted, area.width))
 
     @property
     def _modes(self) -> list[str]:
@@ -131,17 +131,22 @@ class ProgressScreen(Screen):
             bars += [(bar, theme.muted if game.won is False else style)] * max(1, each - 1)
             if each > 1:
                 bars.append((0, style))
+        title = cells(measure.title, style)
+        figures = f"  last {measure.shown(values[-1])} · mean {measure.shown(fmean(values))}"
+        heading = [title + cells(figures, theme.text)]
+        if len(heading[0]) > width:
+            heading = flowed([title, cells(figures, theme.text)], width)
+        height = max(2, height - len(heading))
         scale = [
             measure.shown(high),
-            *[""] * (height - 3),
+            *[""] * (height - 2),
             measure.shown(low) if low < high else "",
         ]
-        figures = f"  last {measure.shown(values[-1])} · mean {measure.shown(fmean(values))}"
         return [
-            cells(measure.title, style) + cells(figures, theme.text),
+            *heading,
             *(
                 cells(f"{label:>{_SCALE_COLUMNS - 1}} ", theme.muted) + row
-                for label, row in zip(scale, chart_rows(bars, height - 1), strict=True)
+                for label, row in zip(scale, chart_rows(bars, height), strict=True)
             ),
         ]
 

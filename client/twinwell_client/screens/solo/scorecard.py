@@ -9,8 +9,8 @@ from twinwell_engine import FPS, Rules
 from twinwell_protocol.counting import counted
 
 from ...cells.canvas import Row, Style, cells
-from ...drawing.lists import columns_row
 from ...drawing.panel import Figure
+from ...drawing.tables import columns_row
 from ...drawing.theme import Theme
 from ...drawing.words import clock
 from ...profile.bests import read_bests
