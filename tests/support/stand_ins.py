@@ -35,9 +35,10 @@ def stand_ins(world, count, names=()):
     return clients
 
 
-def choose(client, label):
-    """In the menu on top, the first item that says this."""
-    client.wait_for(label)
+def choose(client, label, *, seen=True):
+    """In the menu on top, the first item that says this, which may be out of sight."""
+    if seen:
+        client.wait_for(label)
     menu = client.shell.stack[-1]
     index = next(n for n, item in enumerate(menu.items()) if label in item.label + item.value)
     client.send(DOWN * ((index - menu.cursor.index) % len(menu.items())), ENTER)

@@ -1,0 +1,272 @@
+"""A visit to every screen, among players with long names."""
+
+import shutil
+from functools import partial
+
+from tests.support.evenings import beat
+from tests.support.fingers import tap, use_a_finger
+from tests.support.machine import FINGERPRINT
+from tests.support.replays import GOLDEN, golden
+from tests.support.stand_ins import choose, stand_ins
+from tests.support.typist import Typist
+from tests.support.whole_client import WholeClient, WholeTab
+from twinwell_client.cells.keys import Key, Paste, Report, typed
+from twinwell_client.controls.control import ACTIONS
+from twinwell_client.controls.touch import menu_button
+from twinwell_client.screens.replays.loading import Loading
+from twinwell_client.solo.modes import MODES
+from twinwell_client.ui.screen import Push
+from twinwell_engine import Well
+from twinwell_protocol import messages as m
+
+HOST = "Bartholomew-Anne"
+GUESTS = ["Wilhelmina-Grace", "Maximilian-Oscar", "Konstantina-Rose", "Christabel-Marie", "Jo"]
+ROOM = "Wednesday night regulars"
+LONG_LINE = "Shall we play one more after this, or is everybody off to bed already? I could go on"
+
+
+class Tour:
+    """Each of `LEGS` yields the client whenever it shows something new, with a name for that."""
+
+    LEGS = ("alone", "solo", "replays", "room", "lobby", "knockout", "league", "devices")
+
+    def __init__(self, world, folder, size, *, touch=False, depth="none"):
+        self._world, self._folder = world, folder
+        self._size, self._touch, self._depth = size, touch, depth
+        world.hub.invite(m.Invitation(["server:10420"], FINGERPRINT, "http://server:10420"))
+
+    def walk(self, leg):
+        for name in getattr(self, f"_{leg}")():
+            yield name, self.client
+
+    def _start(self, *flags, name=HOST, folder="own"):
+        flags = *flags, "--name", name
+        self._adopt(WholeClient(self._world, self._folder / folder, *flags, depth=self._depth))
+
+    def _adopt(self, client):
+        self.client = client
+        client.window.width, client.window.height = self._size
+        client.handle(Report.REDRAW)
+        if self._touch:
+            use_a_finger(client)
+        client.wait(1)
+
+    def _press(self, *keys):
+        for key in keys:
+            by_hand = typed(key) if len(key) == 1 else Key(key)
+            self.client.handle(menu_button(key) if self._touch or key == ACTIONS else by_hand)
+            self.client.wait(0.2)
+
+    def _choose(self, label):
+        if self._touch:
+            tap(self.client, label)
+        else:
+            choose(self.client, label, seen=False)
+        self.client.wait(0.2)
+
+    def _reach(self, screen):
+        stack = self.client.shell.stack
+        self.client.wait_until(lambda: type(stack[-1]).__name__ == screen, screen)
+
+    def _visit(self, way):
+        """By a key or a row's label, and back."""
+        stack = self.client.shell.stack
+        depth = len(stack)
+        self._press(way) if way.islower() or way == "?" else self._choose(way)
+        assert len(stack) > depth, f"{way} led nowhere from:\n{self.client.text}"
+        yield f"{type(stack[depth - 1]).__name__}, {way}"
+        self._leave(depth)
+
+    def _leave(self, depth):
+        self.client.shell.do([screen.back() for screen in self.client.shell.stack[depth:]])
+        self.client.wait(0.2)
+
+    def _alone(self):
+        self._start()
+        yield "home"
+        for way in ("?", "Host a game", "Join a game", "Play a bot"):
+            yield from self._visit(way)
+        self.client.stall(30)
+        self._choose("Join a game")
+        self.client.handle(Paste("a-long-name-for-a-server.example.org:10420"))
+        self._press("enter")
+        yield "connecting"
+        self._reach("Message")
+        yield "not connected"
+        self._leave(1)
+        self._choose("Settings")
+        yield "settings"
+        yield from self._visit("Hard drop")
+        self._press("k")
+        self.client.send("x", " ")
+        yield "key tester"
+        self._adopt(WholeTab(self._world, self._folder / "tab", "", name=HOST))
+        self._leave(1)
+        yield "a tab's home"
+        self._choose("Settings")
+        yield from self._visit("Touch…")
+        self._choose("Gamepad…")
+        yield "gamepad"
+        yield from self._visit("Hard drop")
+
+    def _solo(self):
+        for _ in range(2):  # the second has a best to race
+            self._start("--solo", "sprint", "--lines", "8", "--seed", "4")
+            typist = Typist(self.client, Well(MODES["sprint"].of_length(8).rules(), 4))
+            while not typist.well.ended:
+                self.client.wait(0.33)
+                typist.type_next()
+            self.client.wait(2)
+        yield "scorecard"
+        self._press("enter")
+        self.client.wait(1)
+        yield "sprint"
+        yield from self._visit("escape")
+        yield "paused"
+        self._start()
+        self._choose("Solo")
+        yield "modes"
+        for mode in ("tutorial", "finesse", "perfect-clear", "progress"):
+            self._choose(mode)
+            self.client.wait(1)
+            yield mode
+            self._leave(2)
+        self._choose("practice")
+        self.client.wait(1)
+        yield "practice"
+        for key in ("f", "tab", ACTIONS):
+            yield from self._visit(key)
+
+    def _replays(self):
+        (self._folder / "own" / "replays").mkdir(parents=True)
+        shutil.copy(GOLDEN / "modern.twr", self._folder / "own" / "replays")
+        self._start()
+        yield from self._visit("Replays")
+        shell = self.client.shell
+        shell.do(Push(Loading(shell.context, partial(golden, "modern"))))
+        shell.refresh()
+        yield "loading"
+        self._reach("Viewer")
+        yield "viewer"
+        yield from self._visit("enter")
+        self._press("v")
+        self.client.wait_for("judging", gone=True)
+        yield "review"
+
+    def _gather(self, guests, **options):
+        self._start("server")
+        yield "alone in a room"
+        self.client.session.send(m.Configure(m.RoomOptions(**options)))
+        self._guests = stand_ins(self._world, guests, GUESTS)
+        self._guests[0].send(m.Say(LONG_LINE))
+        self.client.wait(3)
+
+    def _ready(self):
+        for guest in self._guests:
+            guest.send(m.SetReady(True))
+        self._press("enter")
+
+    def _room(self):
+        yield from self._gather(5, auto_handicap=True, first_to=3)
+        yield "room"
+        for key in ("?", "tab", "u", "b", "p", "i", "escape", "l", "m"):
+            yield from self._visit(key)
+        self._press("o")
+        yield "options"
+        yield from self._visit("s")
+        self._press("escape", "k")
+        yield "player key"
+        yield from self._visit("Copy my personal link")
+        self._press("escape", "m")
+        self._choose("People and bans")
+        yield "people"
+        yield from self._visit(GUESTS[0])
+        yield from self._visit("Bans…")
+        self._press("escape")
+        self._ready()
+        self._reach("RoundScreen")
+        self.client.wait(4)
+        yield "round"
+        yield from self._visit("escape")
+        yield from self._visit("?")
+        for guest in self._guests:
+            guest.gives_up()
+        self._reach("ResultScreen")
+        self.client.wait(3)
+        yield "result"
+        self._press("escape")
+        yield from self._visit("l")
+
+    def _lobby(self):
+        players = [self._world.client(name, ROOM) for name in GUESTS[:2]]
+        self._world.run(1)
+        beat(*players)
+        self._start(f"server/{ROOM}")
+        yield from self._visit("o")
+        self.client.session.request(m.Leave())
+        self._reach("LobbyScreen")
+        self.client.wait(1)
+        yield "lobby"
+        for key in "njlp":
+            yield from self._visit(key)
+        self._press("r")
+        yield "the server's replays"
+        self.client.stall(2)
+        self._press("enter")
+        yield "downloading"
+
+    def _play_out(self, format):
+        for _ in self._gather(5, tournament=format):
+            pass
+        self._press("w")
+        self._ready()
+        self._press("w")
+        self._reach("TournamentScreen")
+        self.client.wait(5)
+        yield f"{format}, under way"
+        yield from self._visit("h")
+        self._press("v")
+        yield f"{format}, its other view"
+        while not self.client.session.tournament.finished:
+            for guest in self._guests:
+                guest.gives_up()
+                self.client.wait(2)
+        self.client.wait(8)
+
+    def _knockout(self):
+        yield from self._play_out("double-knockout")
+        for view in ("podium", "bracket", "standings"):
+            yield view
+            self._press("v")
+        yield from self._visit("c")
+
+    def _league(self):
+        yield from self._play_out("round-robin")
+        self._press("escape", "m")
+        self._choose("Past tournaments")
+        yield "past tournaments"
+        self.client.stall(2)
+        self._press("enter")
+        yield "fetching standings"
+        self._reach("PastTournament")
+        for view in ("podium", "standings", "matches"):
+            yield f"past {view}"
+            self._press("v")
+
+    def _devices(self):
+        for _ in self._gather(1):
+            pass
+        self._ready()
+        self._reach("RoundScreen")
+        self._guests[0].gives_up()
+        self._reach("ResultScreen")
+        self.client.wait(3)
+        yield "a duel's result"
+        old = self.client
+        self._start("server", folder="new")
+        self._reach("IsThisYou")
+        yield "is this you"
+        self._press("y")
+        self.client = old
+        self._reach("ClaimQuestion")
+        yield "a claim"
