@@ -13,6 +13,7 @@ from tests.support.whole_client import WholeClient, WholeTab
 from twinwell_client.cells.keys import Key, Paste, Report, typed
 from twinwell_client.controls.control import ACTIONS
 from twinwell_client.controls.touch import menu_button
+from twinwell_client.screens.online.room_menus import BotMenu
 from twinwell_client.screens.replays.loading import Loading
 from twinwell_client.solo.modes import MODES
 from twinwell_client.ui.screen import Push
@@ -169,8 +170,16 @@ class Tour:
     def _room(self):
         yield from self._gather(5, auto_handicap=True, first_to=3)
         yield "room"
-        for key in ("?", "tab", "u", "b", "p", "i", "escape", "l", "m"):
+        for key in ("?", "tab", "u", "p", "escape", "l", "m"):
             yield from self._visit(key)
+        shell = self.client.shell
+        shell.do(Push(BotMenu(shell.context, self.client.session)))  # this server runs none
+        self.client.wait(0.2)
+        yield "bots"
+        self._press("escape", "i")
+        yield "invitation"
+        yield from self._visit("q")
+        self._press("escape")
         self._press("o")
         yield "options"
         yield from self._visit("s")

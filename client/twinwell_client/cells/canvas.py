@@ -120,7 +120,7 @@ def pad(row: Row, width: int, style: Style) -> Row:
 
 def wrap(row: Row, width: int, *, break_words: bool = False) -> list[Row]:
     """Break at spaces where there are any. With `break_words`, a full line has broken a word."""
-    lines = []
+    lines, width = [], max(1, width)
     while len(row) > width:
         spaces = [x for x in range(1, width + (not break_words)) if row[x][0] == " "]
         if break_words and spaces and spaces[-1] < width // 2 and row[width][0] != " ":

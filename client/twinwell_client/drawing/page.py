@@ -112,9 +112,9 @@ def paragraph(text: str, style: Style, width: int = TEXT_WIDTH) -> list[Row]:
     return wrap(cells(text, style), width)
 
 
-def prose(text: str, style: Style, most_width: int = TEXT_WIDTH) -> Flowing:
+def prose(text: str, style: Style) -> Flowing:
     """A paragraph, for a place whose width is not known yet."""
-    return lambda width: paragraph(text, style, min(width, most_width))
+    return lambda width: paragraph(text, style, min(width, TEXT_WIDTH))
 
 
 def flowed(rows: Iterable[Flowing], width: int) -> list[Row]:

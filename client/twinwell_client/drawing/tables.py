@@ -10,7 +10,7 @@ from .theme import Theme
 Column = tuple[str, int]  # a title and a width; a negative one aligns right
 Field = tuple[str, Style] | Row
 
-_INDENT = 2
+_INDENT = 2  # of a record's later lines
 
 
 class Table(NamedTuple):
@@ -47,7 +47,7 @@ def table(
         rows = []
         for line in lines:
             if any(fields[n] for n in line):
-                indent = cells("" if line is lines[0] else " " * _INDENT, theme.text)
+                indent = cells("" if line is lines[0] else " " * _indent(sizes, gap), theme.text)
                 row = _line(((fields[n], sizes[n]) for n in line), theme.text, gap)
                 rows += [indent + part for part in flowed([row], width - len(indent))]
         return rows
@@ -63,10 +63,15 @@ def _break_up(sizes: Sequence[int], gap: int, width: int) -> list[list[int]]:
         if size:
             if lines[-1] and used + size > width:
                 lines.append([])
-                used = _INDENT
+                used = _indent(sizes, gap)
             lines[-1].append(index)
             used += size + gap
     return lines
+
+
+def _indent(sizes: Sequence[int], gap: int) -> int:
+    """Past a first column that is only a mark or a number."""
+    return abs(sizes[0]) + gap if 0 < abs(sizes[0]) <= _INDENT else _INDENT
 
 
 def _line(fields: Iterable[tuple[Row, int]], blank: Style, gap: int) -> Row:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from twinwell_engine import Ending
 
 from ...cells.canvas import Row, Window, cells, wrap
-from ...cells.scene import Part, part
+from ...cells.scene import Part, drawn_now, part
 from ...controls.control import Control
 from ...drawing.arena import arena, lay_out, main_well
 from ...drawing.effects import Effects
@@ -139,7 +139,8 @@ class PlayingAlone(Screen):
         if self.ending and now >= self._ended_at + _ENDING_SHOWS_AFTER:
             (title, say), hints = self.ending, worded(answers)
             rows = self._fitted(say(width), hints, Window(width, window.height))
-            yield part(draw_dialog, theme, title, rows, hints, 0.25)
+            ending = theme, title, rows, hints, 0.25, self.scroll
+            yield drawn_now(window, lambda canvas: draw_dialog(canvas, *ending))
         elif game.paused and not self.ending and not self.covered:
             rows = paragraph(self.context.keyboard_mode, theme.muted, min(width, TEXT_WIDTH))
             yield part(draw_dialog, theme, "Paused", rows, worded(answers + self._ways_out()))
@@ -161,7 +162,7 @@ class PlayingAlone(Screen):
         if is_late or self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
             self._playable.handling.release_all()
             return None
-        answers = {"enter", "escape", *("ynv" if self.ending else "")}
+        answers = {"enter", "escape", *((*"ynv", "up", "down") if self.ending else ())}
         if not self.is_playing and control.pressed and answers.intersection(control.in_menus):
             return self.press(*control.in_menus)  # an answer, even if it is a move too
         return self._playable.take(control, self.press)
@@ -204,7 +205,7 @@ class PlayingAlone(Screen):
         self._play_on()
 
     def _play_on(self) -> None:
-        self.ending, self._ended_at = None, NEVER
+        self.ending, self._ended_at, self.scroll.at = None, NEVER, 0
         self.game.events.clear()
         self._playable.effects = Effects()
 
