@@ -7,39 +7,43 @@ const LARGEST_PIXELS = 22;
 const STEP_PIXELS = 0.25;
 const PHONE = { width: 600, columns: 56 }; // upright: no more columns, so that they can be read
 
-// `snug` lists each scale of a well, with the fewest columns and rows that give it.
-export function fit(terminal, element, snug, handheld) {
+function measure(terminal, element) {
   const screen = element.querySelector(".xterm-screen");
-  const grid = (pixels) => {
-    terminal.options.fontSize = pixels;
-    return {
-      pixels,
-      columns: Math.floor((element.clientWidth * terminal.cols) / screen.offsetWidth),
-      rows: Math.floor((element.clientHeight * terminal.rows) / screen.offsetHeight),
-    };
+  return {
+    columns: (element.clientWidth * terminal.cols) / screen.offsetWidth,
+    rows: (element.clientHeight * terminal.rows) / screen.offsetHeight,
   };
-  const usual = grid(USUAL.pixels);
-  // A cell is rounded to the screen's own pixels, so a guess must be tried.
-  function largest(columns, rows, most) {
-    const guess = usual.pixels * Math.min((usual.columns + 1) / columns, (usual.rows + 1) / rows);
-    let pixels = Math.min(most, Math.ceil(guess));
-    for (; pixels > SMALLEST_PIXELS; pixels -= STEP_PIXELS) {
-      const tried = grid(pixels);
-      if (tried.columns >= columns && tried.rows >= rows) return tried;
-    }
-    return grid(SMALLEST_PIXELS);
+}
+
+// `snug` lists each scale of a well, with the fewest columns and rows that give it.
+// Trying a size is slow, and a round may be going on. So the choice is made by proportion.
+export function fit(terminal, element, snug, handheld) {
+  const [now, { options }] = [measure(terminal, element), terminal];
+  function largest(scale, columns, rows, most) {
+    const fitting = options.fontSize * Math.min(now.columns / columns, now.rows / rows);
+    const pixels = Math.max(SMALLEST_PIXELS, Math.min(most, fitting));
+    return { scale, columns, rows, pixels };
   }
 
-  const isUprightPhone = innerWidth < PHONE.width && element.clientWidth > innerWidth / 1.2;
-  const mostColumns = handheld && isUprightPhone ? PHONE.columns : Number.POSITIVE_INFINITY;
-  let best = largest(USUAL.columns, USUAL.rows, USUAL.pixels);
-  if (handheld || best.pixels < USUAL.smallest) {
+  const isUprightPhone = innerWidth < Math.min(PHONE.width, element.parentNode.clientHeight);
+  const mostColumns = isUprightPhone ? PHONE.columns : Number.POSITIVE_INFINITY;
+  let best = largest(1, USUAL.columns, USUAL.rows, USUAL.pixels);
+  if (handheld || isUprightPhone || best.pixels < USUAL.smallest) {
     const worth = ({ scale, pixels }) => scale * pixels * Math.min(1, pixels / EASY_PIXELS);
+    const across = ({ pixels }) => Math.floor((now.columns * options.fontSize) / pixels);
     [best] = snug
-      .map(([scale, ...size]) => ({ scale, ...largest(...size, LARGEST_PIXELS) }))
-      .filter(({ scale, columns }) => scale === 1 || columns <= mostColumns)
+      .map((each) => largest(...each, LARGEST_PIXELS))
+      .filter((each) => each.scale === 1 || across(each) <= mostColumns)
       .sort((a, b) => worth(b) - worth(a));
   }
-  terminal.options.fontSize = best.pixels;
-  terminal.resize(Math.max(2, Math.min(best.columns, mostColumns)), Math.max(1, best.rows));
+
+  // A cell is rounded to the screen's own pixels, so the choice may be a little too large.
+  options.fontSize = Math.round(best.pixels / STEP_PIXELS) * STEP_PIXELS;
+  let { columns, rows } = measure(terminal, element);
+  while ((columns < best.columns || rows < best.rows) && options.fontSize > SMALLEST_PIXELS) {
+    options.fontSize -= STEP_PIXELS;
+    ({ columns, rows } = measure(terminal, element));
+  }
+  columns = Math.min(Math.floor(columns), mostColumns);
+  terminal.resize(Math.max(2, columns), Math.max(1, Math.floor(rows)));
 }
