@@ -51,7 +51,7 @@ def test_a_first_visit_says_at_once_what_is_happening_and_how_far_it_is(browser,
     new MutationObserver(note).observe(document, { subtree: true, childList: true });"""
     link = f"{server.page}/first?name=fay#password=open%20sesame"
     with Phone(browser, link, script=watch, user=browser.new_user()) as fay:
-        fay.wait_for("★ fay")
+        fay.wait_for("Room first")
         assert fay.run("[...told].filter(Boolean)") == [
             *("Openin", "1 of 3", "2 of 3", "3 of 3", "Ready.")
         ]
