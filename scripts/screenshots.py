@@ -4,7 +4,7 @@
 
 Whole clients play real rounds on the real server, in virtual time and with bots at their keys, so
 the pictures are the same every time. kitty shows each screen under Xvfb, and is photographed.
-Needs kitty, Xvfb, xdotool and ImageMagick.
+A phone's are shown in the page. Needs kitty, Xvfb, xdotool, Chromium and ImageMagick.
 """
 
 import os
@@ -13,6 +13,9 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from scripts.phone_projector import grid_at, phone_projector, project
+from tests.support.fingers import use_a_finger
+from tests.support.phone import SIZES
 from tests.support.processes import wait_until
 from tests.support.rooms import world_in
 from tests.support.terminal import DOWN, ENTER, TAB
@@ -61,11 +64,12 @@ def screen_of(client):
     return (window.width, window.height), Painter().paint(window.picture.rows)
 
 
-def round_of(folder, levels, size):
+def round_of(folder, levels, size, before=lambda client: None):
     """Yields the first player's client through a round, ten times a second, and at its result."""
     with world_in(folder / "server", seed=3) as world:
         ada = whole_client(world, folder / "ada", "server", size=size)
         rivals = [world.client(name, delay=0.01) for name in NAMES[1 : len(levels)]]
+        before(ada)
         for client, level in zip([ada, *rivals], levels, strict=True):
             seat_bot(client, level)
             client.session.send(m.SetReady(True))
@@ -146,8 +150,29 @@ def animate(frames, folder):
     assert animation.stat().st_size < ANIMATION_BYTES, "shorten the animation"
 
 
+def photograph_a_phone(folder):
+    room, duel, result = pictures = [folder / f"phone-{number}.png" for number in range(3)]
+
+    def in_the_room(ada):
+        use_a_finger(ada)
+        ada.world.clients[0].send(m.Say("ready when you are"))
+        ada.world.clients[0].send(m.SetReady(True))
+        ada.wait(1)
+        project(phone, ada, room)
+
+    with phone_projector(folder / "projector") as phone:
+        grid = grid_at(phone, SIZES["large phone"][0])
+        for ada in round_of(folder / "phone", [9, 8], grid, in_the_room):
+            if not duel.exists() and just_attacked(ada, 4, after_seconds=15):
+                project(phone, ada, duel)
+        project(phone, ada, result)
+    frame = ["-resize", "35%", "-bordercolor", "#454c68", "-border", "3", "+append", "-strip"]
+    subprocess.run(["convert", *pictures, *frame, IMAGES / "phone.png"], check=True)
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
+        photograph_a_phone(Path(folder))
         stills, frames = scenes(Path(folder))
         screen = ["-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"]
         with running("Xvfb", "-displayfd", "1", *screen, stdout=subprocess.PIPE) as display:

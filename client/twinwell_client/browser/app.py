@@ -11,23 +11,19 @@ import msgspec
 from twinwell_protocol import checks
 
 from ..address import Address
-from ..cells.keys import Event, Gesture, Mouse, Paste, Report
-from ..controls import touch
-from ..controls.control import Control, Device
-from ..controls.gamepad import Gamepad
+from ..cells.keys import Report
 from ..drawing.layout import SNUG_SIZES
 from ..errors import ClientError
 from ..hosting.connection import Plan
 from ..net.link import Link, Receiver
 from ..profile import Profile, settings_file
 from ..profile.settings import Settings
-from ..terminal.decoder import KeyDecoder
 from ..ui.context import Surroundings
 from ..ui.intents import Intents, Notify
 from ..ui.screen import Push
 from ..ui.shell import Shell
-from .deck import Deck, Shown
 from .host import Host
+from .inputs import Inputs
 from .keyboard import Keyboard
 from .link import SocketListener
 from .runtime import TabRuntime
@@ -70,11 +66,10 @@ class _Page:
 class App:
     def __init__(self, host: Host) -> None:
         self._host, self._runtime = host, TabRuntime(host)
-        self._terminal, self._keyboard, self._decoder = TabTerminal(host), Keyboard(), KeyDecoder()
+        self._terminal, self._keyboard = TabTerminal(host), Keyboard()
         self._terminal.key_caps = self._keyboard.caps
         self._remembered: tuple[str, str, Place] | None = None
-        self._pads: dict[int, Gamepad] = {}
-        self._told: tuple[Shown | None, bool] = None, False
+        self._awake = False
 
     @staticmethod
     def fault_in_name(name: str) -> str:
@@ -101,7 +96,7 @@ class App:
             watch=visit["watch"],
             player_key=visit["player_key"],
         )
-        self._deck = Deck(self._shell)
+        self.inputs = Inputs(self._shell, runtime, self._keyboard, host.show_deck)
         self._whereabouts = Whereabouts(self._shell, plan, visit["place"])
         intents: list[Intents] = [Push(self._whereabouts.home)]
         intents += [Notify(f"warning: {each}") for each in warnings[:1]]
@@ -112,67 +107,10 @@ class App:
     def wake(self) -> None:
         self._runtime.wake()
         self._remember()
-        self._tell_page()
-
-    def key_down(self, code: str, value: str, modifiers: str, repeat: bool) -> bool:
-        """Whether the key is ours."""
-        held = modifiers.split()
-        self._use(Device.KEYS)
-        if "meta" in held:
-            self.lose_keys()  # macOS reports no releases while Command is down
-        controls = {} if self._terminal.typing else self._shell.context.settings.keys
-        return self._handle(self._keyboard.press(code, value, held, controls, repeat=repeat))
-
-    def key_up(self, code: str) -> None:
-        self._handle(self._keyboard.release(code))
-
-    def learn_key(self, code: str, value: str) -> None:
-        self._keyboard.learn(code, value)
-
-    def lose_keys(self) -> None:
-        self._keyboard.release_all()
-        self._handle(Report.FOCUS_LOST)
-
-    def feed(self, text: str) -> None:
-        """What xterm.js itself sends, such as a paste or the work of an input method."""
-        for event in self._decoder.feed(text) + self._decoder.flush():
-            if isinstance(event, Event):
-                self._handle(event)
-
-    def use_touch(self) -> None:
-        self._use(Device.TOUCH)
-        self._tell_page()
-
-    def thumb(self, name: str, finger: int, down: bool) -> None:
-        self._shell.handle(touch.thumb(name, finger, down=down))
-
-    def gesture(self, name: str) -> None:
-        for control in touch.gesture(name):
-            self._shell.handle(control)
-
-    def button(self, key: str) -> None:
-        self._deck.press(key)
-        self._tell_page()  # within the tap, or a phone would not bring up its keyboard
-
-    def point(self, gesture: str, x: int, y: int) -> None:
-        self._handle(Mouse(Gesture[gesture], x, y))
-        self._tell_page()
-
-    def edit(self, text: str) -> None:
-        self._handle(Paste(text, whole_line=True))
-        self._tell_page()
-
-    def gamepad(self, number: int, buttons: int, x: float, y: float) -> None:
-        # Whatever is down as a pad is plugged in was not meant as a move.
-        ignored = number not in self._pads and self._shell.stack[-1].is_playing
-        if number not in self._pads:
-            self._pads[number] = Gamepad(number, self._runtime, self._from_pad)
-        self._pads[number].report(buttons, x, y, self._shell.context.settings, ignored=ignored)
-
-    def unplug(self, number: int) -> None:
-        self._pads.pop(number).report(0, 0, 0, self._shell.context.settings)
-        if self._shell.context.device is Device.PAD:
-            self._handle(Report.FOCUS_LOST)  # which pauses a solo game
+        self.inputs.deck.update()
+        if self._awake != (awake := self._needs_screen()):
+            self._awake = awake
+            self._host.keep_awake(awake)
 
     def come_back(self) -> None:
         """The page is in sight again."""
@@ -186,7 +124,7 @@ class App:
         terminal = self._terminal
         terminal.width, terminal.height, terminal.finger_rows = columns, rows, finger_rows
         terminal.painter.forget()
-        self._handle(Report.REDRAW)
+        self._shell.handle(Report.REDRAW)
 
     def warn_of_storage(self) -> None:
         self._shell.do(Notify(_NO_STORAGE))
@@ -200,28 +138,6 @@ class App:
 
     def _dial(self, address: Address, receiver: Receiver) -> Link:
         return self._host.dial(SocketListener(address, receiver))
-
-    def _handle(self, event: Event | None) -> bool:
-        if event is not None:
-            self._shell.handle(event)
-        return event is not None
-
-    def _use(self, device: Device) -> None:
-        if device is not self._shell.context.device:
-            self._shell.use(device)
-
-    def _from_pad(self, control: Control) -> None:
-        if control.pressed:
-            self._use(Device.PAD)
-        self._shell.handle(control)
-
-    def _tell_page(self) -> None:
-        told, self._told = self._told, (self._deck.shown(), self._needs_screen())
-        deck, awake = self._told
-        if deck != told[0]:
-            self._host.show_deck(msgspec.json.encode(deck).decode())
-        if awake != told[1]:
-            self._host.keep_awake(awake)
 
     def _needs_screen(self) -> bool:
         """Also while a round may start at any moment."""

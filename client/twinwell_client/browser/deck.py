@@ -1,9 +1,11 @@
 """What the page shows round the cells: buttons for a finger, and a phone's own text field."""
 
+from collections.abc import Callable
+
 import msgspec
 
-from ..cells.keys import Report
-from ..controls.control import ACTIONS, Device
+from ..cells.keys import Event, Report
+from ..controls.control import ACTIONS, Control, Device
 from ..controls.touch import menu_button
 from ..ui.bindings import Button
 from ..ui.dialogs import Prompt, Typing
@@ -33,8 +35,9 @@ class Shown(msgspec.Struct):
 
 
 class Deck:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
+    def __init__(self, shell: Shell, show: Callable[[str], None] = lambda shown: None) -> None:
+        self._shell, self._show = shell, show
+        self._on_show: Shown | None = None
         self._menu_over: Screen | None = None  # which plays on meanwhile, if it cannot pause
 
     def shown(self) -> Shown | None:
@@ -65,4 +68,13 @@ class Deck:
         top = self._shell.stack[-1]
         opens = key == ACTIONS and top is not self._menu_over
         self._menu_over = top if opens else None
-        self._shell.handle(Report.FOCUS_LOST if key == ACTIONS else menu_button(key))
+        self.pass_on(Report.FOCUS_LOST if key == ACTIONS else menu_button(key))
+
+    def pass_on(self, event: Event | Control) -> None:
+        self._shell.handle(event)
+        self.update()  # within the tap, or a phone would not bring up its keyboard
+
+    def update(self) -> None:
+        if (shown := self.shown()) != self._on_show:
+            self._on_show = shown
+            self._show(msgspec.json.encode(shown).decode())

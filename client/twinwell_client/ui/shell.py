@@ -61,9 +61,10 @@ class Shell:
 
     def use(self, device: Device) -> None:
         """The screens speak of it from now on."""
-        self.context.device = device
-        self._fit_to_finger()
-        self._refresh_soon()
+        if device is not self.context.device:
+            self.context.device = device
+            self._fit_to_finger()
+            self._refresh_soon()
 
     def handle(self, event: Event | Control) -> None:
         if not self.stack:

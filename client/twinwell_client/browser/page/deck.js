@@ -4,19 +4,14 @@ import { Field } from "./field.js";
 
 const ROWS = 3; // of a menu's buttons
 const FEWEST_COLUMNS = 3;
-const MAIN_KEY = "enter";
 
 const element = (id) => document.getElementById(id);
 
 export class Deck {
   shown = null; // unless the player is using touch
 
-  constructor(terminal, edit, press) {
-    this.field = new Field(terminal, edit, () => press(MAIN_KEY));
-    // Only a screen reader or a script clicks with no pointer; `fingers.js` has the rest.
-    addEventListener("click", ({ target, detail }) => {
-      if (!detail && target.dataset?.key) press(target.dataset.key);
-    });
+  constructor(terminal) {
+    this.field = new Field(terminal);
   }
 
   show(shown) {
@@ -35,6 +30,8 @@ export class Deck {
     // A button that is replaced under a finger would lose its tap.
     const looks = (each) => JSON.stringify([each?.buttons, !each?.field]);
     if (looks(shown) !== looks(before)) this.putButtons(shown?.buttons ?? [], shown?.field);
+    // The cells keep the focus, for a real keyboard, but must not call up the phone's.
+    this.field.terminal.textarea.inputMode = shown ? "none" : "";
     this.field.show(shown?.field);
   }
 

@@ -6,22 +6,25 @@ const ROWS_BELOW_LINE = 2;
 export class Field {
   text = null; // as the game has it, while there is a field
 
-  constructor(terminal, edit, submit) {
+  constructor(terminal) {
     this.terminal = terminal;
-    this.bar = document.getElementById("entry");
-    this.input = document.getElementById("field");
-    this.stage = document.getElementById("stage");
+    [this.bar, this.input, this.stage] = ["entry", "field", "stage"].map((id) =>
+      document.getElementById(id),
+    );
+  }
+
+  follow(inputs) {
     this.input.addEventListener("input", () => {
       this.editing = true;
-      edit(this.input.value);
+      inputs.edit(this.input.value);
       this.editing = false;
     });
-    this.input.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && !event.isComposing) submit();
+    this.input.addEventListener("keydown", ({ key, isComposing }) => {
+      if (["Enter", "Escape"].includes(key) && !isComposing) inputs.button(key.toLowerCase());
     });
-    for (const type of ["resize", "scroll"])
-      visualViewport.addEventListener(type, () => this.place());
-    terminal.onCursorMove(() => this.text === null || this.place());
+    const place = () => this.bar.hidden || this.place();
+    for (const type of ["resize", "scroll"]) visualViewport.addEventListener(type, place);
+    this.terminal.onCursorMove(place);
   }
 
   show(field) {

@@ -68,7 +68,7 @@ function pointer(start, terminal, point) {
   };
 }
 
-export function followFingers(terminal, deck, app) {
+export function followFingers(terminal, deck, inputs) {
   const fingers = new Map(); // each has `end`, which is given no event if it was cancelled
   let movedAt = Number.NEGATIVE_INFINITY;
 
@@ -84,21 +84,21 @@ export function followFingers(terminal, deck, app) {
     const { playing, scheme } = deck.shown;
     if (button?.dataset.control) {
       return thumb(button, (each, down) => {
-        play(() => app.thumb(each.dataset.control, event.pointerId, down), down);
+        play(() => inputs.thumb(each.dataset.control, event.pointerId, down), down);
         each.classList.toggle("down", down);
       });
     }
     if (playing && !button && scheme === "gestures") {
-      return gesture(event, (name, felt) => play(() => app.gesture(name), felt));
+      return gesture(event, (name, felt) => play(() => inputs.gesture(name), felt));
     }
     if (!playing && performance.now() < movedAt + LATE_MS) return null;
     if (button) return tap(button, press);
-    return event.pointerType === "mouse" ? null : pointer(event, terminal, app.point);
+    return event.pointerType === "mouse" ? null : pointer(event, terminal, inputs.point);
   }
 
   function press(key) {
     movedAt = Number.NEGATIVE_INFINITY;
-    app.button(key);
+    inputs.button(key);
   }
 
   function end(id, event) {
@@ -112,11 +112,16 @@ export function followFingers(terminal, deck, app) {
     if (!event.target.closest?.(OURS)) return;
     // The touch that brings the buttons up does nothing else, since all has moved under it.
     if (deck.shown) fingers.set(event.pointerId, begin(event));
-    else if (event.pointerType !== "mouse") app.use_touch();
+    else if (event.pointerType !== "mouse") inputs.use_touch();
   });
   addEventListener("pointermove", (event) => fingers.get(event.pointerId)?.move?.(event));
   addEventListener("pointerup", (event) => end(event.pointerId, event));
   addEventListener("pointercancel", (event) => end(event.pointerId));
+  // Only a screen reader or a script clicks with no pointer.
+  addEventListener("click", ({ target, detail }) => {
+    if (!detail && target.dataset?.key) press(target.dataset.key);
+    else if (!detail && target.dataset?.control) inputs.gesture(target.dataset.control);
+  });
   addEventListener("blur", cancelAll);
   document.addEventListener("visibilitychange", cancelAll);
 

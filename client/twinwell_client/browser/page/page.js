@@ -10,7 +10,7 @@ import { note, recall } from "./notes.js";
 import { loadPython } from "./python.js";
 import { dial } from "./socket.js";
 import { Profile } from "./storage.js";
-import { attach, hasOnlyTouch, hurry, openTerminal } from "./terminal.js";
+import { attach, hasOnlyTouch, openTerminal } from "./terminal.js";
 
 const ABILITIES = { gamepads: "getGamepads", vibration: "vibrate", "wake lock": "wakeLock" };
 // From a home screen there is no link to bring the password, so it is kept between launches.
@@ -130,11 +130,7 @@ async function main() {
 
   // A name in a link is for that tab alone, such as a spare screen.
   if (asking || link.player_key || !recall("localStorage", "name")) offerName(name);
-  const deck = new Deck(
-    terminal,
-    (text) => app.edit(text),
-    (key) => app.button(key),
-  );
+  const deck = new Deck(terminal);
   app = App({
     lacks: Object.keys(ABILITIES).filter((name) => !navigator[ABILITIES[name]]),
     ...attention(() => deck.shown?.vibrate),
@@ -162,16 +158,12 @@ async function main() {
   if (!profile.lasts) profile.onFailure();
   navigator.storage?.persist?.().catch(() => {}); // or the browser may clear it after a week
   element("door").hidden = true;
-  if (hasOnlyTouch()) app.use_touch();
+  const { inputs } = app;
+  if (hasOnlyTouch()) inputs.use_touch();
   attach(terminal, element("terminal"), app);
-  followFingers(terminal, deck, app);
-  if (navigator.getGamepads) {
-    const changed = (...state) => {
-      hurry(terminal);
-      app.gamepad(...state);
-    };
-    followGamepads(changed, (index) => app.unplug(index));
-  }
+  deck.field.follow(inputs);
+  followFingers(terminal, deck, inputs);
+  if (navigator.getGamepads) followGamepads(terminal, inputs);
   document.addEventListener("visibilitychange", () => document.hidden || app.come_back());
 
   addEventListener("beforeunload", (event) => app.is_playing() && event.preventDefault());

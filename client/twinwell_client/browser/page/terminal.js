@@ -76,26 +76,26 @@ export const isTouching = () => document.body.classList.contains("touch");
 export const hasOnlyTouch = () => matchMedia("(pointer: coarse)").matches;
 
 export function attach(terminal, element, app) {
-  const { textarea } = terminal;
-  const finishTyping = followTyping(textarea, (text) => app.feed(text));
+  const [{ textarea }, { inputs }] = [terminal, app];
+  const finishTyping = followTyping(textarea, (text) => inputs.feed(text));
   terminal.attachCustomKeyEventHandler((event) => {
     const { type, code, key, repeat } = event;
     if (type === "keyup") {
-      app.key_up(code);
+      inputs.key_up(code);
     } else if (type === "keydown") {
       if (!textarea.readOnly && makesText(event)) return false;
       if (!MODIFIER.test(key)) finishTyping();
       hurry(terminal);
-      if (app.key_down(code, key, modifiersOf(event), repeat)) event.preventDefault();
+      if (inputs.key_down(code, key, modifiersOf(event), repeat)) event.preventDefault();
     }
     return false;
   });
   // With Ctrl, the wheel is the browser's zoom.
   element.addEventListener("wheel", (event) => event.ctrlKey && event.stopPropagation(), true);
-  terminal.onData((text) => text.startsWith("\x1b") && app.feed(text)); // the mouse, or a paste
-  for (const [code, key] of Object.entries(layout)) app.learn_key(code, key);
+  terminal.onData((text) => text.startsWith("\x1b") && inputs.feed(text)); // the mouse, or a paste
+  for (const [code, key] of Object.entries(layout)) inputs.learn_key(code, key);
 
-  const loseKeys = () => app.lose_keys();
+  const loseKeys = () => inputs.lose_keys();
   textarea.addEventListener("blur", loseKeys);
   addEventListener("blur", loseKeys);
   addEventListener("contextmenu", loseKeys);
