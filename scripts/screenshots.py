@@ -64,12 +64,12 @@ def screen_of(client):
     return (window.width, window.height), Painter().paint(window.picture.rows)
 
 
-def round_of(folder, levels, size, before=lambda client: None):
+def round_of(folder, levels, size, before=lambda *clients: None):
     """Yields the first player's client through a round, ten times a second, and at its result."""
     with world_in(folder / "server", seed=3) as world:
         ada = whole_client(world, folder / "ada", "server", size=size)
         rivals = [world.client(name, delay=0.01) for name in NAMES[1 : len(levels)]]
-        before(ada)
+        before(ada, *rivals)
         for client, level in zip([ada, *rivals], levels, strict=True):
             seat_bot(client, level)
             client.session.send(m.SetReady(True))
@@ -153,10 +153,11 @@ def animate(frames, folder):
 def photograph_a_phone(folder):
     room, duel, result = pictures = [folder / f"phone-{number}.png" for number in range(3)]
 
-    def in_the_room(ada):
+    def in_the_room(ada, bob):
         use_a_finger(ada)
-        ada.world.clients[0].send(m.Say("ready when you are"))
-        ada.world.clients[0].send(m.SetReady(True))
+        ada.wait(1)
+        bob.send(m.Say("ready when you are"))
+        bob.send(m.SetReady(True))
         ada.wait(1)
         project(phone, ada, room)
 
