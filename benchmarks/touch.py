@@ -51,6 +51,7 @@ def delays(browser, server, turns, moves):
         idle_rival(f"{server.address}/delays"),
         Phone(browser, f"{server.url}/delays?name=ann&ready=1", script=GAMEPAD + STOPWATCH) as ann,
     ):
+        ann.wait_for("NEXT")
         piece(ann)
         ann.run("startTiming(); plugIn()")
         found = {"key": [], "touch": [], "pad": []}
