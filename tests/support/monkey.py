@@ -10,6 +10,7 @@ from tests.support.whole_client import WholeClient, WholeTab
 from twinwell_client.address import Address
 from twinwell_client.cells.keys import Gesture, Key, Mouse, Paste, Phase, Report, typed
 from twinwell_client.cells.painter import _SAFE
+from twinwell_client.controls.control import Device
 from twinwell_client.hosting.launcher import Hosted
 from twinwell_client.solo.modes import MODES
 from twinwell_protocol import messages as m
@@ -31,6 +32,7 @@ TEXTS = [
 _STARTS = [(), (), ("server",), ("server", "--ready"), ("server", "--watch")] * 4
 _STARTS += [("--solo", mode) for mode in MODES] + [("--replay", GOLDEN / "modern.twr")]
 _SIZES = [(80, 23), (80, 23), (80, 24), (81, 25), (118, 28), (120, 40), (160, 50), (30, 5), (1, 1)]
+_SMALL_SIZES = [(40, 23), (40, 30), (44, 24), (46, 35), (56, 24), (63, 23), (79, 23), (80, 46)]
 _ANY_KEYS = [
     "\r",
     "\x1b",
@@ -48,7 +50,9 @@ _MOST_WAITS = [0.01] * 12 + [0.3] * 6 + [2]
 
 
 class Monkeys:
-    def __init__(self, world, folder, seed, count=2, tabs=False, check=None):
+    def __init__(self, world, folder, seed, count=2, tabs=False, check=None, small=False):
+        """With `small`, windows are a phone's, and a finger comes and goes."""
+        self._small = small
         self._tabs, self._check_text = tabs, check
         self._world, self._folder, self._random = world, folder, Random(seed)
         world.hub.invite(m.Invitation(["server:10420"], FINGERPRINT, "http://server:10420"))
@@ -75,6 +79,8 @@ class Monkeys:
             client = WholeClient(self._world, folder, *flags, size=(80, 23), depth=depth)
             client.window.held_keys = chance.random() < 0.5
         client.name = name
+        if self._small:
+            self._resize(client)
         return client
 
     def _attend(self, client):
@@ -118,7 +124,11 @@ class Monkeys:
         client.handle(Paste(self._random.choice(TEXTS)))
 
     def _resize(self, client):
-        client.window.width, client.window.height = self._random.choice(_SIZES)
+        window = client.window
+        window.width, window.height = self._random.choice(_SMALL_SIZES if self._small else _SIZES)
+        if self._small:
+            window.finger_rows = self._random.randint(1, 4)
+            client.shell.use(Device.TOUCH if window.finger_rows > 1 else Device.KEYS)
         client.handle(self._random.choice([Report.REDRAW, Report.FOCUS_LOST]))
 
     def _play(self, client):

@@ -13,6 +13,8 @@ from tests.support.whole_client import WholeClient, WholeTab
 from twinwell_client.cells.keys import Key, Paste, Report, typed
 from twinwell_client.controls.control import ACTIONS
 from twinwell_client.controls.touch import menu_button
+from twinwell_client.profile.following import as_kept
+from twinwell_client.profile.settings import Settings
 from twinwell_client.screens.online.room_menus import BotMenu
 from twinwell_client.screens.replays.loading import Loading
 from twinwell_client.solo.modes import MODES
@@ -40,7 +42,10 @@ class Tour:
         for name in getattr(self, f"_{leg}")():
             yield name, self.client
 
-    def _start(self, *flags, name=HOST, folder="own"):
+    def _start(self, *flags, name=HOST, folder="own", config=""):
+        if config:
+            (self._folder / folder).mkdir(exist_ok=True)
+            (self._folder / folder / "config.toml").write_text(config)
         flags = *flags, "--name", name
         self._adopt(WholeClient(self._world, self._folder / folder, *flags, depth=self._depth))
 
@@ -228,8 +233,8 @@ class Tour:
         for _ in self._gather(5, tournament=format):
             pass
         self._press("w")
-        self._ready()
-        self._press("w")
+        for guest in self._guests:
+            guest.send(m.SetReady(True))
         self._reach("TournamentScreen")
         self.client.wait(5)
         yield f"{format}, under way"
@@ -279,3 +284,10 @@ class Tour:
         self.client = old
         self._reach("ClaimQuestion")
         yield "a claim"
+        self._press("n")
+        self._start("server", folder="set", name="Eve", config="[handling]\ndas_ms = 90")
+        self.client.session.request(m.KeepSettings(as_kept(Settings(das_ms=50))))
+        self.client.wait(3)
+        self._start("server", folder="set", name="Eve", config="[handling]\ndas_ms = 70")
+        self._reach("_Question")
+        yield "other settings"
