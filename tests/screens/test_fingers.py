@@ -14,7 +14,9 @@ PHONE = (44, 24)
 
 @pytest.fixture
 def phone(start):
-    return lambda *flags, rows=3, **options: use_a_finger(start(*flags, size=PHONE, **options), rows)
+    return lambda *flags, rows=3, **options: use_a_finger(
+        start(*flags, size=PHONE, **options), rows
+    )
 
 
 @pytest.mark.parametrize("rows", [2, 3, 4])
@@ -70,10 +72,11 @@ def test_a_tap_near_a_small_target_counts_but_not_one_near_a_row(phone):
     viewer = phone("--replay", GOLDEN / "modern.twr")
     viewer.wait_for("playing 1x")
     tap_button(viewer, "pause")
-    x, y = place_of(viewer, "░░░░")
-    before = viewer.text
-    viewer.handle(Mouse(Gesture.CLICK, x + 10, y + 2 if y < 12 else y - 2))
-    assert viewer.text != before
+    _, y = place_of(viewer, "paused")
+    viewer.handle(Mouse(Gesture.CLICK, 30, y - 3))
+    assert "0:00 /" in viewer.text
+    viewer.handle(Mouse(Gesture.CLICK, 30, y - 2))
+    assert "0:00 /" not in viewer.text
     ada = phone("server", name="bob")
     ada.wait_for("Room main")
     tap_button(ada, "more")
@@ -115,9 +118,10 @@ def test_the_chat_box_is_dragged_back_and_otherwise_keeps_to_the_newest(world, p
 
 
 def test_a_bracket_pans_both_ways(world, phone):
-    ada = phone("server", "--watch")
+    ada = phone("server")
     ada.wait_for("Room main")
     ada.session.send(m.Configure(m.RoomOptions(tournament="knockout")))
+    tap_button(ada, "watch")
     for each in stand_ins(world, 16):
         each.send(m.SetReady(True))
     ada.wait_for("Last 16", "live")
@@ -138,8 +142,9 @@ def test_the_help_names_no_key_to_a_finger_and_closes_by_its_button(phone):
     assert "Garbage:" not in ada.text
 
 
-def test_a_gamepad_scrolls_the_help_and_closes_it(start):
-    ada = start(size=(40, 23))
+def test_a_gamepad_scrolls_the_help_and_closes_it(join):
+    ada = join("ada", size=(40, 23))
+    ada.wait_for("Room main")
     ada.shell.use(Device.PAD)
 
     def push(key):

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import re
+from collections import Counter
 
 import pytest
 
@@ -12,7 +13,9 @@ from tests.support.rooms import world_in
 from tests.support.tour import Tour
 from twinwell_client.cells.canvas import Canvas, Window
 from twinwell_client.cells.keys import Report, typed
+from twinwell_client.controls.control import ACTIONS
 from twinwell_client.drawing.clickable import RowTarget, StepTarget, target_at
+from twinwell_client.profile.keys import CONTROLS
 from twinwell_client.ui.menu import Menu
 from twinwell_client.ui.screen import Screen
 
@@ -22,8 +25,8 @@ BASES = {
     *("Menu", "Dialog", "Typing", "Asking", "AskingMenu", "Form", "AboutMembers"),
     *("TournamentView", "PlayingAlone", "Coached", "_DeviceMenu"),
 }
-# These show as much of the chat, the invitation or the bracket as fits. The rest is a step away.
-IN_PART = {"RoomScreen", "ResultScreen", "TournamentScreen", "ChatBox", "QrScreen"}
+# A roomy window has these beside a screen. In a small one they are a key or a button away.
+ONE_STEP_AWAY = {"SettingsScreen": "Tab to try Try it HOLD NEXT", "PastTournament": "Turn"}
 # Where a key has no button, this does the same under a finger.
 BY_OTHER_MEANS = {
     "a drag or a tap on a row": {
@@ -37,8 +40,15 @@ BY_OTHER_MEANS = {
         *(f"TournamentScreen {key}" for key in "olskp"),
     },
     "a tap on the player": {"RoomScreen p"},
+    "the thumbs' buttons": {*CONTROLS} - {"pause", "restart", "undo"},
+    "the button for the menu, which pauses": {"pause"},
+    "the other way round, or play again": {"Viewer shift+tab", "SoloScreen restart"},
+    "closing a menu": {ACTIONS},
     "a row of Solo": {"Home t"},
-    "nothing, since it only says why not": {"RoomScreen b", "RoomScreen g", "TournamentScreen n"},
+    "nothing, since there is nothing for it to do here": {
+        *("RoomScreen b", "RoomScreen g", "TournamentScreen n"),
+        *("SoloScreen undo", "Tutorial shift+tab"),
+    },
 }
 
 
@@ -60,13 +70,15 @@ def drawn(client, screen):
 
 
 def outside(canvas):
-    return [
+    """In 23 rows a well does without its floor."""
+    lines = {
         "".join(text for text, _ in row)
         for x, top, rows, _ in canvas.blocks
         for y, row in enumerate(rows, top)
         for across, (text, _) in enumerate(row, x)
         if text.strip() and not (0 <= across < canvas.width and 0 <= y < canvas.height)
-    ]
+    }
+    return {line for line in lines if canvas.height > 23 or not re.fullmatch(" ?╰─+╯ ?", line)}
 
 
 def text_of(client, screen):
@@ -98,13 +110,24 @@ def lost_words(client, screen, touch):
     window.width, window.height = size
     client.shell.handle(Report.REDRAW)
     seen = re.sub(r"[\s│▲▼]", "", "".join(all_pages(client, screen, touch)))
-    return {word for word in re.findall(r"[^\W\d]{2,}…?", roomy) if word not in seen}
+    seen += ONE_STEP_AWAY.get(type(screen).__name__, "") + said_elsewhere(client, screen)
+    return {word for word in re.findall(r"[^\W\d]{2,}\b(?!…)", roomy) if word not in seen}
+
+
+def said_elsewhere(client, screen):
+    """The room and its kin show what fits of the chat, the invitation and the help."""
+    if type(screen).__name__ not in ("RoomScreen", "ResultScreen", "TournamentScreen", "ChatBox"):
+        return ""
+    context = client.shell.context
+    invitation = [each.command for each in context.connection.invitations() if each]
+    chat = [f"{line.name} {line.text}" for line in client.session.chat]
+    return " ".join(["Friends type", *invitation, *chat, context.keyboard_mode])
 
 
 def cut_words(text):
     """A menu's own dots follow a whole word."""
-    whole = "Bans as Touch Gamepad host arrival someone now server Loading Starting 10420 Older"
-    return set(re.findall(r"(\w+)…", text)) - set(whole.split())
+    whole = "Bans as Touch Gamepad host arrival someone now server Loading Starting Older"
+    return set(re.findall(r"([^\W\d]+)…", text)) - set(whole.split())
 
 
 def keys_out_of_reach(screen):
@@ -121,13 +144,11 @@ def keys_out_of_reach(screen):
 
 def too_low_to_tap(client):
     """The rows of a list, but for one at each end, which may be partly scrolled away."""
-    rows, heights = client.window.picture.rows, {}
+    rows, heights = client.window.picture.rows, Counter()
     for y in range(len(rows)):
         for target in {target_at(rows, x, y) for x in range(client.window.width)}:
             if isinstance(target, RowTarget | StepTarget):
-                heights[target.row, type(target), target[1]] = heights.get(
-                    (target.row, type(target), target[1]), 0
-                ) + 1
+                heights[target.row, type(target), target[1]] += 1
     listed = sorted({row for row, _, _ in heights})
     ends = {*listed[:1], *listed[-1:]} if client.shell.stack[-1].scroll.most else set()
     return [row for (row, _, _), height in heights.items() if height < 3 and row not in ends]
@@ -140,13 +161,12 @@ def faults_of(client, touch):
     yield "drawn outside", outside(drawn(client, screen))
     if touch:
         yield "too many buttons", screen.buttons()[13:]
-    if touch and not wells:
         yield "no tap for", keys_out_of_reach(screen)
         yield "too low to tap", not screen.overlay and too_low_to_tap(client)
     if not wells:
         bracket = name in ("TournamentScreen", "PastTournament") and "▌" in client.text
         yield "cut short", not bracket and cut_words(text_of(client, screen))
-        if name not in IN_PART and not bracket:
+        if name != "QrScreen" and not bracket:  # a code takes the room of its caption
             yield "lost", lost_words(client, screen, touch)
 
 

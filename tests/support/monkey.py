@@ -11,6 +11,7 @@ from twinwell_client.address import Address
 from twinwell_client.cells.keys import Gesture, Key, Mouse, Paste, Phase, Report, typed
 from twinwell_client.cells.painter import _SAFE
 from twinwell_client.controls.control import Device
+from twinwell_client.controls.touch import FACES
 from twinwell_client.hosting.launcher import Hosted
 from twinwell_client.solo.modes import MODES
 from twinwell_protocol import messages as m
@@ -160,7 +161,7 @@ class Monkeys:
             client.cut(self._random.choice([0, 2, 8]))
 
 
-_THEIR_OWN = set(itertools.chain(*TEXTS))
+_THEIR_OWN = set(itertools.chain(*TEXTS, *FACES.values()))  # only a tab names its buttons
 
 
 def _check(picture, width):

@@ -27,7 +27,9 @@ def draw_podium(
     """It is drawn as high as it must be, and scrolls."""
     width = max(_NARROWEST_STEP, min(area.width // 3 - 2, _WIDEST_STEP) // 2 * 2)
     gap = min(2, (area.width - 3 * width) // 2)
-    names = [flowed(_name_rows(tournament, x, theme), width) for x in by_place(tournament)[:3]]
+    names = [
+        flowed(_name_rows(tournament, x, theme, width), width) for x in by_place(tournament)[:3]
+    ]
     awards = _award_rows(tournament, theme, area.width)
     above = max([_NAME_ROWS, *(len(rows) - rank for rank, rows in enumerate(names))])
     besides = above + 2 + len(awards)
@@ -50,11 +52,14 @@ def draw_podium(
     draw_scrolled(canvas, theme, place_of_it, whole.rows(theme.text), scroll)
 
 
-def _name_rows(tournament: Tournament, who: int, theme: Theme) -> list[Row]:
+def _name_rows(tournament: Tournament, who: int, theme: Theme, width: int) -> list[Row]:
     entrant = tournament.entrants[who]
+    name = entrant.name
+    if len(cells(name, theme.bold)) > width:
+        name = name.replace("-", "- ", 1)  # the best place to break it
     facts = record(tournament, entrant), handicap(entrant.attack_percent, entrant.garbage_rows)
     rows = [
-        cells(entrant.name, theme.accent if entrant.place == 1 else theme.bold),
+        cells(name, theme.accent if entrant.place == 1 else theme.bold),
         cells(" · ".join(filter(None, facts)), theme.muted),
     ]
     return [cells("★ CHAMPION ★", theme.warn), *rows] if entrant.place == 1 else rows

@@ -3,7 +3,7 @@
 from ..cells.canvas import Canvas, Window
 from ..cells.keys import Paste, Phase, label
 from ..cells.scene import Scene, drawn_now
-from ..controls.control import Control
+from ..controls.control import Control, Device
 from ..drawing.clickable import HintTarget, KeyTarget, RowTarget, Target
 from ..drawing.page import Area, Hint
 from ..drawing.scrolling import Scroll
@@ -51,6 +51,10 @@ class Screen:
     def offers(self) -> list[Binding]:
         shown = [each for each in self.bindings() if each.meaning]
         return shown if self.overlay else [*shown, HELP]
+
+    def unhinted(self, meaning: str) -> str:
+        """For a binding that the hints have no room for, but that needs its button."""
+        return "" if self.context.device is Device.KEYS else meaning
 
     def scene(self, window: Window) -> Scene:
         """Most screens are one part, which they `draw`. One with wells changes far more often, so

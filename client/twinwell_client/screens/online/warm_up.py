@@ -60,7 +60,8 @@ class WarmUp(PlayingAlone):
         if me and may_ready(self._session):
             meaning = "unready" if me.ready else "ready"
             play.append(on("enter", meaning, lambda: Send(m.SetReady(not me.ready))))
-        return [*play, on("tab", "chat", lambda: Push(ChatBox(self._shared, on_top=True))), leave]
+        chat = on("tab", "chat", lambda: Push(ChatBox(self._shared, on_top=True)))
+        return [*play, chat, on("restart", self.unhinted("restart"), self.restart), leave]
 
     def leave(self) -> Intents:
         return self.back()

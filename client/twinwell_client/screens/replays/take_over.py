@@ -40,7 +40,7 @@ class TakeOver(PlayingAlone):
 
     def bindings(self) -> list[Binding]:
         # The guide beside the well is full, so it is the help that tells of this key.
-        return [*super().bindings(), on("tab", "", self._practise)]
+        return [*super().bindings(), on("tab", self.unhinted("practise"), self._practise)]
 
     def figures(self) -> list[Figure]:
         well = self.game.well

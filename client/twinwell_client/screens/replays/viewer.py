@@ -14,7 +14,7 @@ from ...drawing.playback import Playback
 from ...drawing.well import well_height
 from ...replays.timeline import Timeline
 from ...runtime import NEVER
-from ...ui.bindings import Binding, either, on
+from ...ui.bindings import Binding, Button, either, on
 from ...ui.context import Context
 from ...ui.intents import Intents, Notify, WakeAt
 from ...ui.screen import Push, Screen
@@ -72,6 +72,10 @@ class Viewer(Screen):
                 {k: partial(self._timeline.seek, frames * n // 10) for k, n in tenths.items()},
             ),
         ]
+
+    def buttons(self) -> list[Button]:
+        """The bar seeks, and one way through the wells reaches them all."""
+        return [x for x in super().buttons() if x.key not in ("left", "right", "shift+tab")]
 
     def uncovered(self) -> None:
         self._catch_up()  # a review may have moved it

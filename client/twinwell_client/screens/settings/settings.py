@@ -120,6 +120,7 @@ class SettingsScreen(Menu):
     def items(self) -> list[Item]:
         settings, shown_keys = self.context.settings, self.context.shown_keys
         in_tab = self.context.page_server is not None
+        sets = "A tap sets" if self.theme.for_fingers else "Enter sets"
         return [
             Item("Name", settings.name, "From your next connection.", self._ask_name),
             *(self._devices() if in_tab else ()),
@@ -128,7 +129,7 @@ class SettingsScreen(Menu):
                 Item(
                     text,
                     " ".join(map(label, shown_keys[control])) or "none",
-                    "Enter sets the key, → adds another, ← takes the last away.",
+                    f"{sets} the key, → adds another, ← takes the last away.",
                     partial(self._ask_key, control, ()),
                     partial(self._add_or_remove_key, control),
                 )

@@ -59,7 +59,8 @@ class Tutorial(Coached):
         return []
 
     def tools(self) -> list[Binding]:
-        before = on("shift+tab", "", lambda: self._open(max(0, self._number - 1)))
+        meaning = self.unhinted("previous lesson" if self._number else "")
+        before = on("shift+tab", meaning, lambda: self._open(max(0, self._number - 1)))
         if not self._passed:
             return [on("tab", "skip this lesson", self._next_lesson), before]
         last = self._lesson is LESSONS[-1]
