@@ -55,7 +55,7 @@ def delays(browser, server, turns, moves):
         piece(ann)
         ann.run("startTiming(); plugIn()")
         found = {"key": [], "touch": [], "pad": []}
-        for _, source in itertools.product(range(turns), found):
+        for turn, source in itertools.product(range(turns + 1), found):
             if source == "touch":
                 ann.tap((200, 200))
                 places = ann.button("Left"), ann.button("Right")
@@ -70,7 +70,7 @@ def delays(browser, server, turns, moves):
                 if move == 1:  # the page has been laid out anew for this source
                     time.sleep(0.3)
                     ann.run("delays.length = 0")
-            found[source] += ann.run("delays")
+            found[source] += ann.run("delays") if turn else []  # the first only warms caches
         return found
 
 
@@ -79,8 +79,8 @@ def traced_duel(browser, server, room, seconds):
     with Phone(browser, f"{server.url}/{room}?name={room}") as ann:
         ann.wait_for("★")
         ann.tap("Add bot")
-        ann.tap(ann.words("Level 4"))
-        ann.wait_for("Bot 4")
+        ann.tap("Add")
+        ann.wait_for("Bot 3")
         ann.tap("Ready")
         piece(ann)
         places = [ann.button(name) for name in PLAY * 2 + ("Hard drop",)]
