@@ -142,15 +142,15 @@ def keys_out_of_reach(screen):
     return missing
 
 
-def too_low_to_tap(client):
+def too_low_to_tap(client, screen):
     """The rows of a list, but for one at each end, which may be partly scrolled away."""
-    rows, heights = client.window.picture.rows, Counter()
+    rows, heights = drawn(client, screen).rows(screen.theme.text), Counter()
     for y in range(len(rows)):
         for target in {target_at(rows, x, y) for x in range(client.window.width)}:
             if isinstance(target, RowTarget | StepTarget):
                 heights[target.row, type(target), target[1]] += 1
     listed = sorted({row for row, _, _ in heights})
-    ends = {*listed[:1], *listed[-1:]} if client.shell.stack[-1].scroll.most else set()
+    ends = {*listed[:1], *listed[-1:]} if screen.scroll.most else set()
     return [row for (row, _, _), height in heights.items() if height < 3 and row not in ends]
 
 
@@ -162,7 +162,7 @@ def faults_of(client, touch):
     if touch:
         yield "too many buttons", screen.buttons()[13:]
         yield "no tap for", keys_out_of_reach(screen)
-        yield "too low to tap", not screen.overlay and too_low_to_tap(client)
+        yield "too low to tap", not screen.overlay and too_low_to_tap(client, screen)
     if not wells:
         bracket = name in ("TournamentScreen", "PastTournament") and "▌" in client.text
         yield "cut short", not bracket and cut_words(text_of(client, screen))
