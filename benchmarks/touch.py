@@ -15,8 +15,9 @@ from benchmarks.keys import idle_rival
 from tests.support.browser import Browser
 from tests.support.phone import GAMEPAD, LEFT, RIGHT, Phone, piece, press_pad
 from tests.support.web import web_server
+from twinwell_engine import FPS
 
-SLOWER = 4
+DUELS = ((1, False), (4, False), (4, True))  # how many times slower, and whether xterm.js paints
 # From the page's first sight of a press until the next write into xterm.js.
 STOPWATCH = """
 window.delays = [];
@@ -42,7 +43,6 @@ window.startTiming = () => {
 };
 """
 PLAY = ("Left", "Turn clockwise", "Right", "Right", "Left", "Turn counter-clockwise")
-SCRIPTS = ("FunctionCall", "RunMicrotasks")
 
 
 def delays(browser, server, turns, moves):
@@ -74,53 +74,40 @@ def delays(browser, server, turns, moves):
         return found
 
 
-def traced_duel(browser, server, room, seconds):
-    """The events of the page's thread, in a duel with a bot in which we press six a second."""
+def traced_duel(browser, server, room, seconds, slower, painting):
+    """The page's calls of scripts, in a duel with a bot in which we press six a second."""
     with Phone(browser, f"{server.url}/{room}?name={room}") as ann:
         ann.wait_for("★")
-        ann.tap("Add bot")
-        ann.tap("Add")
+        ann.tap("Add bot", "Add")
         ann.wait_for("Bot 3")
         ann.tap("Ready")
         piece(ann)
         places = [ann.button(name) for name in PLAY * 2 + ("Hard drop",)]
-        ann.call("Emulation.setCPUThrottlingRate", rate=SLOWER)
-        ann.call("Tracing.start", categories="-*,devtools.timeline,v8.execute,toplevel")
-        began = time.monotonic()
-        for count, place in enumerate(itertools.cycle(places), 1):
-            if count > 6 * seconds:
-                break
-            ann.tap(place)
-            time.sleep(max(0, began + count / 6 - time.monotonic()))
+        if not painting:  # xterm.js still reads every frame, but draws nothing that is out of sight
+            ann.run("twinwell.terminal.element.style.translate = '0 -9999px'")
+        ann.call("Emulation.setCPUThrottlingRate", rate=slower)
+        ann.call("Tracing.start", categories="-*,devtools.timeline")
+        began, presses = time.monotonic(), itertools.cycle(places)
+        while (now := time.monotonic() - began) < seconds:
+            ann.tap(next(presses))
+            time.sleep(max(0, began + now + 1 / 6 - time.monotonic()))
         assert "NEXT" in ann.text, "the round ended early"
         ann.call("Tracing.end")
         ann.wait_until(lambda: ann.heard("Tracing.tracingComplete"))
         events = [each for part in ann.heard("Tracing.dataCollected") for each in part["value"]]
-    calls = Counter((x["pid"], x["tid"]) for x in events if x["name"] == "FunctionCall")
-    [(thread, _)] = calls.most_common(1)
-    return sorted(
-        (x for x in events if (x["pid"], x["tid"]) == thread and "dur" in x), key=lambda x: x["ts"]
-    )
+    calls = [each for each in events if each["name"] == "FunctionCall" and "dur" in each]
+    return sorted(calls, key=lambda call: call["ts"])
 
 
-def work_by_frame(events):
-    """Milliseconds from one painting to the next: our code, xterm.js's, and the whole thread's."""
-    frames, work, busy_until = [], Counter(), Counter()
-    for event in events:
-        kind = "thread" if event["name"].endswith("RunTask") else ""
-        kind = "script" if event["name"] in SCRIPTS else kind
-        if kind and event["ts"] >= busy_until[kind]:  # or it is within one that was counted
-            busy_until[kind] = event["ts"] + event["dur"]
-            theirs = "xterm" in event.get("args", {}).get("data", {}).get("url", "")
-            if kind == "script":
-                work["with xterm.js"] += event["dur"] / 1000
-                work["ours"] += 0 if theirs else event["dur"] / 1000
-            else:
-                work["whole thread"] += event["dur"] / 1000
-        if event["name"] == "Commit" and work:
-            frames.append(work)
-            work = Counter()
-    return frames
+def work_by_frame(calls, *, ours):
+    """Milliseconds begun in each sixtieth of a second that has any: our own, or xterm.js's."""
+    work, busy_until = Counter(), 0
+    for call in calls:
+        if call["ts"] >= busy_until:  # or it is within one that was counted
+            busy_until = call["ts"] + call["dur"]
+            if ("xterm" not in call["args"]["data"].get("url", "")) == ours:
+                work[call["ts"] * FPS // 10**6] += call["dur"] / 1000
+    return list(work.values())
 
 
 def spread(values):
@@ -145,14 +132,16 @@ def main():
                 medians = statistics.median(values) / statistics.median(found["key"])
                 print(f"{source:6}to write: {spread(values)}; ", end="")
                 print(f"{medians:.2f} times a key's median, {times:.2f} its mean")
-            frames = [
-                frame
-                for run in range(options.runs)
-                for frame in work_by_frame(traced_duel(browser, server, f"d{run}", options.seconds))
-            ]
-            for kind in ("ours", "with xterm.js", "whole thread"):
-                work = spread([frame[kind] for frame in frames])
-                print(f"a frame, {SLOWER} times slower, {kind:14}{work}")
+            rooms = map(str, itertools.count())
+            for slower, painting in DUELS:
+                duels = [
+                    traced_duel(browser, server, f"d{room}", options.seconds, slower, painting)
+                    for room in itertools.islice(rooms, options.runs)
+                ]
+                print(f"a frame at 1/{slower} speed, painting {'on' if painting else 'off'}")
+                for whose in ("ours", "xterm.js") if painting else ("ours",):
+                    work = [work_by_frame(calls, ours=whose == "ours") for calls in duels]
+                    print(f"  {whose:10}{spread([*itertools.chain(*work)])}")
     print(f"load average {os.getloadavg()[0]:.1f}")
 
 

@@ -47,6 +47,18 @@ json.dumps(piece and dict(
     low=min(y for _, y in piece.cells), facing=piece.shape.orientation,
     placed=track.stats.pieces, held=track.well.held,
 ))"""
+# A phone has a GPU, and so draws with WebGL. This passes software off as one.
+WEBGL_FLAG = "--enable-unsafe-swiftshader"
+A_GPU = """
+const { getContext } = HTMLCanvasElement.prototype;
+HTMLCanvasElement.prototype.getContext = function (kind, options) {
+  return getContext.call(this, kind, { ...options, failIfMajorPerformanceCaveat: false });
+};
+const { getExtension } = WebGL2RenderingContext.prototype;
+WebGL2RenderingContext.prototype.getExtension = function (name) {
+  return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name);
+};
+"""
 A, B, START, UP, DOWN, LEFT, RIGHT = 0, 1, 9, 12, 13, 14, 15
 
 

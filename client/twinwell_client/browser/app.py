@@ -107,7 +107,7 @@ class App:
     def wake(self) -> None:
         self._runtime.wake()
         self._remember()
-        self.inputs.deck.update()
+        self.inputs.deck.keep_up()
         if self._awake != (awake := self._needs_screen()):
             self._awake = awake
             self._host.keep_awake(awake)

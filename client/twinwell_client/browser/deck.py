@@ -14,6 +14,7 @@ from ..ui.shell import Shell
 
 _BESIDE_THUMBS = 2  # of a screen's buttons; the rest are behind Menu
 _NEVER_BESIDE_THUMBS = ("?", "escape", "pause")
+_STALE_SECONDS = 0.5
 
 
 class Field(msgspec.Struct):
@@ -38,6 +39,7 @@ class Deck:
     def __init__(self, shell: Shell, show: Callable[[str], None] = lambda shown: None) -> None:
         self._shell, self._show = shell, show
         self._on_show: Shown | None = None
+        self._situation: object = None
         self._menu_over: Screen | None = None  # which plays on meanwhile, if it cannot pause
 
     def shown(self) -> Shown | None:
@@ -73,6 +75,14 @@ class Deck:
     def pass_on(self, event: Event | Control) -> None:
         self._shell.handle(event)
         self.update()  # within the tap, or a phone would not bring up its keyboard
+
+    def keep_up(self) -> None:
+        """Call at every wake. In play there are many, and the buttons seldom change."""
+        top, context = self._shell.stack[-1], self._shell.context
+        situation = top, context.device, top.is_playing and context.now // _STALE_SECONDS
+        if situation != self._situation or not top.is_playing:
+            self._situation = situation
+            self.update()
 
     def update(self) -> None:
         if (shown := self.shown()) != self._on_show:

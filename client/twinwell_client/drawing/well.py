@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, repeat
 from operator import add
 from typing import NamedTuple
 
@@ -201,11 +201,10 @@ def _lines(theme: Theme, scale: float, codes: str) -> list[Row]:
     """One row at a whole scale. At any other, two rows share a line, and are given end to end."""
     if not scale % 1:
         size = int(scale)
-        return [
-            [cell for code in codes for cell in theme.block(code, size, n)] for n in range(size)
-        ]
-    pairs = zip(codes[: len(codes) // 2], codes[len(codes) // 2 :], strict=True)
+        lines = (map(theme.block, codes, repeat(size), repeat(line)) for line in range(size))
+        return [[*chain.from_iterable(line)] for line in lines]
+    upper, lower = codes[: len(codes) // 2], codes[len(codes) // 2 :]
     if scale == MINIATURE:
-        return [[theme.half_blocks(*pair)[0] for pair in pairs]]
-    blocks = [theme.three_lines(*pair) for pair in pairs]
-    return [[cell for block in blocks for cell in block[line]] for line in range(3)]
+        return [[*chain.from_iterable(map(theme.half_blocks, upper, lower))]]
+    blocks = map(theme.three_lines, upper, lower)
+    return [[*chain.from_iterable(line)] for line in zip(*blocks, strict=True)]

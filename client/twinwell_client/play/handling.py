@@ -65,7 +65,7 @@ class Handling:
         self._count_press = count_press
         self._game = game  # asked for each time, since a restart makes a new one
         self._held: dict[str, _Held] = {}  # by source, in the order pressed
-        self._shift_due = self._drop_due = math.inf
+        self.shift_due = self._drop_due = math.inf
         self._locked_by_clock: tuple[Well, int] | None = None
         self._held_drop = HeldDrop()
         self._drop_was_tapped = False  # its last release was made up
@@ -94,7 +94,7 @@ class Handling:
     def release_all(self) -> None:
         self._held.clear()
         self._held_drop.take()
-        self._shift_due = self._drop_due = math.inf
+        self.shift_due = self._drop_due = math.inf
 
     def observe(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -118,7 +118,7 @@ class Handling:
         self._awaiting_piece |= self._game().well.piece is None
         # Instant repeats stay due, and are tried again whenever the well may have changed.
         dues = (
-            self._shift_due,
+            self.shift_due,
             self._drop_due,
             now if self._awaiting_piece else self._held_drop.due,
         )
@@ -140,7 +140,7 @@ class Handling:
                 self._held[source] = _Held(action, other.since)
                 self._go_on_charged(other, now)
             elif action in _SIDEWAYS:
-                self._shift_due = now + self.settings.das_ms / 1000
+                self.shift_due = now + self.settings.das_ms / 1000
         self.repeat(now)
 
     def _act(self, action: Action, now: float) -> bool:
@@ -190,13 +190,13 @@ class Handling:
         if all(action is not Action.DOWN for action, _ in self._held.values()):
             self._drop_due = math.inf
         if (other := self._steering()) is None:
-            self._shift_due = math.inf
+            self.shift_due = math.inf
         elif other != steering:
             self._go_on_charged(other, now)
 
     def _go_on_charged(self, held: _Held, now: float) -> None:
         charged_at = held.since + self.settings.das_ms / 1000
-        self._shift_due = max(charged_at, now + self.settings.arr_ms / 1000)
+        self.shift_due = max(charged_at, now + self.settings.arr_ms / 1000)
 
     def _steering(self) -> _Held | None:
         return next(
@@ -204,12 +204,12 @@ class Handling:
         )
 
     def _repeat_shift(self, now: float) -> None:
-        self._shift_due = max(self._shift_due, self._cut_until)
-        if now < self._shift_due or not (steering := self._steering()):
+        self.shift_due = max(self.shift_due, self._cut_until)
+        if now < self.shift_due or not (steering := self._steering()):
             return
         action, interval = steering.action, self.settings.arr_ms / 1000
         dx, to_wall = _SIDEWAYS[action]
-        times, self._shift_due = _times_due(self._shift_due, interval, now)
+        times, self.shift_due = _times_due(self.shift_due, interval, now)
         if self.settings.soft_drop_first and self._drop_due <= now:
             # An instant soft drop comes between the steps, so the piece falls into the first gap.
             for _ in range(times if interval else WIDTH):

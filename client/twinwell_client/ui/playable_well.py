@@ -45,7 +45,9 @@ class PlayableWell:
         """Play it if it is a move. `press` gets any other, by all its names."""
         if not self.handling.take(control, self._context.now):
             return press(control.name, *control.in_menus) if control.pressed else None
-        if control.pressed and control.key:
+        if not control.pressed:
+            return WakeAt(self.handling.shift_due)  # another that is held may have taken over
+        if control.key:
             return self.observe(), Watch(control.key), self._advise()
         return self.observe()
 

@@ -1,5 +1,7 @@
 """What the shell asks of a screen."""
 
+from collections.abc import Iterator
+
 from ..cells.canvas import Canvas, Window
 from ..cells.keys import Paste, Phase, label
 from ..cells.scene import Scene, drawn_now
@@ -48,9 +50,10 @@ class Screen:
         """For a finger, or for a gamepad's menu."""
         return buttons_of(self.offers())
 
-    def offers(self) -> list[Binding]:
-        shown = [each for each in self.bindings() if each.meaning]
-        return shown if self.overlay else [*shown, HELP]
+    def offers(self) -> Iterator[Binding]:
+        yield from (each for each in self.bindings() if each.meaning)
+        if not self.overlay:
+            yield HELP
 
     def unhinted(self, meaning: str) -> str:
         """For a binding that the hints have no room for, but that needs its button."""

@@ -106,11 +106,11 @@ class Shell:
     def _move(self, control: Control, top: Screen) -> None:
         """The piece is shown first, and the rest once the terminal has had that."""
         intents = top.control(control)
-        self._display.show_first_part(top)
-        if control.pressed:
+        if control.pressed:  # anything else moves nothing at once
+            self._display.show_first_part(top)
             self._notices.count_as_read()
+            self._alarm.set(self._runtime.now() + _AFTER_MOVE_SECONDS)
         self.do(intents, top)
-        self._alarm.set(self.context.now + _AFTER_MOVE_SECONDS)
 
     def _control(self, control: Control, top: Screen) -> i.Intents:
         if not control.pressed:

@@ -42,6 +42,7 @@ export class Deck {
       button.tabIndex = -1;
       button.textContent = text[0].toUpperCase() + text.slice(1);
       button.dataset.key = key;
+      button.style.setProperty("--letters", Math.max(...text.split(" ").map((x) => x.length)));
       return button;
     });
     const [actions, answers] = ["actions", "answers"].map(element);

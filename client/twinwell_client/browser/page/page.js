@@ -10,7 +10,7 @@ import { note, recall } from "./notes.js";
 import { loadPython } from "./python.js";
 import { dial } from "./socket.js";
 import { Profile } from "./storage.js";
-import { attach, hasOnlyTouch, openTerminal } from "./terminal.js";
+import { attach, hasOnlyTouch, openTerminal, write } from "./terminal.js";
 
 const ABILITIES = { gamepads: "getGamepads", vibration: "vibrate", "wake lock": "wakeLock" };
 // From a home screen there is no link to bring the password, so it is kept between launches.
@@ -145,7 +145,7 @@ async function main() {
     remember,
     offer_name: offerName,
     save_profile: () => profile.save(),
-    write: (text) => terminal.write(text),
+    write: (text) => write(terminal, text),
     set_typing(typing) {
       terminal.textarea.readOnly = !typing;
     },

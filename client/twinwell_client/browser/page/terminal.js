@@ -33,6 +33,12 @@ function hasFastWebgl() {
   return Boolean(gl) && !/SwiftShader|llvmpipe/i.test(renderer);
 }
 
+let usesWebgl = false;
+
+// WebGL draws the ghost's shade far fainter than a font does.
+export const write = (terminal, text) =>
+  terminal.write(usesWebgl ? text.replaceAll("░", "▒") : text);
+
 export async function openTerminal(element, load) {
   const [{ Terminal }, { Unicode11Addon }] = await Promise.all(
     ["xterm.mjs", "addon-unicode11.mjs"].map(load),
@@ -49,6 +55,13 @@ export async function openTerminal(element, load) {
     const webgl = new (await load("addon-webgl.mjs")).WebglAddon();
     webgl.onContextLoss(() => webgl.dispose());
     terminal.loadAddon(webgl);
+    usesWebgl = true;
+    // It draws at the wrong size when a computer's browser only acts as a phone.
+    new ResizeObserver(([{ contentRect, devicePixelContentBoxSize: real }]) => {
+      if (real && Math.abs(real[0].inlineSize - contentRect.width * devicePixelRatio) > 8) {
+        webgl.dispose();
+      }
+    }).observe(element);
   }
   return terminal;
 }

@@ -42,7 +42,7 @@ class CorrectionsMenu(AboutMembers):
 
     def _for_match(self, match: Match) -> Iterator[Item]:
         tournament = self._tournament
-        yield Item("Match", self._name(match), "Left and Right choose another.", change=self._step)
+        yield Item("Match", self._name(match), "◄ and ► choose another.", change=self._step)
         if match.state == State.CALLED:
             extend = m.ExtendCall(match.id, 60 * _EXTENSION_MINUTES)
             yield self._order(f"  Give them {_EXTENSION_MINUTES} more minutes", extend)

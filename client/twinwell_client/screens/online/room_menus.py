@@ -126,6 +126,7 @@ class MemberMenu(AboutMembers):
 
 class BotMenu(Menu):
     title = "Add a bot"
+    enter_means = "add"
     about = "It comes and goes with you, until you remove it like any other player."
 
     def __init__(self, context: Context, session: Session) -> None:

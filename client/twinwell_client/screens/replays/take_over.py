@@ -23,7 +23,6 @@ class TakeOver(PlayingAlone):
     about = (
         "The recorded attacks arrive as they did. To survive, outlast the round by ten seconds, "
         "and then place a piece with no garbage left waiting. "
-        "Tab takes the well into practice, which has hints and no gravity."
     )
 
     def __init__(self, context: Context, timeline: Timeline, seat: int) -> None:
@@ -34,6 +33,8 @@ class TakeOver(PlayingAlone):
         self._goal = timeline.frames + _AFTERMATH_FRAMES if until_out else None
         self.name = f"as {timeline.replay.header.players[seat].name}"
         super().__init__(context)
+        how = context.wording.press("tab", "practise")
+        self.about += f"{how} to take the well into practice, which has hints and no gravity."
 
     def new_game(self, starts_at: float) -> SoloGame:
         return SoloGame(self._track.copy(), starts_at, recorded(self._arrivals))

@@ -36,7 +36,7 @@ def review_screen(context: Context, timeline: Timeline, seat: int, own_seat: int
 
 class Viewer(Screen):
     about = (
-        "Enter takes over the large well as it is now, to find out whether you could have "
+        "Playing on takes over the large well as it is now, to find out whether you could have "
         "survived. A big attack is four lines or more. 0 to 9 jump by tenths of the round."
     )
 

@@ -24,6 +24,7 @@ _TOUCH_ROWS = {
     "vibrate": ("Vibrate", "At each press, and when a round or a match is called."),
 }
 _DEAD_ZONES = range(10, 91, 10)
+_HOW_TO_BIND = "Choose it to set the button. → adds another, ← takes the last away."
 _NO_WAKE_LOCK = "This browser cannot keep the screen on here. Most can over an https link."
 _NO_GAMEPADS = "This browser offers no gamepads here. Most do over an https link."
 
@@ -76,7 +77,7 @@ class PadMenu(_DeviceMenu):
                 Item(
                     text,
                     " ".join(LABELS[button] for button in settings.pad[control]) or "none",
-                    "Choose it to set the button. → adds another, ← takes the last away.",
+                    "" if self.theme.for_fingers else _HOW_TO_BIND,
                     partial(self._ask, control, ()),
                     partial(self._add_or_remove, control),
                 )

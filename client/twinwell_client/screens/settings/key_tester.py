@@ -10,7 +10,7 @@ from ...drawing.tables import Field, table
 from ...profile.keys import CONTROLS
 from ...profile.settings import time_text
 from ...ui.context import Context
-from ...ui.intents import Intents, Watch
+from ...ui.intents import Intents, WakeAt, Watch
 from ...ui.screen import Screen
 
 _KEPT = 30
@@ -59,6 +59,7 @@ class KeyTester(Screen):
         if key.phase is Phase.RELEASE and (since := self._down.pop(name, None)) is not None:
             held = f"held for {time_text(round((now - since) * 1000))}"
             self._note("release", shown, "a tap: it was not seen held" if key.tapped else held)
+            return WakeAt(now)
         return None
 
     def paste(self, paste: Paste) -> None:

@@ -12,7 +12,7 @@ from twinwell_protocol.track import Track
 from ...cells.canvas import Canvas, Window, cells
 from ...cells.keys import label
 from ...cells.scene import Part, drawn_now
-from ...controls.control import Control
+from ...controls.control import Control, Device
 from ...drawing.arena import arena, lay_out, main_well
 from ...drawing.guide import guide_rows
 from ...drawing.layout import USUAL_SIZE, panel_size
@@ -31,6 +31,7 @@ from ...ui.intents import Configure, Intents, Notify, WakeAt, Work
 from ...ui.menu import Item, Menu, shown, stepped
 from ...ui.playable_well import PlayableWell
 from ...ui.screen import Push
+from ...ui.wording import KeyWording
 from .devices import PadMenu, TouchMenu
 from .key_prompt import KeyPrompt
 from .key_tester import KeyTester
@@ -118,9 +119,10 @@ class SettingsScreen(Menu):
         return [on("tab", "try", self._try), tester]
 
     def items(self) -> list[Item]:
-        settings, shown_keys = self.context.settings, self.context.shown_keys
+        settings = self.context.settings
         in_tab = self.context.page_server is not None
-        sets = "A tap sets" if self.theme.for_fingers else "Enter sets"
+        by_keys = self.context.device is Device.KEYS
+        note = "Enter sets the key, → adds another, ← takes the last away." if by_keys else ""
         return [
             Item("Name", settings.name, "From your next connection.", self._ask_name),
             *(self._devices() if in_tab else ()),
@@ -128,8 +130,8 @@ class SettingsScreen(Menu):
             *(
                 Item(
                     text,
-                    " ".join(map(label, shown_keys[control])) or "none",
-                    f"{sets} the key, → adds another, ← takes the last away.",
+                    self._keys_of(control) or "none",
+                    note,
                     partial(self._ask_key, control, ()),
                     partial(self._add_or_remove_key, control),
                 )
@@ -155,7 +157,8 @@ class SettingsScreen(Menu):
             return
         scale = 2 if theme.large and window.width >= 140 and window.height >= 46 else 1
         width, height = panel_size(scale, with_aside=False)
-        view.banner = [] if self._trying else [cells("Tab to try", theme.accent)]
+        how = self.context.wording.press("tab", "try").removeprefix("Press ")
+        view.banner = [] if self._trying else [cells(f"{how} to try", theme.accent)]
         x, y = window.width - width + 1, max(0, window.height - height) // 2
         yield from side_panel(x, y, view, theme, scale)
         yield drawn_now(window, partial(self._draw_menu, spare=width - 1))
@@ -171,9 +174,17 @@ class SettingsScreen(Menu):
         self._game.pause(self.context.now)
 
     def _devices(self) -> Iterator[Item]:
-        for menu, note in ((TouchMenu, "Buttons or gestures, side and size."), (PadMenu, "")):
+        for menu, note in (
+            (TouchMenu, "Buttons or gestures, side and size."),
+            (PadMenu, "Its buttons and stick."),
+        ):
             opened = menu(self.context, self._change)
             yield Item(f"{menu.title}…", "", note, partial(Push, opened))
+
+    def _keys_of(self, control: str) -> str:
+        """On the keyboard, whatever is in use."""
+        keys = KeyWording(self.context.settings, self.context.key_caps).shown_keys
+        return " ".join(map(label, keys[control]))
 
     def _draw_menu(self, canvas: Canvas, spare: int) -> None:
         self.draw_items(canvas, draw_page(canvas, self.theme, "Settings", "", self.hints(), spare))
@@ -238,7 +249,7 @@ class SettingsScreen(Menu):
             before = self.context.settings.keys
             yield self._change(keys=rebound(before, control, keeping, key))
             for other in (other for other in CONTROLS if other != control and key in before[other]):
-                now_has = " ".join(map(label, self.context.shown_keys[other])) or "no key"
+                now_has = self._keys_of(other) or "no key"
                 yield Notify(f"{CONTROLS[other]} had that key, and now has {now_has}")
 
         return Push(KeyPrompt(self.context, CONTROLS[control], bind))
