@@ -4,7 +4,8 @@ import time
 
 import pytest
 
-from tests.support.phone import SIZES, Phone, piece
+from tests.support.browser import Browser
+from tests.support.phone import A_GPU, SIZES, WEBGL_FLAG, Phone, piece
 from tests.support.terminal import Terminal
 from tests.support.typist import PLAIN, top_out
 
@@ -224,3 +225,21 @@ def test_a_list_is_dragged_and_its_rows_are_as_high_as_a_finger(phone):
     swipe(phone, (200, 560), 0, -520, 0.5)
     phone.wait_for("Volume")
     assert "Touch…" not in phone.text
+
+
+def test_with_a_gpu_the_cells_fit_too_and_a_pretended_pixel_ratio_does_without(server, tmp_path):
+    link, canvases = f"{server.page}/gpu?name=gia#password=open%20sesame", ".xterm-screen canvas"
+    with (
+        Browser(tmp_path, WEBGL_FLAG, "--force-device-scale-factor=2") as browser,
+        Phone(browser, link, script=A_GPU) as gia,
+    ):
+        gia.wait_for("Room gpu")
+        warm_up(gia)
+        for size in SIZES["small phone"]:
+            gia.resize(*size)
+            check_layout(gia, size)
+            assert set(THUMBS) <= set(gia.buttons)
+        assert gia.run(f"document.querySelectorAll('{canvases}').length")
+        gia.resize(412, 839, zoom=3)
+        gia.wait_until(lambda: "NEXT" in gia.run("twinwell.terminal.element.innerText"))
+        assert gia.errors == []

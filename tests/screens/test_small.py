@@ -14,6 +14,7 @@ from tests.support.tour import Tour
 from twinwell_client.cells.canvas import Canvas, Window
 from twinwell_client.cells.keys import Report, typed
 from twinwell_client.controls.control import ACTIONS
+from twinwell_client.controls.gamepad import IN_MENUS
 from twinwell_client.drawing.clickable import RowTarget, StepTarget, target_at
 from twinwell_client.profile.keys import CONTROLS
 from twinwell_client.ui.menu import Menu
@@ -142,6 +143,13 @@ def keys_out_of_reach(screen):
     return missing
 
 
+def out_of_a_pads_reach(screen):
+    """What is on offer must be on a button, or in the list that Start opens."""
+    reached = {*IN_MENUS.values(), *(each.key for each in screen.buttons())}
+    missing = {each.meaning for each in screen.offers() if each.acts and not reached & {*each.acts}}
+    return missing - {"pause", "people"}  # Start pauses, and More has the people
+
+
 def too_low_to_tap(client, screen):
     """The rows of a list, but for one at each end, which may be partly scrolled away."""
     rows, heights = drawn(client, screen).rows(screen.theme.text), Counter()
@@ -163,6 +171,11 @@ def faults_of(client, touch):
         yield "too many buttons", screen.buttons()[13:]
         yield "no tap for", keys_out_of_reach(screen)
         yield "too low to tap", not screen.overlay and too_low_to_tap(client, screen)
+    else:
+        yield (
+            "no gamepad button for",
+            not getattr(screen, "ending", 0) and out_of_a_pads_reach(screen),
+        )
     if not wells:
         bracket = name in ("TournamentScreen", "PastTournament") and "▌" in client.text
         yield "cut short", not bracket and cut_words(text_of(client, screen))
