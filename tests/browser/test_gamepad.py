@@ -7,7 +7,9 @@ from tests.support.typist import PLAIN, top_out
 
 def test_a_round_by_gamepad_with_the_pad_pulled_out_and_put_back(join, server):
     pat = join("pads", "pat", kind=Phone, script=GAMEPAD)
-    pat.run("plugIn()")
+    pat.run("plugIn(); pad.buttons[1].pressed = true; polled()")  # the press that wakes a pad
+    set_pad(pat, B, down=False)
+    pat.wait_for("Room pads", "A ready")
     flags = "--name=kim", "--ready", "--password", server.password
     with Terminal(f"{server.address}/pads", *flags, env=PLAIN) as kim:
         pat.wait_for("kim")
@@ -25,7 +27,7 @@ def test_a_round_by_gamepad_with_the_pad_pulled_out_and_put_back(join, server):
         pat.wait_until(lambda: piece(pat).left == 0)
 
         pat.run("pad = null; polled()")
-        pat.run("plugIn()")
+        pat.run("plugIn(); polled()")
         press_pad(pat, UP)
         first = piece(pat)
         pat.wait_until(lambda: piece(pat).low < first.low, "time to pass")

@@ -127,6 +127,10 @@ def test_a_thumb_slides_between_moves_but_never_onto_a_drop_and_a_cancel_lets_go
     phone.wait_until(lambda: piece(phone).low < first.low, "time to pass")
     assert piece(phone).left == first.left >= 3
 
+    drop = phone.buttons["Hard drop"]
+    phone.tap((drop["x"] + drop["width"] / 2, drop["top"] - 3))
+    assert piece(phone).placed == 1
+
     phone.tap("Half turn")
     assert piece(phone).facing == 2
     phone.tap("Hold")
@@ -159,6 +163,7 @@ def test_gestures_move_turn_and_drop_and_only_a_straight_flick_is_a_drop(phone):
     assert piece(phone).left == first.left - 2
     swipe(phone, (200, 300), 0, 130, 1.5)
     assert piece(phone).low <= first.low - 5
+    swipe(phone, (200, 300), 0, 240, 0.45)
     swipe(phone, (200, 300), 70, 80, 0.06)
     swipe(phone, (300, 700), 0, 0, 0.05)
     assert (piece(phone).facing, piece(phone).placed) == (1, 0)
@@ -213,6 +218,8 @@ def test_the_field_takes_corrections_and_input_methods_and_stays_above_a_keyboar
     phone.send("Enter")
     phone.wait_for(": the 日本")
     assert phone.run(f"[{field}.id, {field}.value]") == ["field", ""]
+    phone.resize(863, 360)
+    phone.wait_until(lambda: phone.grid[0] > 56 and phone.cells_box["height"] <= 360)
     phone.tap("Close")
     assert phone.run(f"{field}.readOnly"), "the keyboard should go"
 

@@ -16,6 +16,7 @@ from twinwell_client.profile import settings_file
 from twinwell_client.profile.pad import BUTTONS
 from twinwell_client.profile.settings import Settings
 from twinwell_client.ui.intents import Configure
+from twinwell_protocol import messages as m
 
 
 @pytest.fixture
@@ -70,6 +71,7 @@ def test_a_pad_reaches_all_that_keys_do_and_the_hints_name_its_buttons(tab, pad)
     tab.wait(1)
     pad.press(*["right"] * 3)
     tab.wait_for("Well done", "A next")
+    tab.wait(1)
     pad.press("a")
     tab.wait_for("Press B to turn")
 
@@ -212,3 +214,52 @@ def test_a_tab_that_gave_up_while_hidden_tries_again_when_it_is_seen(tab):
     tab.shell.do(tab.shell.stack[0].retry_lost_link())
     tab.wait_for("Room club")
     assert tab.shell.stack[0].retry_lost_link() is None
+
+
+def test_a_thumb_that_goes_on_turning_after_a_knock_out_leaves_nothing(world, tab, pad):
+    rivals = [world.client(name, "club") for name in ("bob", "cy")]
+    tab.wait_for("cy")
+    pad.press("a")
+    ready(*rivals)
+    tab.wait_for("NEXT")
+    tab.wait(4)
+    playing = tab.shell.stack[-1]
+    for _ in range(100):
+        pad.press("up", "b", "a")
+        tab.wait(0.1)
+    assert not playing.is_playing
+    assert tab.shell.stack[-1] is playing
+    tab.wait_for("A watch")
+
+
+def test_a_turn_after_a_step_of_the_tutorial_neither_leaves_it_nor_skips_the_praise(tab, pad):
+    pad.press("start")
+    pad.choose("Tutorial")
+    pad.press("left", "left", "left", "b", "a")
+    tab.wait(1)
+    pad.press(*["right"] * 3, "b", "a")
+    tab.wait_for("Well done", "A next")
+
+
+def test_the_menu_of_a_round_opens_on_the_way_back_and_goes_with_the_round(world, tab, pad):
+    bob = world.client("bob", "club")
+    tab.wait_for("bob")
+    pad.press("a")
+    ready(bob)
+    tab.wait_for("NEXT")
+    tab.wait(4)
+    playing = tab.shell.stack[-1]
+    pad.press("start", "a", "a")
+    assert tab.shell.stack[-1] is playing
+    pad.press("start")
+    bob.session.request(m.Leave())
+    tab.wait_for("YOU WIN")
+    assert "Back to the game" not in tab.text
+
+
+def test_no_button_beside_the_thumbs_throws_a_game_away(tab):
+    tab.shell.use(Device.TOUCH)
+    deck = Deck(tab.shell)
+    deck.press("t")
+    assert deck.shown().playing
+    assert "restart" not in [each.key for each in deck.shown().buttons]

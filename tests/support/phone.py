@@ -21,7 +21,7 @@ navigator.getGamepads = () => [pad, null, null, null];
 window.plugIn = () => {
   const buttons = Array.from({ length: 17 }, () => ({ pressed: false }));
   pad = { index: 0, connected: true, mapping: "standard", buttons, axes: [0, 0, 0, 0] };
-  dispatchEvent(new Event("gamepadconnected"));
+  queueMicrotask(() => dispatchEvent(new Event("gamepadconnected")));
 };
 // Resolves once the page has looked again.
 window.polled = () => new Promise((resolve) => {

@@ -13,7 +13,7 @@ from ..ui.screen import Screen
 from ..ui.shell import Shell
 
 _BESIDE_THUMBS = 2  # of a screen's buttons; the rest are behind Menu
-_NEVER_BESIDE_THUMBS = ("?", "escape", "pause")
+_NEVER_BESIDE_THUMBS = ("?", "escape", "pause", "restart")
 _STALE_SECONDS = 0.5
 
 
@@ -54,7 +54,6 @@ class Deck:
         field, playing = None, top.is_playing and top is not self._menu_over
         if playing:
             buttons = [each for each in buttons if each.key not in _NEVER_BESIDE_THUMBS]
-            buttons.sort(key=lambda each: each.key == "restart")
             buttons = [*buttons[:_BESIDE_THUMBS], Button("menu", ACTIONS)]
         elif top.is_playing:
             buttons.insert(0, Button("back to the game", ACTIONS))

@@ -72,9 +72,10 @@ class Inputs:
     def gamepad(self, number: int, buttons: int, x: float, y: float) -> None:
         if is_new := number not in self._pads:
             self._pads[number] = Gamepad(number, self._runtime, self._from_pad)
-        # Whatever is down as a pad is plugged in was not meant as a move.
-        ignored = is_new and self._shell.stack[-1].is_playing
-        self._pads[number].report(buttons, x, y, self._shell.context.settings, ignored=ignored)
+            if buttons:
+                self._shell.use(Device.PAD)
+        # A browser shows a pad at its first press, which was meant only to wake it.
+        self._pads[number].report(buttons, x, y, self._shell.context.settings, ignored=is_new)
 
     def unplug(self, number: int) -> None:
         self._pads.pop(number).report(0, 0, 0, self._shell.context.settings)

@@ -19,10 +19,15 @@ class Actions(Menu):
         self._subject = subject
 
     def items(self) -> list[Item]:
-        return [
+        # First, so that a thumb which goes on turning a piece does not give the round up.
+        way_back = [Item("Back to the game", enter=self.back)] if self._subject.is_playing else []
+        return way_back + [
             Item(text[:1].upper() + text[1:], enter=partial(self._do, key))
             for text, key in self._subject.buttons()
         ]
+
+    def tick(self) -> Intents:
+        return None if self._subject.is_open else self.back()
 
     def more_bindings(self) -> list[Binding]:
         return [on(ACTIONS, "", self.back)]

@@ -26,6 +26,7 @@ class Screen:
     takes_text = False
     row_key = ""  # what a click on the chosen row of its list presses
     covered = False  # by another screen; the shell keeps it true
+    is_open = True  # until it leaves the stack
 
     def __init__(self, context: Context) -> None:
         self.context = context

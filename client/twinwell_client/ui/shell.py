@@ -18,6 +18,7 @@ from .context import Context, Surroundings
 from .dialogs import Confirm
 from .display import Display
 from .help import Help
+from .late_moves import LateMoves
 from .notices import Notices
 from .pointing import point
 from .screen import Pop, Push, Screen, Swap, Uncover
@@ -48,7 +49,7 @@ class Shell:
         self._connections: list[Connection] = []  # ours, and any that are still saying goodbye
         self._top: Screen | None = None
         self._quit_question: Screen | None = None
-        self._notices = Notices()
+        self._notices, self._late_moves = Notices(), LateMoves()
         self._error: ClientError | None = None
 
     def do(self, intents: i.Intents, asker: Screen | None = None) -> None:
@@ -74,6 +75,8 @@ class Shell:
         if isinstance(event, Key):
             event = self._keys.control_of(event, held_keys=self._terminal.held_keys)
         if isinstance(event, Control):
+            if self._late_moves.include(event, self.context.now, in_play=top.is_playing):
+                return
             if event.name in MOVES and top.is_playing:
                 self._move(event, top)
                 return

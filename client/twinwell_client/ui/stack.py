@@ -18,6 +18,7 @@ class Stack(list[Screen]):
                 for below in self[-1:]:
                     below.lose_keys()
                 self.append(screen)
+                screen.is_open = True
                 self._carry_out(screen.opened(), screen)
             case Pop(screen, on_purpose) if screen in self:
                 self.close_from(self.index(screen), on_purpose=on_purpose)
@@ -25,12 +26,15 @@ class Stack(list[Screen]):
                 self.close_from(self.index(screen) + 1, on_purpose=True)
             case Swap(old, new) if old in self:
                 self[self.index(old)] = new
-                self._carry_out(old.closed(on_purpose=True), old)
+                self._close(old, on_purpose=True)
                 self._carry_out(new.opened(), new)
         for screen in self:
             screen.covered = screen is not self[-1]
 
     def close_from(self, depth: int, *, on_purpose: bool) -> None:
         while len(self) > depth:
-            screen = self.pop()
-            self._carry_out(screen.closed(on_purpose=on_purpose), screen)
+            self._close(self.pop(), on_purpose=on_purpose)
+
+    def _close(self, screen: Screen, *, on_purpose: bool) -> None:
+        screen.is_open = False
+        self._carry_out(screen.closed(on_purpose=on_purpose), screen)

@@ -2,6 +2,7 @@
 // It stays just above the keyboard, and the cells move up until their own line shows above it.
 
 const ROWS_BELOW_LINE = 2;
+const INPUT_METHOD = 229; // Safari's only sign that an Enter ended a composition
 
 export class Field {
   text = null; // as the game has it, while there is a field
@@ -19,8 +20,9 @@ export class Field {
       inputs.edit(this.input.value);
       this.editing = false;
     });
-    this.input.addEventListener("keydown", ({ key, isComposing }) => {
-      if (["Enter", "Escape"].includes(key) && !isComposing) inputs.button(key.toLowerCase());
+    this.input.addEventListener("keydown", ({ key, isComposing, keyCode }) => {
+      if (isComposing || keyCode === INPUT_METHOD) return;
+      if (["Enter", "Escape"].includes(key)) inputs.button(key.toLowerCase());
     });
     const place = () => this.bar.hidden || this.place();
     for (const type of ["resize", "scroll"]) visualViewport.addEventListener(type, place);
@@ -46,9 +48,8 @@ export class Field {
       input.value = "";
     }
     if (before === null || !field) {
-      // Some browsers shrink the page for their keyboard, which would shrink the letters.
-      this.width = innerWidth;
-      this.stage.style.height = field ? `${this.stage.offsetHeight}px` : "";
+      this.width = null;
+      this.place();
       (field ? input : this.terminal).focus();
     }
     this.place();
@@ -56,8 +57,14 @@ export class Field {
 
   place() {
     const { bar, stage, terminal } = this;
-    if (innerWidth !== this.width) stage.style.height = ""; // the phone was turned
     stage.style.top = "";
+    if (innerWidth !== this.width) {
+      // Some browsers shrink the page for their keyboard, which would shrink the letters.
+      // So its height is fixed as the field opens, and again when the phone is turned.
+      this.width = innerWidth;
+      stage.style.height = "";
+      if (!bar.hidden) stage.style.height = `${stage.offsetHeight}px`;
+    }
     if (bar.hidden) return;
     const { offsetTop, height } = visualViewport;
     const barTop = offsetTop + height - bar.offsetHeight;

@@ -80,7 +80,7 @@ export function followFingers(terminal, deck, inputs) {
   }
 
   function begin(event) {
-    const button = event.target.closest("button");
+    const button = buttonAt(event); // a browser moves the target to a button that is only near
     const { playing, scheme } = deck.shown;
     if (button?.dataset.control) {
       return thumb(button, (each, down) => {

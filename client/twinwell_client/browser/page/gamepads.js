@@ -8,8 +8,9 @@ const BUTTONS = 16;
 const STEPS = 20; // of a stick's travel, so that its jitter wakes nothing
 
 // A bit for each button, and the left stick's x and y.
-function read({ buttons, axes }) {
+function read({ buttons, axes, mapping }) {
   const down = buttons.slice(0, BUTTONS).reduce((bits, each, n) => bits | (each.pressed << n), 0);
+  if (mapping !== "standard") return [down, 0, 0]; // a pedal or a throttle rests at one end
   return [down, ...[0, 1].map((axis) => Math.round((axes[axis] ?? 0) * STEPS) / STEPS)];
 }
 

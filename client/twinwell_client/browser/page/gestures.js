@@ -3,7 +3,7 @@
 const STEP_PIXELS = { small: 18, medium: 24, large: 32 }; // for each column or row
 const TAP = { pixels: 12, ms: 400 };
 // Far, fast and straight, and still moving as it lifts, so that no slip is one.
-const FLICK = { pixels: 64, ms: 150, steepness: 2 };
+const FLICK = { pixels: 60, ms: 60, steepness: 2 };
 
 // `send` is given a control's name, and whether the player should feel it.
 export function gesture(start, send) {

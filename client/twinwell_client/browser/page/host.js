@@ -1,6 +1,8 @@
 // The browser's timers, sound and files, as `host.py` describes them.
 // Pyodide takes an argument back when the call ends, so one that is needed later is copied.
 
+import { hasOnlyTouch } from "./terminal.js";
+
 export function timers(wake) {
   const soon = new MessageChannel(); // a timeout of 0 takes 4 ms
   const clock = new Worker(new URL("clock.js", import.meta.url));
@@ -47,8 +49,13 @@ export function speaker() {
   };
 }
 
-// `navigator.clipboard` is missing over plain http.
+// `navigator.clipboard` is missing over plain http, and Safari has no other way on a phone.
 export function copy(text) {
+  if (navigator.clipboard) navigator.clipboard.writeText(text).catch(() => copyByEvent(text));
+  else copyByEvent(text);
+}
+
+function copyByEvent(text) {
   const fill = (event) => {
     event.clipboardData.setData("text/plain", text);
     event.preventDefault();
@@ -61,7 +68,7 @@ export function copy(text) {
 
 // `navigator.share` is missing over plain http. It fails if the player closes the sheet.
 export function share(text, url) {
-  if (matchMedia("(pointer: coarse)").matches) navigator.share?.({ text, url }).catch(() => {});
+  if (hasOnlyTouch()) navigator.share?.({ text, url }).catch(() => {});
 }
 
 export function ask_for_file(accept, mostBytes, lent) {

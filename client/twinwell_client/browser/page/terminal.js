@@ -85,7 +85,7 @@ function makesText(event) {
 // Call it before a control is handled, so that its frame is parsed at once and not on a timer.
 export const hurry = (terminal) => terminal.input("", true);
 
-export const isTouching = () => document.body.classList.contains("touch");
+const isTouching = () => document.body.classList.contains("touch");
 export const hasOnlyTouch = () => matchMedia("(pointer: coarse)").matches;
 
 export function attach(terminal, element, app) {

@@ -4,7 +4,6 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.rounds import winners
 
 from ...cells.canvas import Canvas, Row, cells
-from ...controls.control import Control
 from ...drawing.chat import chat_rows
 from ...drawing.commentary import colour_of
 from ...drawing.effects import Effects
@@ -92,9 +91,6 @@ class ResultScreen(Screen):
             self._cursor.binding(len(self._order), "scroll"),
             on("escape", "room" if self._live.match is None else "back", self._dismiss),
         ]
-
-    def control(self, control: Control) -> Intents:
-        return None if self._shared.late_moves.include(control) else super().control(control)
 
     def draw(self, canvas: Canvas) -> None:
         theme, room = self.theme, self._session.room

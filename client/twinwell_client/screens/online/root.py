@@ -22,7 +22,6 @@ from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Confirm, Prompt
 from ...ui.intents import Connect, Disconnect, Intents, Notify, Play, Send, WakeAt
-from ...ui.late_moves import LateMoves
 from ...ui.line_editor import LineEditor
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
 from ..saving import save_replay, save_round
@@ -60,8 +59,9 @@ class Online(Screen):
         assert self.context.connection, "there is one from when this screen has opened"
         ways_out = self._leave_room, self._leave, self._put_away, self._bring_back
         connection = self.context.connection
-        kept = Director(), LateMoves(self.context)
-        return Shared(self.context, connection, LineEditor(), *ways_out, *kept, deque(maxlen=1))
+        return Shared(
+            self.context, connection, LineEditor(), *ways_out, Director(), deque(maxlen=1)
+        )
 
     @cached_property
     def _questions(self) -> Questions:

@@ -149,7 +149,6 @@ class RoundScreen(Screen):
         return beside_main(window, self.theme, len(self._live.tracks) - 1)
 
     def control(self, control: Control) -> Intents:
-        self._shared.late_moves.note(control)
         if self._live.result:
             return None
         if not self._is_player:

@@ -7,7 +7,6 @@ from ...hosting.connection import Connection
 from ...net.round import LiveRound
 from ...ui.context import Context
 from ...ui.intents import Act
-from ...ui.late_moves import LateMoves
 from ...ui.line_editor import LineEditor
 from .director import Director
 
@@ -21,5 +20,4 @@ class Shared(NamedTuple):
     put_away: Act  # the round, result or podium that is on show
     bring_back: Act  # the podium
     director: Director
-    late_moves: LateMoves
     last_played: deque[LiveRound]  # one at most: its result may give way before it is reviewed

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from twinwell_engine import Rules, Well
-from twinwell_protocol import messages as m
 from twinwell_protocol.track import Track
 
 from ...cells.canvas import Window
@@ -20,11 +19,11 @@ from ...runtime import NEVER
 from ...solo.game import SoloGame
 from ...solo.modes import MODES, fresh_seed
 from ...ui.bindings import Binding, on
-from ...ui.intents import Intents, Send
+from ...ui.intents import Intents
 from ...ui.screen import Push
 from ..solo.playing_alone import PlayingAlone
 from .chat import ChatBox
-from .next_step import may_ready, next_step
+from .next_step import may_ready, next_step, ready_binding
 from .shared import Shared
 
 _LEAST_NEWS_COLUMNS, _MOST_NEWS_COLUMNS = 12, 36
@@ -58,8 +57,7 @@ class WarmUp(PlayingAlone):
         )
         me = self._session.me
         if me and may_ready(self._session):
-            meaning = "unready" if me.ready else "ready"
-            play.append(on("enter", meaning, lambda: Send(m.SetReady(not me.ready))))
+            play.append(ready_binding(me))
         chat = on("tab", "chat", lambda: Push(ChatBox(self._shared, on_top=True)))
         return [*play, chat, on("restart", self.unhinted("restart"), self.restart), leave]
 

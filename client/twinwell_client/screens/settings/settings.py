@@ -158,7 +158,8 @@ class SettingsScreen(Menu):
         scale = 2 if theme.large and window.width >= 140 and window.height >= 46 else 1
         width, height = panel_size(scale, with_aside=False)
         how = self.context.wording.press("tab", "try").removeprefix("Press ")
-        view.banner = [] if self._trying else [cells(f"{how} to try", theme.accent)]
+        if not self._trying and self.context.device is not Device.TOUCH:  # which has a button
+            view.banner = [cells(f"{how} to try", theme.accent)]
         x, y = window.width - width + 1, max(0, window.height - height) // 2
         yield from side_panel(x, y, view, theme, scale)
         yield drawn_now(window, partial(self._draw_menu, spare=width - 1))

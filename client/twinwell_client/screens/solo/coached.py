@@ -14,6 +14,7 @@ from ...drawing.guide import flowed, guide_rows
 from ...drawing.page import Area, hint_rows
 from ...drawing.panel import WellView, figure_rows, main_panel
 from ...drawing.theme import Theme
+from ...play.handling import MOVES
 from ...ui.bindings import Binding, on
 from ...ui.intents import Act, Intents
 from .playing_alone import PlayingAlone
@@ -57,7 +58,7 @@ class Coached(PlayingAlone):
     def control(self, control: Control) -> Intents:
         if not self.frozen:
             return [super().control(control), self.react()]
-        if not control.pressed:
+        if not control.pressed or (self.is_playing and control.name in MOVES):
             return None
         return [self.press(control.name, *control.in_menus), self.react()]
 

@@ -22,7 +22,6 @@ from ...ui.bindings import Binding, Button, buttons_of, on
 from ...ui.context import Context
 from ...ui.dialogs import Confirm
 from ...ui.intents import Intents, WakeAt
-from ...ui.late_moves import LateMoves
 from ...ui.playable_well import PlayableWell
 from ...ui.screen import RESULT_DEAF_SECONDS, Push, Screen
 
@@ -42,7 +41,6 @@ class PlayingAlone(Screen):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._late_moves = LateMoves(context)
         self._playable = PlayableWell(
             context, lambda: self.game, lambda move: self.game.count_press(move)
         )
@@ -156,10 +154,7 @@ class PlayingAlone(Screen):
 
     def control(self, control: Control) -> Intents:
         now = self.context.now
-        if not self.ending:
-            self._late_moves.note(control)
-        is_late = self.ending and self._late_moves.include(control)
-        if is_late or self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
+        if self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
             self._playable.handling.release_all()
             return None
         answers = {"enter", "escape", *((*"ynv", "up", "down") if self.ending else ())}
