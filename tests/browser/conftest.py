@@ -8,15 +8,16 @@ PASSWORD = "open sesame"
 
 @pytest.fixture(scope="session")
 def browser(tmp_path_factory):
-    """Shared, with its cache and storage, so that only the first tab pays for a cold start."""
+    """Shared, with its cache and storage, so that only a server's first tab starts cold."""
     if not CHROMIUM:
         pytest.skip("needs Chromium on the PATH: see .ci/install-packages")
     with Browser(tmp_path_factory.mktemp("chromium")) as running:
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
+    """One for each file, so that no name, record or setting of another file's is in the way."""
     with web_server(tmp_path_factory.mktemp("server"), "--password", PASSWORD) as running:
         running.password = PASSWORD
         running.page = f"http://{INSECURE_HOST}:{running.port}"

@@ -162,7 +162,7 @@ def test_resizing_redraws_doubles_the_well_and_says_when_it_is_too_small():
     with Terminal(*ZEN, env=PLAIN) as game:
         game.wait_for("╰" + "─" * 20 + "╯")
         game.resize(60, 20)
-        game.wait_for("needs 80x23", "60x20")
+        game.wait_for("needs 40x23", "60x20")
         game.resize(120, 50)
         game.wait_for("╰" + "─" * 40 + "╯", "[][│[][│", "Paused")
         game.send(ENTER)
