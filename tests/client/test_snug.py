@@ -11,7 +11,7 @@ from tests.support.wells import press, well_of
 from twinwell_client.cells.canvas import Window
 from twinwell_client.drawing.arena import beside_main, lay_out, lay_out_with_text
 from twinwell_client.drawing.effects import CallOut
-from twinwell_client.drawing.guide import flowed, guide_rows
+from twinwell_client.drawing.guide import guide_rows, packed_guide
 from twinwell_client.drawing.layout import SNUG_SIZES, rival_size
 from twinwell_client.drawing.theme import Theme
 from twinwell_client.drawing.well import overhang, well_area, well_height, well_width
@@ -142,7 +142,7 @@ def test_help_can_be_read_and_leaves_the_lower_half_of_a_live_well_in_sight(size
 @given(st.integers(6, 60), st.integers(1, 5))
 def test_keys_that_run_on_keep_to_their_room_and_end_with_the_help(width, height):
     guide = guide_rows(PLAIN, ("Space", "drop"), ("Z", "reverse"), ("C", "hold"), ("?", "help"))
-    rows = flowed(guide, PLAIN, width, height)
+    rows = packed_guide(guide, PLAIN, width, height)
     assert len(rows) <= height
     assert max(map(len, rows)) <= width
     assert "".join(text for text, _ in rows[-1]).endswith("? help")

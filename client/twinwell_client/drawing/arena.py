@@ -9,7 +9,7 @@ from twinwell_engine.pieces import Cell
 from ..cells.canvas import Canvas, Row, Window, cells, fit, pad
 from ..cells.scene import Part, part
 from .effects import Effects
-from .guide import flowed
+from .guide import packed_guide
 from .layout import USUAL_SIZE, Layout, lay_out_wide, panel_size, side_width
 from .page import Area
 from .panel import WellView, main_panel, panel_of, side_panel
@@ -125,7 +125,7 @@ def _draw_labels(
     canvas.put(layout.well_x - max(len(words), (side + len(words) + 1) // 2), layout.y, words)
     right = layout.x + panel_size(layout.scale, with_aside=True)[0]
     canvas.centre(layout.y, cells(count, theme.muted), right - side + 1, side - 2)
-    for row in flowed(strip, theme, canvas.width - 1, 1):
+    for row in packed_guide(strip, theme, canvas.width - 1, 1):
         draw_strip(canvas, theme, cells(" ", theme.text) + row)
 
 

@@ -107,7 +107,7 @@ def guide_rows(theme: Theme, *hints: Hint) -> list[Row]:
     ]
 
 
-def flowed(guide: Sequence[Row], theme: Theme, width: int, height: int) -> list[Row]:
+def packed_guide(guide: Sequence[Row], theme: Theme, width: int, height: int) -> list[Row]:
     """A guide's rows side by side, as many as fit. The last is always there."""
     gap, lines = cells("  ", theme.text), list[Row]()
     hints = [hint for row in guide if (hint := [*dropwhile(lambda cell: cell[0] == " ", row)])]

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from ..cells.canvas import Canvas, Row, cells, pad, wrap
 from .call_outs import call_out_line, call_out_rows
-from .guide import flowed
+from .guide import packed_guide
 from .layout import Columns, Layout
 from .page import Area
 from .panel import Figure, Panel, draw_frame, figure_rows, hold_rows
@@ -34,7 +34,7 @@ def draw_snug(
         hold.x + (hold.width - int(8 * scale)) // 2, hold.y, hold_rows(panel, theme, scale)
     )
     canvas.block(queue.x, queue.y, _queue_rows(panel, theme, layout.columns))
-    _draw_centred(canvas, keys, flowed(guide, theme, keys.width, keys.height))
+    _draw_centred(canvas, keys, packed_guide(guide, theme, keys.width, keys.height))
 
     roomy = notes.height >= _ROOMY_NOTES
     figures = [*((label, "") for label in labels if roomy), *panel.figures]
@@ -105,7 +105,9 @@ def _figures(figures: Sequence[Figure], theme: Theme, width: int, height: int) -
 
 def _last_keys(guide: Sequence[Row], theme: Theme, area: Area, count: int) -> list[Row]:
     """The way out and the help come last in a guide."""
-    hints = [row for each in guide[-count:] for row in flowed([each], theme, 0, 1) if area.height]
+    hints = [
+        row for each in guide[-count:] for row in packed_guide([each], theme, 0, 1) if area.height
+    ]
     rows = [line for hint in hints for line in wrap(hint, area.width)]
     return [[], *rows] if rows and count > 1 else rows
 

@@ -1,8 +1,9 @@
 // A real text field, so that a phone offers its keyboard, corrections, paste and input methods.
 // It stays just above the keyboard, and the cells move up until their own line shows above it.
 
+import { INPUT_METHOD } from "./terminal.js";
+
 const ROWS_BELOW_LINE = 2;
-const INPUT_METHOD = 229; // Safari's only sign that an Enter ended a composition
 
 export class Field {
   text = null; // as the game has it, while there is a field
@@ -21,6 +22,7 @@ export class Field {
       this.editing = false;
     });
     this.input.addEventListener("keydown", ({ key, isComposing, keyCode }) => {
+      // The code is Safari's only sign that an Enter ended a composition.
       if (isComposing || keyCode === INPUT_METHOD) return;
       if (["Enter", "Escape"].includes(key)) inputs.button(key.toLowerCase());
     });

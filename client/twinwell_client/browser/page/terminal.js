@@ -6,7 +6,7 @@ import { followTyping } from "./typing.js";
 
 const FONT = "'Cascadia Mono', 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 const FINGER_PIXELS = 44;
-const INPUT_METHOD = 229; // the `keyCode` of any key that an input method has taken
+export const INPUT_METHOD = 229; // the `keyCode` of any key that an input method has taken
 const MODIFIER = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock)$/;
 const OPTION_TYPES = /Mac|iP/.test(navigator.platform);
 

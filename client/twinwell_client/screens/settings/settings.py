@@ -179,8 +179,10 @@ class SettingsScreen(Menu):
             (TouchMenu, "Buttons or gestures, side and size."),
             (PadMenu, "Its buttons and stick."),
         ):
-            opened = menu(self.context, self._change)
-            yield Item(f"{menu.title}…", "", note, partial(Push, opened))
+            yield Item(f"{menu.title}…", "", note, partial(self._open, menu))
+
+    def _open(self, menu: type[TouchMenu | PadMenu]) -> Intents:
+        return Push(menu(self.context, self._change))
 
     def _keys_of(self, control: str) -> str:
         """On the keyboard, whatever is in use."""

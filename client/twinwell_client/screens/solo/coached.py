@@ -10,7 +10,7 @@ from ...cells.canvas import Canvas, Row, Style, Window, cells, pad, wrap
 from ...cells.scene import Part, part
 from ...controls.control import Control
 from ...drawing.arena import arena, lay_out_with_text, main_well
-from ...drawing.guide import flowed, guide_rows
+from ...drawing.guide import guide_rows, packed_guide
 from ...drawing.page import Area, hint_rows
 from ...drawing.panel import WellView, figure_rows, main_panel
 from ...drawing.theme import Theme
@@ -121,7 +121,7 @@ def _squeezed(
     if figures and len(rows) + 1 + len(figures) + least <= area.height:
         rows = [*figures, [], *rows]
     room = area.height - len(rows)
-    keys = flowed(guide if room > 2 else guide[-1:], theme, area.width, max(1, room - 1))
+    keys = packed_guide(guide if room > 2 else guide[-1:], theme, area.width, max(1, room - 1))
     return [pad(row, area.width, theme.text) for row in (*rows, *([[]] if room > 1 else []), *keys)]
 
 
