@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.nginx import nginx  # noqa: F401 - a fixture
 from tests.support.processes import Server
+from twinwell_client.cells.canvas import hide
 
 # TWINWELL_EXAMPLES=20000 turns every property test into a long run with fresh seeds.
 EXAMPLES = int(os.environ.get("TWINWELL_EXAMPLES", "0"))
@@ -32,6 +33,12 @@ def home(tmp_path_factory, monkeypatch):
     for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_veil():
+    """It is the process's, so one that a test has left down would reach the next."""
+    hide(None)
 
 
 @pytest.fixture

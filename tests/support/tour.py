@@ -33,9 +33,9 @@ class Tour:
 
     LEGS = ("alone", "solo", "replays", "room", "lobby", "knockout", "league", "devices")
 
-    def __init__(self, world, folder, size, *, touch=False, depth="none"):
+    def __init__(self, world, folder, size, *, touch=False, depth="none", config=""):
         self._world, self._folder = world, folder
-        self._size, self._touch, self._depth = size, touch, depth
+        self._size, self._touch, self._depth, self._config = size, touch, depth, config
         world.hub.invite(m.Invitation(["server:10420"], FINGERPRINT, "http://server:10420"))
 
     def walk(self, leg):
@@ -43,11 +43,14 @@ class Tour:
             yield name, self.client
 
     def _start(self, *flags, name=HOST, folder="own", config=""):
-        if config:
-            (self._folder / folder).mkdir(exist_ok=True)
-            (self._folder / folder / "config.toml").write_text(config)
+        self._configure(folder, config)
         flags = *flags, "--name", name
         self._adopt(WholeClient(self._world, self._folder / folder, *flags, depth=self._depth))
+
+    def _configure(self, folder, config=""):
+        if config := self._config + config:
+            (self._folder / folder).mkdir(parents=True, exist_ok=True)
+            (self._folder / folder / "config.toml").write_text(config)
 
     def _adopt(self, client):
         self.client = client
@@ -106,6 +109,7 @@ class Tour:
         self._press("k")
         self.client.send("x", " ")
         yield "key tester"
+        self._configure("tab")
         self._adopt(WholeTab(self._world, self._folder / "tab", "", name=HOST))
         self._leave(1)
         yield "a tab's home"

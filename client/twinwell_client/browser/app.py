@@ -70,6 +70,7 @@ class App:
         self._terminal.key_caps = self._keyboard.caps
         self._remembered: tuple[str, str, Place] | None = None
         self._awake = False
+        self._veiled: bool | None = None
 
     @staticmethod
     def fault_in_name(name: str) -> str:
@@ -111,6 +112,9 @@ class App:
         if self._awake != (awake := self._needs_screen()):
             self._awake = awake
             self._host.keep_awake(awake)
+        if self._veiled != (veiled := self._shell.context.settings.hide_secrets):
+            self._veiled = veiled
+            self._host.hide_secrets(veiled)
 
     def come_back(self) -> None:
         """The page is in sight again."""

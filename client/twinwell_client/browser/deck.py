@@ -58,7 +58,7 @@ class Deck:
         elif top.is_playing:
             buttons.insert(0, Button("back to the game", ACTIONS))
         elif isinstance(top, Typing):
-            kind = "secret" if top.secret else "exact" if isinstance(top, Prompt) else "prose"
+            kind = "secret" if top.is_masked else "exact" if isinstance(top, Prompt) else "prose"
             field = Field(top.title or "Chat", top.line.text, kind)
             buttons = [each for each in buttons if each.key in ("enter", "escape")]
         own = context.settings

@@ -56,5 +56,8 @@ class Host(Protocol):
     def remember(self, name: str, password: str, room: str, place: str) -> None:
         """Note where we are, for a reload to come back to."""
 
+    def hide_secrets(self, hidden: bool) -> None:
+        """Whether the page must keep them out of its own elements and the address bar."""
+
     def offer_name(self, name: str) -> None:
         """Fill the name field with it on the next visit, in any tab."""

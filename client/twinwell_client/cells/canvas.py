@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from twinwell_protocol.text import clean, clusters
 
+from .veil import veil
+
 
 class Style(NamedTuple):
     """Each field is a parameter of the terminal's SGR sequence."""
@@ -40,9 +42,15 @@ class Block(NamedTuple):
 def cells(text: str, style: Style) -> Row:
     """The row is shared between callers: never change it."""
     row: Row = []
-    for cluster, width in clusters(clean(text)):
+    for cluster, width in clusters(veil(clean(text)) if veil else clean(text)):
         row += [(cluster, style), *[("", style)] * (width - 1)]
     return row
+
+
+def hide(secrets: Iterable[str] | None) -> None:
+    """Keep these, and all that look like a secret, out of new cells. None hides nothing."""
+    if veil.lift() if secrets is None else veil.lower(secrets):
+        cells.cache_clear()
 
 
 class Canvas:

@@ -15,6 +15,7 @@ from twinwell_protocol.limits import MAX_FIRST_TO, PROTOCOL_VERSION
 from twinwell_protocol.text import clean, tidy
 from twinwell_system.arguments import add_version
 
+from ..cells.veil import veil
 from ..errors import ClientError
 
 T = TypeVar("T")
@@ -28,7 +29,7 @@ def reporting_errors(program: str) -> Iterator[None]:
     try:
         yield
     except ClientError as error:
-        sys.exit(f"{program}: {clean(str(error))}{_ADVICE.get(error.code, '')}")
+        sys.exit(f"{program}: {veil(clean(str(error)))}{_ADVICE.get(error.code, '')}")
 
 
 def checked(parse: Callable[[str], T]) -> Callable[[str], T]:

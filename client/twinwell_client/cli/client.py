@@ -12,6 +12,7 @@ from twinwell_protocol.text import clean
 from twinwell_system.arguments import as_flag, typed_flags
 from twinwell_system.process import print_any_text
 
+from ..cells.veil import veil
 from ..errors import ClientError
 from ..invitation import Invitation
 from ..solo.modes import MODES, mode_named
@@ -112,6 +113,8 @@ def _run(options: argparse.Namespace) -> int:
     )
     settings, warnings = settings_file.load(profile.config, Settings(login_name()))
     settings = replace(settings, name=options.name or settings.name)
+    if settings.hide_secrets:
+        veil.lower([options.address.host] if options.address else [])
     if options.config and not profile.config.exists():
         warnings.append(f"{profile.config} does not exist yet, so the defaults apply")
     for warning in warnings:
@@ -122,6 +125,8 @@ def _run(options: argparse.Namespace) -> int:
     if options.show_player_key:
         from .show_key import show_key
 
+        if veil and os.isatty(1):
+            raise ClientError("hide_secrets is on, so send the key to a pipe or a file")
         return show_key(options, profile, settings.name)
     if not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") in ("dumb", "unknown"):
         raise ClientError("this needs a terminal; run it in one, or use tetris-bot in a script")

@@ -9,6 +9,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.text import clean
 
 from ..asyncio_runtime import AsyncioRuntime
+from ..cells.veil import veil
 from ..errors import ClientError
 from ..net.driver import Driver
 from ..net.events import Closed
@@ -49,6 +50,6 @@ async def _ask(options: Namespace, profile: Profile, name: str) -> str:
                         raise error
     finally:
         for notice in trust.notices:
-            print(f"tetris-client: {clean(notice)}", file=sys.stderr)
+            print(f"tetris-client: {veil(clean(notice))}", file=sys.stderr)
         session.quit()
         await runtime.wind_down()

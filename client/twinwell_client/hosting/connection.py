@@ -45,6 +45,10 @@ class Plan:
     to_lobby: bool = False
 
     @property
+    def secrets(self) -> list[str]:
+        return [self.password, self.room_password, self.address.host if self.address else ""]
+
+    @property
     def join(self) -> Join | None:
         room = self.address.room if self.address else ""
         if self.address and self.bot_level:
@@ -144,6 +148,16 @@ class Connection:
         name, joined = session.room.name, session.joining
         address = address._replace(room="" if name == DEFAULT_ROOM else name)
         return replace(plan, address=address, room_password=joined.password, watch=joined.watch)
+
+    @property
+    def secrets(self) -> Iterator[str]:
+        """Those that their shape may not give away."""
+        session = self.session
+        yield from (*self.plan.secrets, session.password, session.given_password)
+        if session.joining:
+            yield session.joining.password
+        if session.invitation and (best := _address(session.invitation.addresses[0])):
+            yield best.host
 
     @property
     def servers_invitation(self) -> messages.Invitation | None:

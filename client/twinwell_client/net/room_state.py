@@ -43,7 +43,7 @@ class RoomState(LinkState):
         self.records = Records(self.send)
         self.events: deque[SessionEvent] = deque(maxlen=_EVENTS)  # for the caller to take
         self._ready_on_arrival, self._insists, self._bot = ready, insists, bot
-        self._given_password = ""  # for a room, in the last request that had one
+        self.given_password = ""  # for a room, in the last request that had one
         self._passwords: dict[str, str] = {}  # right room passwords, by the pass for each
         self._round_at_login: LiveRound | None = None  # whose streams we said that we have
         self._removed = False  # from the last room that we were in
@@ -90,7 +90,7 @@ class RoomState(LinkState):
 
     def send(self, message: m.Message) -> None:
         if self.online and isinstance(message, m.Join | m.Configure) and message.password:
-            self._given_password = message.password
+            self.given_password = message.password
         super().send(message)
 
     def lose_link(self, why: str) -> None:

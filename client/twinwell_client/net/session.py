@@ -108,10 +108,10 @@ class Session(RoomState):
                 self.events.append(message)
             case m.Invitation():
                 self.invitation = message
-            case m.RightPassword() if not from_pass(self._given_password):
-                self._passwords[message.room_pass] = self._given_password
+            case m.RightPassword() if not from_pass(self.given_password):
+                self._passwords[message.room_pass] = self.given_password
                 if self.room and self.joining and message.room_pass == self.room.room_pass:
-                    self.joining = replace(self.joining, password=self._given_password)
+                    self.joining = replace(self.joining, password=self.given_password)
             case m.ClaimState():
                 self._hear_of_claim(message)
             case m.Claims():

@@ -23,7 +23,7 @@ _TABLES = {
     "touch": "touch controls",
     "pad": "gamepad buttons",
 }
-_OF_ONE_DEVICE = ("key_poll", "win32_input", "colors", "characters", "large_wells")
+_OF_ONE_DEVICE = ("key_poll", "win32_input", "colors", "characters", "large_wells", "hide_secrets")
 _BINDINGS = ("keys", "pad")  # each is a field of `Settings`, and a table
 _TABLE_OF = {name: name for name in _BINDINGS} | {
     name: option.table

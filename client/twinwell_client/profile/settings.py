@@ -37,6 +37,7 @@ class Settings:
     ghost: bool = True
     effects: bool = True
     large_wells: bool = True
+    hide_secrets: bool = False
     volume: int = 50
     keep_megabytes: int = 100
     preset: str = "arrows"
@@ -72,6 +73,7 @@ OPTIONS = {
     "ghost": Option("display", SWITCH),
     "effects": Option("display", SWITCH),
     "large_wells": Option("display", SWITCH),
+    "hide_secrets": Option("display", SWITCH),
     "volume": Option("sound", range(101)),
     "keep_megabytes": Option("replays", range(100_001)),
     "preset": Option("keys", tuple(PRESETS)),

@@ -39,6 +39,9 @@ class Terminal:
     def set_typing(self, typing: bool) -> None:
         """While a line is being edited, what keys type matters more than which they are."""
 
+    def replace_title(self) -> None:
+        """A shell may have put our command line there, with its address and password."""
+
     def alert(self) -> None:
         """Get the attention of a player who may be looking elsewhere, by other means than sound."""
 

@@ -60,6 +60,9 @@ class Console(Terminal):
     def watch(self, key: Key) -> None:
         self._keyboard.watch(key)
 
+    def replace_title(self) -> None:
+        self.write("\x1b]0;Twinwell\a")
+
     def _size(self) -> tuple[int, int]:
         raise NotImplementedError
 

@@ -1,9 +1,11 @@
 """Small screens that stand over another: a message, a question, a line of text."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from ..cells.canvas import Canvas, Row
 from ..cells.keys import Paste, Phase
+from ..cells.veil import veil
 from ..controls.control import Control
 from ..drawing.chat import entry_row
 from ..drawing.overlays import draw_dialog
@@ -13,6 +15,8 @@ from .context import Context
 from .intents import Act, Intents, Notify
 from .line_editor import LineEditor
 from .screen import Pop, Screen
+
+_QUOTED = re.compile(r"""(?<!\w)['"].*(?= is not )""")  # as an error repeats what was typed
 
 
 class Dialog(Screen):
@@ -60,10 +64,16 @@ class Typing(Dialog):
 
     takes_text = True
     secret = False
+    public = True  # whether it is meant for text that a stream may show
 
     def __init__(self, context: Context, line: LineEditor) -> None:
         super().__init__(context)
         self.line = line
+
+    @property
+    def is_masked(self) -> bool:
+        """Half a secret has no shape yet, so under the veil only `public` lines are shown."""
+        return self.secret or (bool(veil) and (not self.public or veil.covers(self.line.text)))
 
     def control(self, control: Control) -> Intents:
         if not (key := control.key) or key.phase is Phase.RELEASE:
@@ -86,7 +96,7 @@ class Typing(Dialog):
 
     def entry(self, width: int) -> Row:
         before, after = self.line.before, self.line.after
-        if self.secret:
+        if self.is_masked:
             before, after = "*" * len(before), "*" * len(after)
         return entry_row(before, after, self.theme, width)
 
@@ -103,11 +113,12 @@ class Prompt(Typing):
         text: str = "",
         *,
         secret: bool = False,
+        public: bool = False,
         cancelled: Act = lambda: None,
     ) -> None:
         super().__init__(context, LineEditor(text))
         self.title, self._question, self._accept, self.secret = title, question, accept, secret
-        self._cancelled, self._error = cancelled, ""
+        self.public, self._cancelled, self._error = public, cancelled, ""
 
     def back(self) -> Intents:
         return [Pop(self), self._cancelled()]
@@ -124,5 +135,5 @@ class Prompt(Typing):
         try:
             return [Pop(self), self._accept(self.line.text)]
         except ValueError as error:
-            self._error = str(error)
+            self._error = _QUOTED.sub("that", str(error)) if self.is_masked else str(error)
             return None

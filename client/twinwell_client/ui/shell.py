@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from ..cells.canvas import hide
 from ..cells.keys import Event, Key, Mouse, Paste, Report
+from ..cells.veil import veil
 from ..controls.control import ACTIONS, Control, Device
 from ..controls.keyboard import KeyTable
 from ..drawing.theme import Theme
@@ -51,6 +53,7 @@ class Shell:
         self._quit_question: Screen | None = None
         self._notices, self._late_moves = Notices(), LateMoves()
         self._error: ClientError | None = None
+        self._has_own_title = False
 
     def do(self, intents: i.Intents, asker: Screen | None = None) -> None:
         self.context.now = self._runtime.now()
@@ -97,11 +100,15 @@ class Shell:
     def refresh(self) -> None:
         self._alarm.cancel()
         self.context.now = self._runtime.now()
+        self._draw_veil()
         self._pass_on_news()
         for screen in self.stack:  # including any that a tick pushes
             self._carry_out(screen.tick(), screen)
         self._settle()
         if self.stack:
+            if veil and not self._has_own_title:
+                self._has_own_title = True
+                self._terminal.replace_title()
             if self._display.too_small:
                 self.stack[-1].lose_keys()
             self._display.show(self.stack, self._notice_now())
@@ -175,6 +182,7 @@ class Shell:
                 self._terminal.copy(text)
             case i.Configure(settings):
                 context.settings, context.theme = settings, self._apply(settings)
+                self._draw_veil()
                 self._refresh_soon()
             case i.Work():
                 self._work(intent, asker)
@@ -182,6 +190,7 @@ class Shell:
                 needs = around.runtime, around.connect, around.profile, around.launcher
                 context.connection = Connection(plan, *needs, self._refresh_soon)
                 self._connections.append(context.connection)
+                self._draw_veil()
             case i.Disconnect(on_purpose) if context.connection:
                 context.connection.end(on_purpose=on_purpose)
                 context.connection = None
@@ -191,7 +200,7 @@ class Shell:
                 context.connection.session.chat.ignore(name, ignored=ignored)
             case i.AskForFile(suffix, most_bytes, then) if around.page:
                 around.page.ask_for_file(suffix, most_bytes, partial(self._answer, then, asker))
-            case i.Share(text, link) if around.page:
+            case i.Share(text, link) if around.page and not veil:  # the sheet shows the link
                 around.page.share(text, link)
             case i.Download(name, data) if around.page:
                 around.page.download(name, data)
@@ -227,6 +236,13 @@ class Shell:
                     if connection is self.context.connection and screen in self.stack:
                         self._carry_out(screen.hear(event), screen)
         self._connections = [connection for connection in self._connections if not connection.over]
+
+    def _draw_veil(self) -> None:
+        connection = self.context.connection
+        if self.context.settings.hide_secrets:
+            hide(connection.secrets if connection else ())
+        else:
+            hide(None)
 
     def _refresh_soon(self) -> None:
         """Once, for however many changes."""

@@ -144,6 +144,7 @@ async function main() {
     share,
     remember,
     offer_name: offerName,
+    hide_secrets: (hidden) => note("localStorage", "hide secrets", hidden || null),
     save_profile: () => profile.save(),
     write: (text) => write(terminal, text),
     set_typing(typing) {

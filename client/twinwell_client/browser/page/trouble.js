@@ -40,6 +40,15 @@
     return String(url).indexOf(OURS) === 0;
   }
 
+  // A fault's own words may hold an address.
+  function hidesSecrets() {
+    try {
+      return Boolean(localStorage.getItem("hide secrets"));
+    } catch (_refused) {
+      return false;
+    }
+  }
+
   function explain(error) {
     var name = error && error.name;
     if (name === "SyntaxError" || name === "CompileError") return stop(TOO_OLD);
@@ -50,7 +59,8 @@
       .trim()
       .split("\n")
       .pop();
-    stop("The game stopped on a fault (" + lastLine + "). Reload to get your seat back.");
+    var detail = hidesSecrets() ? "" : " (" + lastLine + ")";
+    stop("The game stopped on a fault" + detail + ". Reload to get your seat back.");
   }
 
   if (!window.WebAssembly || !window.BroadcastChannel || !window.structuredClone) stop(TOO_OLD);

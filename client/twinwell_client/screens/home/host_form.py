@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from twinwell_protocol.checks import password
 from twinwell_system.server_password import ServerPassword, made_up
 
+from ...cells.veil import MASK, veil
 from ...errors import ClientError
 from ...profile import hosting
 from ...profile.hosting import Hosting
@@ -91,9 +92,8 @@ class HostForm(Menu):
         kept = self._new_password or self._password
         for_everyone = choice.reach == "internet" or (kept and kept.chosen)
         note = _FOR_EVERYONE if for_everyone else _FOR_OUTSIDERS
-        return Item(
-            "Password", kept.text if kept else "made for you", note, self._ask_password, verb="edit"
-        )
+        shown = "made for you" if not kept else MASK if veil else kept.text
+        return Item("Password", shown, note, self._ask_password, verb="edit")
 
     def _take(self, stored: tuple[Hosting, ServerPassword | None]) -> None:
         self._choice, self._password = stored
@@ -117,7 +117,7 @@ class HostForm(Menu):
                 raise ValueError("a port is a number from 1 to 65535, or 0 for any that is free")
             self._change(port=int(text))
 
-        return Push(Prompt(self.context, "Port", "The usual one is 10420.", accept))
+        return Push(Prompt(self.context, "Port", "The usual one is 10420.", accept, public=True))
 
     def _submit(self) -> Intents:
         choice = self._choice or Hosting()

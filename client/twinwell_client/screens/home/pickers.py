@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ...address import Address
+from ...cells.veil import veil
 from ...invitation import Invitation
 from ...ui.context import Context
 from ...ui.dialogs import Prompt
@@ -20,7 +21,8 @@ def server_picker(
         return join(Invitation.parse(text), text)
 
     def prompt() -> Screen:
-        question = "Paste the host's invitation, or type an address such as 192.168.1.20:10420."
+        example = "" if veil else " such as 192.168.1.20:10420"
+        question = f"Paste the host's invitation, or type an address{example}."
         return Prompt(context, "Join", question, accept, typed)
 
     known = [Item(str(each), enter=partial(join, Invitation(each), "")) for each in recent]

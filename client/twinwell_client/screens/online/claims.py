@@ -4,12 +4,13 @@ from functools import partial
 
 from twinwell_protocol import messages as m
 
+from ...cells.veil import veil
 from ...controls.control import Device
 from ...net.session import Session
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Message
-from ...ui.intents import Act, Intents, Notify, Send
+from ...ui.intents import Act, Copy, Intents, Notify, Send
 from ...ui.screen import Screen
 
 _DEAF_SECONDS = 0.5  # so that a key meant for the screen below approves nothing
@@ -60,11 +61,15 @@ class ClaimQuestion(Message):
         return [
             on("y", "approve", lambda: self._judge(approve=True)),
             on("n", "refuse", lambda: self._judge(approve=False)),
+            *([on("c", "copy the code", self._copy)] if veil else []),
             on("escape", f"later, under {where}", self.back),
         ]
 
     def tick(self) -> Intents:
         return None if self._claim in self._session.claims else self.back()
+
+    def _copy(self) -> Intents:
+        return [Copy(self._claim.code), Notify(self.context.copied)]
 
     def _judge(self, *, approve: bool) -> Intents:
         if self.context.now < self._opened_at + _DEAF_SECONDS:

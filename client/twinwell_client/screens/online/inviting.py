@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from ...cells.canvas import Row, cells, pad, wrap
+from ...cells.veil import veil
 from ...controls.control import Device
 from ...drawing.page import paragraph
 from ...ui.bindings import Binding, on
@@ -26,7 +27,7 @@ def invitation_rows(shared: Shared, width: int, most_rows: float) -> list[Row]:
         wrap(cells(f"{label}: ", theme.text) + cells(text, theme.good), width, break_words=True)
         for label, text in forms
     ]
-    if parts and sum(map(len, parts)) > most_rows:
+    if parts and (math.inf if veil else sum(map(len, parts))) > most_rows:
         press = context.wording.press("i", "invite")
         return paragraph(f"{press} for the invitation.", theme.muted, width)
     rows = [row for part in parts for row in part]
@@ -57,7 +58,7 @@ class _Invitation(Message):
     def __init__(self, shared: Shared) -> None:
         context = shared.context
         by_touch = context.device is Device.TOUCH
-        advice = "Paste it in a chat." if by_touch else "Or select it with Shift held."
+        advice = "Paste it in a chat." if by_touch or veil else "Or select it with Shift held."
         super().__init__(context, "Invitation", f"{context.copied} {advice}")
         self._shared, self._connection = shared, shared.connection
 

@@ -6,6 +6,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol import player_key
 
 from ...cells.canvas import Row, cells, pad, wrap
+from ...cells.veil import veil
 from ...drawing.page import paragraph
 from ...invitation import Invitation
 from ...net.events import SessionEvent
@@ -62,6 +63,10 @@ class PlayerKeyMenu(Menu):
             items.append(
                 Item(f"Ask to be {session.held_name}", code, note, partial(Send, m.Claim()))
             )
+            if session.claim and veil:
+                items.append(
+                    Item("Copy the code", "", note, partial(self._copy, session.claim.code))
+                )
         for claim in session.claims:
             question = partial(Push, ClaimQuestion(context, session, claim))
             items.append(Item(f"Is this {claim.name}?", f"code {claim.code}", "", question))

@@ -3,6 +3,7 @@
 from twinwell_protocol.qr_code import QrCode
 
 from ...cells.canvas import Canvas
+from ...cells.veil import veil
 from ...drawing.page import TEXT_WIDTH, draw_page, draw_rows, hint_rows, paragraph
 from ...invitation import Invitation
 from ...ui.bindings import Binding, on
@@ -10,6 +11,7 @@ from ...ui.context import Context
 from ...ui.screen import Push, Screen
 
 _ASIDE_WIDTH = 24  # at least, for the words to stand beside the code
+_HIDDEN = 'Anyone who sees this screen could scan it, so "Hide secrets" in Settings hides it.'
 
 
 def qr_binding(context: Context, invitation: Invitation, caption: str) -> Binding:
@@ -33,8 +35,8 @@ class QrScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         """The code comes first, then the keys, and the caption if there is room."""
         theme, code, width, height = self.theme, self._code, canvas.width, canvas.height
-        if not code.fits(width, height):
-            self._draw_size_needed(canvas)
+        if veil or not code.fits(width, height):
+            self._draw_why_not(canvas)
             return
         picture = code.rows(width, height)
         is_aside = (spare := width - len(picture[0]) - 3) >= _ASIDE_WIDTH
@@ -55,13 +57,13 @@ class QrScreen(Screen):
         rows = [[theme.qr_cell(a != flip, b != flip) for a, b in row] for row in picture]
         canvas.block(x, y, rows)
 
-    def _draw_size_needed(self, canvas: Canvas) -> None:
+    def _draw_why_not(self, canvas: Canvas) -> None:
         area = draw_page(canvas, self.theme, "QR code", "", self.hints())
         text = (
             f"This code needs a window of {self._code.width}x{self._code.height}, and this is"
             f" {canvas.width}x{canvas.height}. Make it larger, or go back for the link."
         )
-        draw_rows(canvas, area, paragraph(text, self.theme.warn, area.width))
+        draw_rows(canvas, area, paragraph(_HIDDEN if veil else text, self.theme.warn, area.width))
 
     def _invert(self) -> None:
         self._inverted = not self._inverted

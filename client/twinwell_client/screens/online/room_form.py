@@ -206,7 +206,9 @@ class RoomForm(Form):
         def accept(text: str) -> None:
             self._name = room_name(text)
 
-        return Push(Prompt(self.context, "Name", "What the lobby shows.", accept, self._name))
+        return Push(
+            Prompt(self.context, "Name", "What the lobby shows.", accept, self._name, public=True)
+        )
 
     def _ask_password(self) -> Intents:
         def accept(text: str) -> None:

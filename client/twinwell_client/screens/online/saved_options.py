@@ -35,7 +35,7 @@ class SavedOptionsMenu(AskingMenu):
 
     def items(self) -> list[Item]:
         question = "A name for these options. One that you have used is replaced."
-        ask = Prompt(self.context, "Save", question, self._save)
+        ask = Prompt(self.context, "Save", question, self._save, public=True)
         items = [Item("Save these as…", "", room_summary(self._options), partial(Push, ask))]
         if (saved := self.session.records.saved_options) is None:
             return [*items, Item(self.waiting_text)]

@@ -75,6 +75,11 @@ _ROWS: dict[str, tuple[str, str, Sequence[Any] | None]] = {
     "ghost": ("Ghost", "Show where the piece will land.", None),
     "effects": ("Effects", "Flashes, call-outs and attacks in flight.", None),
     "large_wells": ("Large wells", "Enlarge the wells when the window allows.", None),
+    "hide_secrets": (
+        "Hide secrets",
+        "For a stream: no password, key or address is shown. Copying still works.",
+        None,
+    ),
     "volume": (
         "Volume",
         "Of the sound effects. 0 is silence.",
@@ -231,14 +236,14 @@ class SettingsScreen(Menu):
             return self._change(**{name: read_time(name, text)})
 
         question = "In milliseconds, as in 100, or in frames, as in 6f."
-        return Push(Prompt(self.context, _ROWS[name][0], question, accept))
+        return Push(Prompt(self.context, _ROWS[name][0], question, accept, public=True))
 
     def _ask_name(self) -> Intents:
         def accept(text: str) -> Intents:
             return self._change(name=player_name(text))
 
         name = self.context.settings.name
-        return Push(Prompt(self.context, "Name", "What others see.", accept, name))
+        return Push(Prompt(self.context, "Name", "What others see.", accept, name, public=True))
 
     def _add_or_remove_key(self, control: str, direction: int) -> Intents:
         keys = self.context.settings.keys

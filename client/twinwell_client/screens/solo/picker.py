@@ -71,7 +71,7 @@ class ModePicker(Menu):
             self._set_length(mode, parse_length(text))
 
         question = f"How many lines, from 1 to {MOST_LINES}? Each length keeps its own best."
-        return Push(Prompt(self.context, mode.name.capitalize(), question, accept))
+        return Push(Prompt(self.context, mode.name.capitalize(), question, accept, public=True))
 
     def _set_length(self, mode: Mode, lines: int) -> None:
         self.context.bookmarks.lengths[mode.name] = lines

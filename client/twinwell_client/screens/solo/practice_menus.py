@@ -41,7 +41,11 @@ class PracticeMenu(Menu):
         rows, queue, _ = position = setup.position
 
         def asking(title: str, question: str, read: Callable[[str], Position]) -> Intents:
-            return Push(Prompt(self.context, title, question, lambda text: self._go_to(read(text))))
+            return Push(
+                Prompt(
+                    self.context, title, question, lambda text: self._go_to(read(text)), public=True
+                )
+            )
 
         def with_queue(text: str) -> Position:
             return Position(rows, parse_queue(text))
