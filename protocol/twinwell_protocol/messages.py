@@ -18,10 +18,13 @@ from .limits import (
     MAX_FIRST_TO,
     MAX_POINTS_ROUNDS,
     MAX_SEATS,
+    MAX_WIN_BY,
     MIN_CALL_SECONDS,
     MIN_SEATS,
 )
+from .matches import MatchRound, Pace, PastMatch
 from .rounds import Count, Frame, Header, Name, Placing, Record, RulesData, Seat, Team
+from .seasons import Feat, Form, Rivalry, SeasonName, Standing
 from .tournaments import Award, Entrant, EntrantIndex, Match, PastTournament
 
 Milliseconds = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
@@ -70,6 +73,7 @@ class RoomOptions(Record, frozen=True):
     rounds: Annotated[int, Meta(ge=1, le=MAX_POINTS_ROUNDS)] = 5  # of `points`
     seeding: Name = "rating"  # a `Seeding`
     call_seconds: Annotated[int, Meta(ge=MIN_CALL_SECONDS, le=MAX_CALL_SECONDS)] = 120
+    win_by: Annotated[int, Meta(ge=1, le=MAX_WIN_BY)] = 1  # the lead that a match's winner needs
 
     @property
     def format(self) -> str:
@@ -134,6 +138,8 @@ class Quit(Message, frozen=True):
 
 
 class SetReady(Message, frozen=True):
+    """Between a match's rounds, false holds it, and true from all its players cuts the wait."""
+
     ready: bool
     terms: Count | None = None  # of the `RoomView` that was on show
 
@@ -246,6 +252,10 @@ class HandOver(Message, frozen=True):
     member: Count
 
 
+class ReplaceResultsLink(Message, frozen=True):
+    """For a private room's owner. The old link stops working."""
+
+
 class AddBot(Message, frozen=True):
     """Have the server run a bot in the room, until it is removed."""
 
@@ -298,6 +308,21 @@ class AskStandings(Message, frozen=True):
     """`Standings` answers it."""
 
     id: Count  # of a `PastTournament`
+
+
+class AskMatchReport(Message, frozen=True):
+    id: Count  # of a `PastMatch`, or the `match` of a `Result`
+
+
+class AskSeason(Message, frozen=True):
+    """Of the asker's room if that is private, and otherwise of all open rooms. So is the next."""
+
+    id: Count = 0  # 0 for the present one
+
+
+class AskPlayerReport(Message, frozen=True):
+    player: Count
+    season: Count = 0
 
 
 class SaveOptions(Message, frozen=True):
@@ -507,6 +532,8 @@ class RoomView(Message, frozen=True):
     tournament: Count = 0  # the id of the room's `Tournament`, if it has one
     room_pass: Name = ""  # while it is locked: what an invitation can carry for its password
     last_match: list[tuple[Name, Count]] = field(default_factory=list)  # wins, the winner first
+    results_key: Name = ""  # of the pages on which its results appear
+    contenders: list[Count] = field(default_factory=list)  # who play on, in a match under way
 
 
 class Tournament(Message, frozen=True):
@@ -526,6 +553,7 @@ class Tournament(Message, frozen=True):
     latest: Count | None = None  # the match with the newest result, which an undo would offer
     can_add: bool = False  # whether there is room for a late arrival
     partial: bool = False  # `matches` has only those that changed
+    win_by: Count = 1
 
 
 class Ban(Record, frozen=True):
@@ -630,6 +658,7 @@ class Result(Message, frozen=True):
     called_off: bool = False  # by the host: it counts for nothing, and no `Saved` follows
     void: bool = False  # a player was removed, so it is saved but counts for nothing
     by_touch: list[Seat] = field(default_factory=list)  # as their own clients said
+    match: Count = 0  # for `AskMatchReport`, if the round is part of one
 
 
 class Saved(Message, frozen=True):
@@ -691,6 +720,31 @@ class Tournaments(Message, frozen=True):
 
 class Standings(Message, frozen=True):
     tournament: Tournament  # as it ended
+    results_key: Name = ""  # empty for one who has been shut out of its room, as in the next
+
+
+class MatchReport(Message, frozen=True):
+    match: PastMatch
+    paces: list[Pace]  # by player, over all of it
+    rounds: list[MatchRound]  # of a very long match, the last
+    results_key: Name = ""
+
+
+class Season(Message, frozen=True):
+    season: SeasonName
+    table: list[Standing]  # the best, and the asker
+    records: list[Feat]
+    rivalries: list[Rivalry]  # among the first few of the table
+    matches: list[PastMatch]  # the last few, newest first
+    results_key: Name = ""
+
+
+class PlayerReport(Message, frozen=True):
+    season: SeasonName
+    standing: Standing
+    trend: list[Form]  # their last evenings up to that season's end, oldest first
+    rivals: list[Rivalry]  # those most played first
+    ratings: list[int] = field(default_factory=list)  # the last few, oldest first
 
 
 class SavedOptions(Message, frozen=True):
@@ -705,13 +759,17 @@ Correction = (
     AddEntrant | Withdraw | AwardMatch | ReplayMatch | UndoResult | ExtendCall | EndTournament
 )
 HostRequest = SetHandicap | Configure | Start | Kick | HandOver | Mute | Bench | AskBans | Unban
-RoomRequest = SetReady | SetWatching | SetTeam | Say | Aim | Watch | HostRequest | Correction
+OwnerRequest = Correction | ReplaceResultsLink
+RoomRequest = SetReady | SetWatching | SetTeam | Say | Aim | Watch | HostRequest | OwnerRequest
 HistoryRequest = (
     AskLadder
     | AskReplays
     | AskReplay
     | AskTournaments
     | AskStandings
+    | AskMatchReport
+    | AskSeason
+    | AskPlayerReport
     | SaveOptions
     | AskSavedOptions
     | KeepSettings
@@ -723,7 +781,8 @@ FromClient = Hello | AskProof | Answer | Login | Ping | Join | Leave | Quit | Ba
 
 RoundNews = Update | Live | Incoming | Out | Paused | Resume | Result | Saved
 RoomNews = Lobby | Glimpse | RoomView | Removed | Chat | Pings | RoundStart | Tournament | Bans
-HistoryNews = Ladder | Replays | ReplayChunk | Tournaments | Standings | SavedOptions
+Report = MatchReport | Season | PlayerReport
+HistoryNews = Ladder | Replays | ReplayChunk | Tournaments | Standings | SavedOptions | Report
 LoginNews = Hello | Challenge | Proof | Welcome | Goodbye
 OwnNews = PlayerKey | ClaimState | Claims | RightPassword | Invitation | Granted | KeptSettings
 FromServer = LoginNews | OwnNews | Refused | Pong | RoomNews | RoundNews | HistoryNews

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable
 
 from twinwell_engine import (
+    Action,
     Emptied,
     Event,
     Garbage,
@@ -48,6 +49,16 @@ class Track:
     def played_out(self) -> bool:
         """Whether every byte received has been run."""
         return self._position == len(self.data)
+
+    @property
+    def has_placed_a_piece(self) -> bool:
+        """Gravity also locks pieces, so the player must have made a move too."""
+        position = 0
+        while self.stats.pieces and (entry := decode_entry(self.data, position)):
+            _, given, position = entry
+            if isinstance(given, Action):
+                return True
+        return False
 
     def write(self, frame: int, given: Input | None = None) -> list[Event]:
         """Advance the well and record the input, unless the well ends first."""

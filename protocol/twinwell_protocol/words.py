@@ -36,6 +36,7 @@ _PHRASES = {
     "tournament": "{}",
     "winner_stays": "winner stays on",
     "pause": "waiting for dropped links",
+    "win_by": "win by {}",
 }
 _WHEN_OFF = {
     "margin_seconds": "attacks never grow",

@@ -18,6 +18,7 @@ CODES = {
     "wait": "playing",
     "none": "tournament",
     "gone": "member",
+    "open": "public",
 }
 CODES |= {"who": "no_identity", "key": "player_key", "code": "claim"}  # refused on their merits
 
@@ -68,6 +69,10 @@ EXPECTED = [
     (m.EndTournament(),            "bye bye room  host host host   none none none"),
     (m.AskTournaments(),           "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.AskStandings(1),            "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.AskMatchReport(1),          "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.AskSeason(),                "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.AskPlayerReport(1),         "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.ReplaceResultsLink(),       "bye bye room  host host host   open open open"),
     (m.AskSavedOptions(),          "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.SaveOptions("mine"),        "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.AskKeptSettings(),          "bye bye ok    ok   ok   ok     ok  ok   ok"),

@@ -202,6 +202,7 @@ def test_points_go_by_place_and_a_round_does_not_wait_for_ever(world):
     host, (a, b, c) = open_tournament(world, "points", 3, rounds=3, call_seconds=10)
     beat(c, a, b)
     beat(a, b)
+    b.send(m.SetReady(False))
     late = world.client("late", "den")
     assert ask(host, m.AddEntrant(late.session.id)) is None
     ready(a, late)

@@ -28,6 +28,7 @@ def test_a_finalist_whose_rivals_have_both_left_is_not_kept_waiting(world):
 def test_a_finalist_can_end_a_break_by_readying_early(world):
     _, (finalist, *others) = open_tournament(world, "knockout", 3, first_to=2, call_seconds=10)
     beat(*others)
+    others[1].send(m.SetReady(False))
     world.run(60)
     assert heard(finalist).count("Nobody is ready, so this is a break until someone is") == 1
     assert not finalist.session.match

@@ -47,6 +47,7 @@ class OnlineBot:
         self._seen: m.RoomView | None = None
         self._had_company = False
         self._reported: LiveRound | None = None
+        self._hurried: LiveRound | None = None
         self._rounds_played = 0
         self.changed = asyncio.Event()  # set it whenever the session may have changed
 
@@ -62,6 +63,10 @@ class OnlineBot:
                 self._report(live)
             if self._rounds_played == self._options.rounds or self._was_removed():
                 return
+            if live and live is not self._hurried and live.result and live.seat is not None:
+                self._hurried = live
+                if live.result.match and not live.result.match_over:
+                    session.send(m.SetReady(True))  # it has no need to read the score
             if session.room and session.room is not self._seen:
                 self._ready_if_due(session.room)
             await self.changed.wait()

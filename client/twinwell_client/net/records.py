@@ -14,6 +14,9 @@ Question = (
     | m.AskReplays
     | m.AskTournaments
     | m.AskStandings
+    | m.AskMatchReport
+    | m.AskSeason
+    | m.AskPlayerReport
     | m.AskSavedOptions
     | m.AskBans
 )
@@ -25,6 +28,10 @@ class Records:
         self.page: m.Replays | None = None
         self.tournaments: m.Tournaments | None = None
         self.standings: m.Tournament | None = None  # of a past tournament
+        self.standings_key = ""  # for its link
+        self.match: m.MatchReport | None = None
+        self.season: m.Season | None = None
+        self.player: m.PlayerReport | None = None
         self.saved_options: dict[str, m.RoomOptions] | None = None
         self.downloaded_share = 0.0
         self.refusals: dict[str, str] = {}  # the reasons, by the kind of request
@@ -45,6 +52,10 @@ class Records:
             self.tournaments = None
         elif isinstance(request, m.AskStandings):
             self.standings = None
+        elif isinstance(request, m.AskSeason):
+            self.season = None
+        elif isinstance(request, m.AskPlayerReport):
+            self.player = None
 
     def ask_again(self) -> None:
         """On a new link, repeat the questions that were never answered."""
@@ -69,7 +80,13 @@ class Records:
         elif isinstance(message, m.Tournaments):
             self.tournaments = message
         elif isinstance(message, m.Standings):
-            self.standings = checked(message.tournament)
+            self.standings, self.standings_key = checked(message.tournament), message.results_key
+        elif isinstance(message, m.MatchReport):
+            self.match = message
+        elif isinstance(message, m.Season):
+            self.season = message
+        elif isinstance(message, m.PlayerReport):
+            self.player = message
         elif isinstance(message, m.SavedOptions):
             self.saved_options = dict(message.saved)
         elif self._unanswered.get("ask_replay") == m.AskReplay(message.id, message.offset):

@@ -50,6 +50,11 @@ def administer(folder: Path, command: str, options: Namespace) -> None:
         case "release_room":
             done = "Released. The next to take a seat owns it."
             _send(folder, OperatorCommand("release-room", [word]), done)
+        case "new_results_link":
+            done = "Replaced: the old link no longer works. --results prints the new one."
+            _send(folder, OperatorCommand("new-results-link", []), done)
+        case "new_season":
+            new_season(folder, word)
         case "release":
             release_name(folder, word)
         case "ban":
@@ -124,6 +129,15 @@ def list_players(folder: Path, as_json: bool = False) -> None:
         name, note = tidy(rung.name), "  released" if rung.name in released else ""
         figures = f"{rung.rating:8}{rung.rounds:8}{rung.wins:8}"
         print(name + " " * (16 - columns(name)) + figures + note)
+
+
+def new_season(folder: Path, name: str) -> None:
+    with opened(folder, to_write=True) as store:
+        try:
+            season = store.seasons.start(name, int(time.time()))
+        except ValueError as error:
+            raise StartupError(str(error)) from error
+    print(f"{season.name} has begun. Earlier seasons and the ratings stay as they are.")
 
 
 def release_name(folder: Path, name: str) -> None:

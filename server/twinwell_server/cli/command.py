@@ -7,11 +7,12 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from twinwell_protocol import checks
 from twinwell_protocol.limits import DEFAULT_PORT, PROTOCOL_VERSION
-from twinwell_protocol.text import clean
+from twinwell_protocol.text import clean, tidy
 from twinwell_system.arguments import add_version, as_flag, typed_flags
 from twinwell_system.folders import NoHomeError, data_folder
 from twinwell_system.process import print_any_text
@@ -28,7 +29,7 @@ _COMMANDS = {
     "merge": ("into",),
     **dict.fromkeys(("standings", "list_players", "list_claims", "list_bans"), ("json",)),
     **dict.fromkeys(("invitation", "new_password", "release", "release_room"), ()),
-    **dict.fromkeys(("approve", "refuse", "ban", "unban"), ()),
+    **dict.fromkeys(("approve", "refuse", "ban", "unban", "new_season", "new_results_link"), ()),
 }
 
 
@@ -48,6 +49,13 @@ def _password(text: str) -> str:
         return checks.password(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _season(text: str) -> str:
+    if len(name := tidy(text)) > limits.SEASON_NAME_CHARACTERS:
+        most = limits.SEASON_NAME_CHARACTERS
+        raise argparse.ArgumentTypeError(f"a season's name is at most {most} characters")
+    return name
 
 
 def _path(text: str) -> Path:
@@ -97,13 +105,18 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
         return os.environ.get("TWINWELL_" + name.upper().replace("-", "_"), "")
 
     def flag(
-        name: str, metavar: str, parse: Callable[[str], object], default: object, meaning: str
+        name: str,
+        metavar: str,
+        parse: Callable[[str], object],
+        default: object,
+        meaning: str,
+        **more: Any,
     ) -> None:
         # argparse runs a default that is a string through the same check as the flag.
         shown = f" (default {default})" if isinstance(default, int) else ""
         default = from_environment(name) or default
         group.add_argument(
-            f"--{name}", metavar=metavar, type=parse, default=default, help=meaning + shown
+            f"--{name}", metavar=metavar, type=parse, default=default, help=meaning + shown, **more
         )
 
     def switch(name: str, meaning: str) -> None:
@@ -146,6 +159,10 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     group = parser.add_argument_group("commands, which work beside a running server")
     switch("invitation", "print the invitation with its password, and exit")
     switch("new-password", "replace the server's own password, and exit")
+    flag(
+        "new-season", "NAME", _season, None, "start the next season, and exit", nargs="?", const=""
+    )
+    switch("new-results-link", "replace the link to the results page, and exit")
     switch("list-players", "print everyone on the ladder, and exit")
     switch("json-ready", argparse.SUPPRESS)  # for a client that hosts: lines of JSON
     flag("fetch-web-files", "DIR", _path, None, "fill a folder for --web-files, and exit")

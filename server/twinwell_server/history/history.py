@@ -19,7 +19,7 @@ from ..errors import RefusalError, StartupError
 from ..limits import MAX_WAITING_SAVES
 from ..logic.ports import Filing, PlayersChange, Reply, Written
 from ..logic.records import Records
-from ..logic.stored import Identity, OperatorCommand, StoredRoom
+from ..logic.stored import Identity, OperatorCommand, StoredMatch, StoredRoom
 from .database import FILE_NAME, size_of
 from .disk_queue import DiskQueue, Failure, Job
 from .replay_files import FOLDER_NAME
@@ -63,6 +63,7 @@ class History:
             self.records = Records(
                 players.owners(), players.names(), store.ladder.ratings(), store.bans.marks()
             )
+            self.records.results_key = store.links.key_of(0)
             self._last_command = max(store.commands.waiting(), default=0)  # left by an earlier run
             self.key_rings = players.key_rings()
             self.claims = [(claim, max(0, now - at)) for claim, at in players.claims()]
@@ -106,6 +107,13 @@ class History:
             self._last_written[name_key(room.name)] = number
 
         self._save(work, written, may_overtake=True)
+
+    def keep_match(self, match: StoredMatch) -> None:
+        self._save(lambda store: store.matches.keep(match))
+
+    def replace_results_key(self, key: str) -> None:
+        self.records.results_key = key
+        self._save(lambda store: store.links.replace(0, key), may_overtake=True)
 
     def forget_room(self, key: str, number: int) -> None:
         def work(store: Store) -> None:
@@ -157,8 +165,16 @@ class History:
         self.queue.save(Job(work, reply, lambda why: reply(m.Saved(number, 0, why))))
 
     def answer(
-        self, request: m.HistoryRequest, asker: str, reply: Reply, identity: Identity = STRANGER
+        self,
+        request: m.HistoryRequest,
+        asker: str,
+        reply: Reply,
+        identity: Identity = STRANGER,
+        scope: int = 0,
     ) -> None:
+        def gone(what: str) -> m.Refused:
+            return m.Refused(m.kind_of(request), "gone", f"the server keeps no such {what}")
+
         def work(store: Store) -> m.Message:
             match request:
                 case m.AskLadder():
@@ -171,6 +187,13 @@ class History:
                     return store.rooms.tournaments(request.skip, identity)
                 case m.AskStandings():
                     return store.rooms.standings(request.id, identity)
+                case m.AskMatchReport():
+                    return store.matches.report_for(request.id, identity)
+                case m.AskSeason():
+                    return store.seasons.report(scope, request.id, asker) or gone("season")
+                case m.AskPlayerReport():
+                    report = store.seasons.player(scope, request.player, request.season)
+                    return report or gone("player")
                 case m.AskSavedOptions():
                     return store.saved_options.read(identity.owner)
                 case m.SaveOptions():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
-from twinwell_engine import FPS, Handicap
+from twinwell_engine import Handicap
 from twinwell_protocol import messages as m
 from twinwell_protocol.replay import Replay
 from twinwell_protocol.rounds import Placing, winners
@@ -14,8 +14,7 @@ from twinwell_protocol.text import name_key
 from .. import limits
 from .database import Subject
 from .ratings import Skill, skills_after, trend_after
-
-_BEST_FRAMES = 20 * FPS  # a rate over a shorter round is luck
+from .tallies import BEST_FRAMES
 
 
 class Ladder(Subject):
@@ -58,7 +57,7 @@ class Ladder(Subject):
         for seat, (player, p) in enumerate(
             zip(replay.header.players, replay.placings, strict=True)
         ):
-            counts = p.frames >= _BEST_FRAMES and player.handicap == Handicap()
+            counts = p.frames >= BEST_FRAMES and player.handicap == Handicap()
             self._db.execute(
                 """UPDATE players SET rounds = rounds + 1, wins = wins + ?,
                 best_pps = max(best_pps, ?), best_apm = max(best_apm, ?), best_vs = max(best_vs, ?)

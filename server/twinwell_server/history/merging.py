@@ -7,6 +7,7 @@ from twinwell_protocol.text import name_key
 
 from ..logic.ports import Merge
 from .ratings import Skill, skills_after, trend_after
+from .tallies import recount_merged
 
 
 def merge_players(database: sqlite3.Connection, merge: Merge) -> None:
@@ -30,6 +31,11 @@ def merge_players(database: sqlite3.Connection, merge: Merge) -> None:
         "DELETE FROM head_to_head WHERE winner = :goes OR loser = :goes",
         """UPDATE results SET player = :stays, name = (SELECT name FROM players WHERE id = :stays)
             WHERE player = :goes""",
+        """UPDATE contenders SET player = NULL WHERE player = :goes
+            AND in_match IN (SELECT in_match FROM contenders WHERE player = :stays)""",
+        """UPDATE contenders SET player = :stays,
+            name = (SELECT name FROM players WHERE id = :stays) WHERE player = :goes""",
+        "UPDATE tournaments SET champion = :stays WHERE champion = :goes",
         "DELETE FROM players WHERE id = :goes",
         # Copied, since the old owner may hold other names too.
         """INSERT OR IGNORE INTO guests
@@ -40,6 +46,7 @@ def merge_players(database: sqlite3.Connection, merge: Merge) -> None:
             SELECT :new, settings FROM kept_settings WHERE owner = :old""",
     ):
         database.execute(statement, ids)
+    recount_merged(database, ids["goes"], ids["stays"])
 
 
 def _leave_out_their_meetings(database: sqlite3.Connection, ids: dict[str, int]) -> None:

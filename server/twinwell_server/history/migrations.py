@@ -2,8 +2,10 @@
 
 import json
 import sqlite3
+import time
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Sequence
+from random import SystemRandom
 
 import msgspec
 
@@ -11,6 +13,8 @@ from twinwell_protocol.room_password import SALT_BYTES, strengthened
 
 from ..logic.formats import podium_of
 from ..logic.formats.ledger import Ledger
+from ..logic.records import new_results_key
+from .tallies import count_rounds, credit_tournament, evening_for
 
 Step = str | Callable[[sqlite3.Connection], None]
 
@@ -72,6 +76,20 @@ def _shut_out(database: sqlite3.Connection, room: int, marks: list[bytes]) -> No
         WHERE room = ? AND mark = ?""",
         [(last_round, at, room, mark) for mark in marks],
     )
+
+
+def _begin_the_first_season(database: sqlite3.Connection) -> None:
+    """It takes in every stored round and tournament. Which rounds made a match was not kept."""
+    query = "INSERT INTO seasons SELECT 1, 'Season 1', coalesce(min(played_at), ?) FROM rounds"
+    database.execute(query, [int(time.time())])
+    database.execute("INSERT INTO links VALUES (0, ?)", [new_results_key(SystemRandom())])
+    query = "SELECT id, coalesce(locked_in, 0), played_at FROM rounds WHERE NOT void ORDER BY id"
+    for number, scope, played_at in database.execute(query):
+        evening = evening_for(database, scope, played_at)
+        database.execute("UPDATE rounds SET evening = ? WHERE id = ?", [evening, number])
+    count_rounds(database)
+    for [number] in database.execute("SELECT id FROM tournaments").fetchall():
+        credit_tournament(database, number)
 
 
 # Entry n takes the schema from version n to n + 1. Add to the end; never edit a released one.
@@ -182,4 +200,99 @@ MIGRATIONS: Sequence[Sequence[Step]] = (
         _place_afresh,
     ),
     ("CREATE TABLE kept_settings (owner BLOB NOT NULL UNIQUE, settings TEXT NOT NULL)",),
+    (
+        """CREATE TABLE seasons (
+            id INTEGER PRIMARY KEY,
+            name TEXT NOT NULL,
+            started_at INTEGER NOT NULL
+        )""",
+        """CREATE TABLE evenings (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            scope INTEGER NOT NULL,
+            season INTEGER NOT NULL REFERENCES seasons,
+            started_at INTEGER NOT NULL,
+            ended_at INTEGER NOT NULL
+        )""",
+        "CREATE INDEX evenings_of_seasons ON evenings (scope, season, id)",
+        """CREATE TABLE matches (
+            number INTEGER PRIMARY KEY AUTOINCREMENT,
+            id INTEGER NOT NULL UNIQUE,
+            scope INTEGER NOT NULL,
+            season INTEGER NOT NULL REFERENCES seasons,
+            evening INTEGER NOT NULL REFERENCES evenings,
+            room TEXT NOT NULL,
+            played_at INTEGER NOT NULL,
+            finished INTEGER NOT NULL,
+            verdict TEXT NOT NULL,
+            first_to INTEGER NOT NULL,
+            win_by INTEGER NOT NULL,
+            tournament INTEGER NOT NULL,
+            fixture INTEGER
+        )""",
+        "CREATE INDEX matches_of_evenings ON matches (evening, number)",
+        "CREATE INDEX finished_matches ON matches (scope, season, number) WHERE finished",
+        "CREATE INDEX matches_of_tournaments ON matches (tournament) WHERE tournament > 0",
+        """CREATE TABLE contenders (
+            in_match INTEGER NOT NULL REFERENCES matches (id),
+            member INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            place INTEGER NOT NULL,
+            wins INTEGER NOT NULL,
+            points INTEGER NOT NULL,
+            team INTEGER NOT NULL,
+            bot INTEGER NOT NULL,
+            player INTEGER REFERENCES players,
+            PRIMARY KEY (in_match, member)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX contenders_of_players ON contenders (player)",
+        """CREATE TABLE tallies (
+            scope INTEGER NOT NULL,
+            season INTEGER NOT NULL,
+            evening INTEGER NOT NULL,
+            player INTEGER NOT NULL REFERENCES players,
+            matches_won INTEGER NOT NULL DEFAULT 0,
+            matches_lost INTEGER NOT NULL DEFAULT 0,
+            matches_streak INTEGER NOT NULL DEFAULT 0,
+            matches_best_streak INTEGER NOT NULL DEFAULT 0,
+            rounds_won INTEGER NOT NULL DEFAULT 0,
+            rounds_lost INTEGER NOT NULL DEFAULT 0,
+            rounds_streak INTEGER NOT NULL DEFAULT 0,
+            rounds_best_streak INTEGER NOT NULL DEFAULT 0,
+            frames INTEGER NOT NULL DEFAULT 0,
+            pieces INTEGER NOT NULL DEFAULT 0,
+            attack INTEGER NOT NULL DEFAULT 0,
+            vs_frames INTEGER NOT NULL DEFAULT 0,
+            vs_lines INTEGER NOT NULL DEFAULT 0,
+            best_pps REAL NOT NULL DEFAULT 0,
+            best_apm REAL NOT NULL DEFAULT 0,
+            best_vs REAL NOT NULL DEFAULT 0,
+            PRIMARY KEY (scope, season, evening, player)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX tallies_of_players ON tallies (player, scope, evening)",
+        """CREATE TABLE rivalries (
+            player INTEGER NOT NULL REFERENCES players,
+            scope INTEGER NOT NULL,
+            rival INTEGER NOT NULL REFERENCES players,
+            season INTEGER NOT NULL,
+            matches_won INTEGER NOT NULL DEFAULT 0,
+            matches_lost INTEGER NOT NULL DEFAULT 0,
+            rounds_won INTEGER NOT NULL DEFAULT 0,
+            rounds_lost INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (player, scope, rival, season)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX rivalries_of_rivals ON rivalries (rival)",
+        "CREATE TABLE links (scope INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE)",
+        "ALTER TABLE rounds ADD COLUMN evening INTEGER",
+        "ALTER TABLE rounds ADD COLUMN in_match INTEGER",
+        "ALTER TABLE rounds ADD COLUMN nth INTEGER",
+        "ALTER TABLE results ADD COLUMN garbage_cleared INTEGER",
+        "ALTER TABLE results ADD COLUMN handicapped INTEGER",
+        "ALTER TABLE results ADD COLUMN member INTEGER",
+        "ALTER TABLE tournaments ADD COLUMN evening INTEGER",
+        "ALTER TABLE tournaments ADD COLUMN champion INTEGER",
+        _begin_the_first_season,
+        "CREATE INDEX rounds_of_evenings ON rounds (evening, in_match, id)",
+        "CREATE INDEX rounds_of_matches ON rounds (in_match, nth) WHERE in_match NOTNULL",
+        "CREATE INDEX tournaments_of_evenings ON tournaments (evening, champion)",
+    ),
 )

@@ -1,5 +1,6 @@
 """Rooms, their finished tournaments, and who may see what was played in private."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import msgspec
@@ -15,6 +16,8 @@ from ..logic.formats.ledger import Ledger
 from ..logic.formats.view import view_of
 from ..logic.stored import Identity, StoredRoom
 from .database import Subject
+from .results_links import ResultsLinks
+from .tallies import credit_tournament
 
 
 def _visible(number: str, last: str) -> str:
@@ -31,10 +34,6 @@ def asking(identity: Identity, **others: object) -> dict[str, object]:
     return {"owner": identity.owner, "ticket": identity.ticket, **others}
 
 
-def locked_in(room: StoredRoom) -> int | None:
-    return room.id if room.password or room.options.unlisted else None
-
-
 class Rooms(Subject):
     def keep(self, room: StoredRoom, now: int) -> None:
         with self._db.writing():
@@ -47,6 +46,8 @@ class Rooms(Subject):
             "REPLACE INTO rooms VALUES (?, ?, ?, ?)", [name_key(room.name), room.id, now, state]
         )
         self._note_guests(room)
+        if room.results_key:
+            ResultsLinks(self._db).replace(room.id, room.results_key)
         if (ledger := room.tournament) and ledger.finished:
             self._write_tournament(room, ledger, now)
         elif ledger:
@@ -58,14 +59,22 @@ class Rooms(Subject):
             self.forget_guests(number)
 
     def forget_guests(self, number: int) -> None:
-        """Forget who may see this room's history, if none of it is left."""
-        self._db.execute(
-            """DELETE FROM guests WHERE room = ?1
-            AND NOT EXISTS (SELECT 1 FROM rounds WHERE locked_in = ?1)
-            AND NOT EXISTS (SELECT 1 FROM tournaments WHERE locked_in = ?1)
-            AND NOT EXISTS (SELECT 1 FROM rooms WHERE id = ?1)""",
+        """Forget who may see this room's history, and its tables, if none of it is left."""
+        is_left = self._db.execute(
+            """SELECT 1 FROM rounds WHERE locked_in = ?1
+            UNION ALL SELECT 1 FROM tournaments WHERE locked_in = ?1
+            UNION ALL SELECT 1 FROM rooms WHERE id = ?1 LIMIT 1""",
             [number],
-        )
+        ).fetchone()
+        if not is_left:
+            for rows in (
+                "guests WHERE room = ?1",
+                "links WHERE scope = ?1",
+                """rivalries WHERE scope = ?1
+                AND player IN (SELECT player FROM tallies WHERE scope = ?1)""",
+                "tallies WHERE scope = ?1",
+            ):
+                self._db.execute(f"DELETE FROM {rows}", [number])
 
     def read(self, name: str | None = None) -> list[tuple[StoredRoom, int]]:
         """All, or the one of this name, with when each was written: the oldest first."""
@@ -79,22 +88,30 @@ class Rooms(Subject):
         return rooms
 
     def tournaments(self, skip: int, identity: Identity) -> m.Tournaments:
+        most = limits.TOURNAMENTS_PER_PAGE
+        past = self.list_tournaments(_VISIBLE_TOURNAMENT, asking(identity), most + 1, skip)
+        return m.Tournaments(past[:most], skip, more=len(past) > most)
+
+    def list_tournaments(
+        self, which: str, values: Mapping[str, object], most: int, skip: int = 0
+    ) -> list[PastTournament]:
+        """Newest first. `which` is an SQL condition, with the parameters `values`."""
         rows = self._db.execute(
             f"""SELECT id, room, format, ended_at, entrants, podium FROM tournaments
-            WHERE {_VISIBLE_TOURNAMENT} ORDER BY number DESC LIMIT :most OFFSET :skip""",
-            asking(identity, most=limits.TOURNAMENTS_PER_PAGE + 1, skip=skip),
+            WHERE {which} ORDER BY number DESC LIMIT :most OFFSET :skip""",
+            {**values, "most": most, "skip": skip},
         )
-        past = [
+        return [
             PastTournament(number, room, format, ended_at, entrants, podium.split("\n"))
             for number, room, format, ended_at, entrants, podium in rows
         ]
-        page = past[: limits.TOURNAMENTS_PER_PAGE]
-        return m.Tournaments(page, skip, more=len(past) > len(page))
 
     def standings(self, number: int, identity: Identity) -> m.Standings | m.Refused:
-        query = f"SELECT room, ledger FROM tournaments WHERE id = :id AND {_VISIBLE_TOURNAMENT}"
+        query = f"""SELECT room, ledger, coalesce(locked_in, 0) FROM tournaments
+            WHERE id = :id AND {_VISIBLE_TOURNAMENT}"""
         if row := self._db.execute(query, asking(identity, id=number)).fetchone():
-            return m.Standings(_view(*row))
+            room, ledger, scope = row
+            return m.Standings(_view(room, ledger), ResultsLinks(self._db).key_for(scope, identity))
         return m.Refused("ask_standings", "gone", "the server keeps no such standings for you")
 
     def last_tournament(self, name: str) -> m.Tournament | None:
@@ -115,7 +132,7 @@ class Rooms(Subject):
             WHERE room = ? AND mark = ?""",
             [(room.id, mark) for mark in seeing.difference(marks)],
         )
-        if locked_in(room):
+        if room.scope:
             newcomers = [(room.id, mark) for mark in marks if mark not in seeing]
             self._db.executemany("REPLACE INTO guests (room, mark) VALUES (?, ?)", newcomers)
         newest_first = "SELECT rowid FROM guests WHERE room = ? ORDER BY rowid DESC"
@@ -130,11 +147,12 @@ class Rooms(Subject):
         if self._db.execute(query, [ledger.id, text]).fetchone():
             return
         podium = "\n".join(podium_of(ledger))
-        where = [room.name, name_key(room.name), locked_in(room)]
+        where = [room.name, name_key(room.name), room.scope or None]
         self._db.execute(
-            "REPLACE INTO tournaments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO tournaments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
             [ledger.id, *where, ledger.format, now, len(ledger.entries), podium, text],
         )
+        credit_tournament(self._db, ledger.id)
         newest_first = "SELECT number FROM tournaments ORDER BY number DESC"
         self._db.execute(
             f"DELETE FROM tournaments WHERE number IN ({newest_first} LIMIT -1 OFFSET ?)",

@@ -1,9 +1,9 @@
 """The rounds that were played: saving each with its replay, and listing them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from twinwell_engine import Rules
+from twinwell_engine import Handicap, Rules
 from twinwell_protocol import messages as m
 from twinwell_protocol.replay import Replay, encode_replay
 from twinwell_system.files import write_whole
@@ -13,9 +13,11 @@ from ..logic.ports import Filing
 from ..logic.stored import Identity
 from .database import Database, size_of
 from .ladder import Ladder
+from .matches import Matches
 from .ratings import is_fair
 from .replay_files import ReplayFiles
-from .rooms import VISIBLE_ROUND, Rooms, asking, locked_in
+from .rooms import VISIBLE_ROUND, Rooms, asking
+from .tallies import count_rounds, credit_tournament, evening_for
 
 _LISTED_NAMES = 4
 STRANGER = Identity()
@@ -25,10 +27,29 @@ def record_names(replay: Replay, filing: Filing | None) -> Sequence[str]:
     return filing.names if filing and filing.names else [p.name for p in replay.header.players]
 
 
+def list_rounds(
+    database: Database, which: str, values: Mapping[str, object], most: int, skip: int = 0
+) -> list[m.PastRound]:
+    """Newest first. `which` is an SQL condition, with the parameters `values`."""
+    rows = database.execute(
+        f"""SELECT id, played_at, frames, rules, replay_bytes, match_id,
+            (SELECT count(*) FROM results WHERE round = id),
+            (SELECT group_concat(name, char(10)) FROM (SELECT name FROM results
+                WHERE round = id ORDER BY place, seat LIMIT {_LISTED_NAMES}))
+        FROM rounds WHERE {which} ORDER BY id DESC LIMIT :most OFFSET :skip""",
+        {**values, "most": most, "skip": skip},
+    )
+    return [
+        m.PastRound(number, at, frames, rules, names.split("\n"), players, size > 0, match)
+        for number, at, frames, rules, size, match, players, names in rows
+    ]
+
+
 class Rounds:
     def __init__(self, database: Database, replays: ReplayFiles) -> None:
         self._db, self._replays = database, replays
         self._ladder, self._rooms = Ladder(database), Rooms(database)
+        self._matches = Matches(database)
 
     def record(
         self,
@@ -66,19 +87,9 @@ class Rounds:
 
     def page(self, before: int, tournament: int = 0, identity: Identity = STRANGER) -> m.Replays:
         wanted = "AND tournament = :tournament" if tournament else ""
-        rows = self._db.execute(
-            f"""SELECT id, played_at, frames, rules, replay_bytes, match_id,
-                (SELECT count(*) FROM results WHERE round = id),
-                (SELECT group_concat(name, char(10)) FROM (SELECT name FROM results
-                    WHERE round = id ORDER BY place, seat LIMIT {_LISTED_NAMES}))
-            FROM rounds WHERE id < :before {wanted} AND {VISIBLE_ROUND}
-            ORDER BY id DESC LIMIT {limits.REPLAYS_PER_PAGE}""",
-            asking(identity, before=before or 2**63 - 1, tournament=tournament),
-        )
-        rounds = [
-            m.PastRound(number, at, frames, rules, names.split("\n"), players, size > 0, match)
-            for number, at, frames, rules, size, match, players, names in rows
-        ]
+        values = asking(identity, before=before or 2**63 - 1, tournament=tournament)
+        which = f"id < :before {wanted} AND {VISIBLE_ROUND}"
+        rounds = list_rounds(self._db, which, values, limits.REPLAYS_PER_PAGE)
         return m.Replays(rounds, before, tournament)
 
     def replay_chunk(
@@ -109,27 +120,40 @@ class Rounds:
             [round_id, replay.played_at, replay.frames, str(rules), rated, size, not fair],
         )
         if filing:
-            room, match, _ = filing
+            room, match = filing.room, filing.match
             tournament = room.tournament.id if room.tournament and match is not None else None
             query = "UPDATE rounds SET locked_in = ?, tournament = ?, match_id = ? WHERE id = ?"
-            self._db.execute(query, [locked_in(room), tournament, match, round_id])
+            self._db.execute(query, [room.scope or None, tournament, match, round_id])
         for seat, (player, p) in enumerate(zip(header.players, replay.placings, strict=True)):
             figures = [p.place, p.frames, p.knockouts, p.pieces, p.lines, p.attack]
+            figures += [p.garbage_cleared, player.handicap != Handicap()]
             self._db.execute(
-                "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
                 [round_id, seat, ids[seat], names[seat], player.team, *figures],
             )
         if fair:
             self._ladder.count(replay, ids)
+            self._count_in_the_season(round_id, replay.played_at, filing)
         ratings = self._ladder.rate(replay, ids) if rated else []
         duel = self._ladder.head_to_head(*ids) if len(ids) == 2 and None not in ids else None
         return m.Saved(header.number, round_id, "", ratings, duel)
 
+    def _count_in_the_season(self, round_id: int, played_at: int, filing: Filing | None) -> None:
+        evening = evening_for(self._db, filing.room.scope if filing else 0, played_at)
+        self._db.execute("UPDATE rounds SET evening = ? WHERE id = ?", [evening, round_id])
+        count_rounds(self._db, "game.id = :id", id=round_id)
+        if filing and filing.part:
+            self._matches.add_round(round_id, filing.part, filing.room.name)
+            if tournament := filing.part.match.tournament:
+                credit_tournament(self._db, tournament)  # if this round has finished it
+
     def _drop_old_rounds(self, through: int) -> list[int]:
         """Delete a few rounds, and the record of any player who has no others."""
-        query = "SELECT id, locked_in FROM rounds WHERE id <= ? ORDER BY id LIMIT 10"
+        query = (
+            "SELECT id, locked_in, in_match, evening FROM rounds WHERE id <= ? ORDER BY id LIMIT 10"
+        )
         dropped = self._db.execute(query, [through]).fetchall()
-        for number, room in dropped:
+        for number, room, match, evening in dropped:
             query = "SELECT player FROM results WHERE round = ? AND player NOTNULL"
             players = self._db.execute(query, [number]).fetchall()
             self._db.execute("DELETE FROM results WHERE round = ?", [number])
@@ -140,8 +164,27 @@ class Rounds:
                 AND (SELECT count(*) FROM players WHERE owner = kept_settings.owner) = 1""",
                 "players WHERE id = ?1",
                 "head_to_head WHERE (winner = ?1 OR loser = ?1)",
+                "tallies WHERE player = ?1",
+                "rivalries WHERE (player = ?1 OR rival = ?1)",
             ):
                 self._db.executemany(f"DELETE FROM {rows} {idle}", players)
+            for table, column in (("contenders", "player"), ("tournaments", "champion")):
+                query = f"UPDATE {table} SET {column} = NULL WHERE {column} = ?1 {idle}"
+                self._db.executemany(query, players)  # a new player may get the same id
+            self._matches.forget_if_empty(match)
+            self._forget_evening_if_empty(evening)
             if room:
                 self._rooms.forget_guests(room)
-        return [number for number, _ in dropped]
+        return [number for number, *_ in dropped]
+
+    def _forget_evening_if_empty(self, evening: int) -> None:
+        """Its season keeps what it counted."""
+        query = """SELECT 1 FROM rounds WHERE evening = ?1
+            UNION ALL SELECT 1 FROM matches WHERE evening = ?1 LIMIT 1"""
+        if not self._db.execute(query, [evening]).fetchone():
+            self._db.execute(
+                """DELETE FROM tallies WHERE (scope, season, evening) =
+                (SELECT scope, season, id FROM evenings WHERE id = ?)""",
+                [evening],
+            )
+            self._db.execute("DELETE FROM evenings WHERE id = ?", [evening])

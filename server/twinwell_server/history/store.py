@@ -6,14 +6,18 @@ from twinwell_system.files import make_folder
 
 from .bans import Bans
 from .database import FILE_NAME, open_database, read_database
+from .evenings import Evenings
 from .kept_settings import KeptSettings
 from .ladder import Ladder
+from .matches import Matches
 from .operator_commands import OperatorCommands
 from .players import Players
 from .replay_files import ReplayFiles
+from .results_links import ResultsLinks
 from .rooms import Rooms
 from .rounds import Rounds
 from .saved_options import SavedOptions
+from .seasons import Seasons
 
 
 class Store:
@@ -24,6 +28,8 @@ class Store:
         self.rounds, self.ladder, self.players = Rounds(db, self.replays), Ladder(db), Players(db)
         self.rooms, self.saved_options = Rooms(db), SavedOptions(db)
         self.kept_settings = KeptSettings(db)
+        self.matches, self.evenings, self.seasons = Matches(db), Evenings(db), Seasons(db)
+        self.links = ResultsLinks(db)
         self.bans, self.commands = Bans(db), OperatorCommands(db)
 
     def close(self) -> None:

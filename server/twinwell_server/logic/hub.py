@@ -84,6 +84,8 @@ class Hub:
                 self._devices.merge(words[0], words[1], now)
             elif command.verb == "release-room":
                 release_room(self.lobby, words[0], now)
+            elif command.verb == "new-results-link":
+                self.lobby.replace_results_key()
             else:
                 self._devices.judge(None, m.JudgeClaim(words[0], command.verb == "approve"), now)
         except RefusalError as refusal:

@@ -10,7 +10,7 @@ from twinwell_protocol.messages import HistoryRequest, Message
 from twinwell_protocol.replay import Replay
 
 from .records import Records
-from .stored import Identity, StoredClaim, StoredRoom
+from .stored import Identity, StoredClaim, StoredMatch, StoredRoom
 
 Reply = Callable[[Message], None]
 # Given the work, and what to call with its result once that is back on the loop.
@@ -70,12 +70,21 @@ class PlayersChange(NamedTuple):
     closed_claims: Sequence[StoredClaim] = ()
 
 
+class MatchPart(NamedTuple):
+    """A round's place in a match."""
+
+    match: StoredMatch  # as the round left it
+    number: int
+    members: Sequence[int]  # by seat: their numbers
+
+
 class Filing(NamedTuple):
     """Where a round belongs. The room, as the round left it, is written in the same transaction."""
 
     room: StoredRoom
     match: int | None = None
     names: Sequence[str] = ()  # by seat: whose records it counts for, if not the replay's names
+    part: MatchPart | None = None
 
 
 class BotProcess(Protocol):
@@ -110,10 +119,15 @@ class Archive(Protocol):
 
     def keep_room(self, room: StoredRoom, written: Written) -> None: ...
 
+    def keep_match(self, match: StoredMatch) -> None:
+        """For a change that no round made. A match is first stored with its first round."""
+
+    def replace_results_key(self, key: str) -> None: ...
+
     def forget_room(self, key: str, number: int) -> None: ...
 
     def answer(
-        self, request: HistoryRequest, asker: str, reply: Reply, identity: Identity
+        self, request: HistoryRequest, asker: str, reply: Reply, identity: Identity, scope: int
     ) -> None: ...
 
 

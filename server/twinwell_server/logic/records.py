@@ -5,10 +5,17 @@ A *key* is a `name_key`, and an *owner* is the digest of a player's first secret
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from random import Random
 
+from twinwell_protocol.player_key import ALPHABET
+from twinwell_protocol.results_link import KEY_LENGTH
 from twinwell_protocol.text import name_key
 
 FIRST_RATING = 1500
+
+
+def new_results_key(random: Random) -> str:
+    return "".join(random.choice(ALPHABET) for _ in range(KEY_LENGTH)).lower()
 
 
 @dataclass
@@ -17,6 +24,7 @@ class Records:
     names: dict[bytes, str]  # by owner: the one that they have played under most
     ratings: dict[str, int]  # by key
     banned: frozenset[bytes]  # owners, tickets and addresses
+    results_key: str = ""  # of the pages for all rooms that are not private
 
     def holder_of(self, name: str) -> bytes:
         return self.owners.get(name_key(name), b"")

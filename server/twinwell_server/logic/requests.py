@@ -62,7 +62,7 @@ class Requests:
         archive: Archive,
     ) -> None:
         self._lobby, self._passwords = lobby, passwords
-        in_room, history = lobby.in_room, partial(_ask_history, archive)
+        in_room, history = lobby.in_room, partial(_ask_history, archive, lobby)
         # A request that may cross the end of a round is allowed in any phase, and ignored if late.
         self.rules: dict[type[m.Message], Rule] = {
             m.Hello: Rule(logins.greet, (Asker.STRANGER,), cost=0),
@@ -84,6 +84,9 @@ class Requests:
             m.AskReplay: Rule(history, _LOGGED_IN),
             m.AskTournaments: Rule(history, _LOGGED_IN),
             m.AskStandings: Rule(history, _LOGGED_IN, cost=2 * _COSTLY),
+            m.AskMatchReport: Rule(history, _LOGGED_IN, cost=_COSTLY),
+            m.AskSeason: Rule(history, _LOGGED_IN, cost=_COSTLY),
+            m.AskPlayerReport: Rule(history, _LOGGED_IN, cost=_COSTLY),
             m.AskSavedOptions: Rule(history, _LOGGED_IN),
             m.SaveOptions: Rule(history, _LOGGED_IN, cost=_COSTLY),
             m.AskKeptSettings: Rule(history, _LOGGED_IN),
@@ -104,6 +107,7 @@ class Requests:
             m.Bench: Rule(in_room(moderation.bench), _HOST),
             m.AskBans: Rule(in_room(moderation.list_bans), _HOST),
             m.Unban: Rule(in_room(moderation.unban), _OWNER),
+            m.ReplaceResultsLink: Rule(in_room(hosting.replace_results_link), _OWNER, cost=_COSTLY),
             m.Withdraw: Rule(in_room(corrections.withdraw), _IN_ROOM, cost=_COSTLY),
             m.AddEntrant: Rule(in_room(corrections.add_entrant), _OWNER, cost=_COSTLY),
             m.AwardMatch: Rule(in_room(corrections.change_result), _OWNER, cost=_COSTLY),
@@ -141,9 +145,12 @@ class Requests:
         return rule.handler(visitor if Asker.GREETED in rule.who else person, hashed, now)
 
 
-def _ask_history(archive: Archive, person: Person, request: m.HistoryRequest, now: float) -> None:
+def _ask_history(
+    archive: Archive, lobby: Lobby, person: Person, request: m.HistoryRequest, now: float
+) -> None:
     assert person.link
-    archive.answer(request, person.record_name, person.link.send, person.identity)
+    scope = room.scope if (room := lobby.room_of.get(person)) else 0
+    archive.answer(request, person.record_name, person.link.send, person.identity, scope)
 
 
 def _authorise(

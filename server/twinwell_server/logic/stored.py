@@ -4,10 +4,16 @@ from typing import Literal
 
 from msgspec import field
 
+from twinwell_protocol.matches import Contender
 from twinwell_protocol.messages import Role, RoomOptions
 from twinwell_protocol.rounds import Record
 
 from .formats.ledger import Ledger
+
+
+def scope_of(room_id: int, locked: bool, options: RoomOptions) -> int:
+    """Results are kept apart by scope: the id of a private room, or 0 for all other rooms."""
+    return room_id if locked or options.unlisted else 0
 
 
 class Identity(Record, frozen=True):
@@ -68,6 +74,27 @@ class StoredRoom(Record, frozen=True):
     tournament: Ledger | None = None
     last_match: list[tuple[str, int]] = field(default_factory=list)
     inherited_tournament: int = field(default=0, name="sealed")
+    match_id: int = 0  # of the first to N that the members' wins are for, outside a tournament
+    match_rounds: int = 0
+    results_key: str = ""  # once it has been private
+
+    @property
+    def scope(self) -> int:
+        return scope_of(self.id, bool(self.password), self.options)
+
+
+class StoredMatch(Record, frozen=True):
+    """A match as it stands. It replaces what was kept under its id."""
+
+    id: int
+    players: dict[int, Contender]  # by the number of their member
+    rounds: list[int]  # the numbers, from 1, of those that count; a correction takes some back
+    over: bool = False
+    verdict: str = ""
+    first_to: int = 0
+    win_by: int = 1
+    tournament: int = 0
+    fixture: int | None = None  # its id in the bracket
 
 
 class StoredClaim(Record, frozen=True):
@@ -83,5 +110,5 @@ class StoredClaim(Record, frozen=True):
 class OperatorCommand(Record, frozen=True):
     """One of the operator's commands, which the running server must carry out itself."""
 
-    verb: Literal["approve", "refuse", "merge", "release-room"]
+    verb: Literal["approve", "refuse", "merge", "release-room", "new-results-link"]
     words: list[str]

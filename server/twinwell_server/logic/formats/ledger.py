@@ -80,6 +80,7 @@ class Ledger(Struct, omit_defaults=True):
     called: list[int] = field(default_factory=list)
     stopped: bool = False  # by the host
     finished: bool = False
+    win_by: int = 1
 
     def copy(self) -> "Ledger":
         entries, lines, called = self.entries[:], self.lines[:], self.called[:]

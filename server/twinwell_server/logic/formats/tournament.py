@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import MAX_ENTRANTS
+from twinwell_protocol.matches import takes_the_match
 from twinwell_protocol.tournaments import Bracket, Verdict
 
 from .ledger import Entry, Ledger, Score, Showings
@@ -226,7 +227,8 @@ class Tournament(ABC):
 
     def _judged(self, players: tuple[int, ...], rounds: tuple[Showings, ...]) -> Score:
         winners = Score(players, rounds).round_winners
-        over = bool(winners) and winners.count(winners[-1]) >= self.ledger.first_to
+        won, ledger = winners.count(winners[-1]) if winners else 0, self.ledger
+        over = takes_the_match(won, [len(winners) - won], ledger.first_to, ledger.win_by)
         return Score(players, rounds, over, winners[-1] if over else None)
 
     def _rounds(self, match: int) -> tuple[Showings, ...]:

@@ -38,6 +38,7 @@ class Viewer:
             self.awards() if tournament.finished else [],
             tournament.latest,
             tournament.has_room(in_play),
+            win_by=ledger.win_by,
         )
 
     def awards(self) -> list[Award]:

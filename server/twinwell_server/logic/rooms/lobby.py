@@ -14,6 +14,7 @@ from ...errors import RefusalError
 from ..people.directory import Directory
 from ..people.person import Person
 from ..ports import Services
+from ..records import new_results_key
 from ..stored import StoredRoom
 from .empty_rooms import EmptyRooms
 from .members.member import Member
@@ -62,6 +63,11 @@ class Lobby:
         for room in self.rooms.values():
             room.expects_people_back = False
             room.saver.save()
+
+    def replace_results_key(self) -> None:
+        self._shared.archive.replace_results_key(new_results_key(self._shared.random))
+        for room in self.rooms.values():
+            room.news.changed = True
 
     def browse(self, person: Person) -> None:
         self._browsing[person] = None

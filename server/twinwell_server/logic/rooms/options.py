@@ -7,7 +7,7 @@ from twinwell_protocol.tournaments import Seeding
 
 from ...errors import RefusalError, refusing
 
-_FORMAT = ("tournament", "winner_stays", "first_to")
+_FORMAT = ("tournament", "winner_stays", "first_to", "win_by")
 _OTHERS = set(RoomOptions.__struct_fields__) - {"rules", *_FORMAT}
 _FIXED_BY_A_TALLY = ("tournament", "first_to", "teams")
 

@@ -16,7 +16,8 @@ from ..people.directory import Directory
 from ..people.names import goes_by
 from ..people.person import Person
 from ..ports import Services
-from ..stored import StoredRoom
+from ..records import new_results_key
+from ..stored import StoredRoom, scope_of
 from .members.door import Door
 from .members.duplicates import merge_duplicates
 from .members.hosts import Hosts
@@ -50,6 +51,12 @@ class Room:
         self.reserved_until = -math.inf  # after a restart, no stranger replaces it before this
         self.inherited_tournament = 0  # the id of a tournament that ended under an earlier owner
         self.expects_people_back = True  # whether a restart should wait for those present
+        self._results_key = ""  # of its own pages, from when it is first private
+        self._shared = shared
+
+    @property
+    def scope(self) -> int:
+        return scope_of(self.id, self.door.locked, self.roster.options)
 
     @property
     def has_results(self) -> bool:
@@ -98,10 +105,20 @@ class Room:
     def lock(self, room_pass: str, now: float) -> None:
         """With no pass, unlock. A new password keeps out those who have left."""
         self.door.password = from_pass(room_pass)
-        for member in self.roster.absent:
-            is_spared = member is self.hosts.owner or member.own_bot is not None
-            member.admitted &= is_spared or not room_pass
+        may_return = (x for x in self.roster.absent if x.admitted and room_pass)
+        shut_out = [x for x in may_return if x is not self.hosts.owner and not x.own_bot]
+        for member in shut_out:
+            member.admitted = False
+        if not all(member.person.bot for member in shut_out):
+            self.replace_results_key(now)
         self.hold_news(now)
+
+    def replace_results_key(self, now: float) -> None:
+        """Whoever is shut out must not see what is played next. `settle` must follow."""
+        if self._results_key:
+            self._results_key = new_results_key(self._shared.random)
+            self.hold_news(now)
+            self.saver.then(partial(self.news.say, "This room's results have a new link"))
 
     def hold_news(self, now: float) -> None:
         """Tell nobody of a new password or ban until it is on the disk. `settle` must follow."""
@@ -134,13 +151,14 @@ class Room:
 
     def lose_link(self, person: Person, now: float) -> None:
         member = self.roster.present[person.id]
-        member.ready_since = None
+        member.ready_since, member.awaited_until = None, now + self.roster.options.call_seconds
         if member.round:
             member.round.stop_sending(person)
         self.settle(now, lasting=False)
 
     def regain_link(self, person: Person, login: m.Login, now: float) -> None:
         member = self.roster.present[person.id]
+        member.awaited_until = None
         self.show_afresh(member)
         if followed := member.round:
             # A restart reuses round numbers, so the token must match too: a restart changes it.
@@ -220,6 +238,9 @@ class Room:
             organiser.tournament.ledger.copy() if organiser else None,
             roster.last_match,
             self.inherited_tournament,
+            roster.match_id,
+            roster.match_rounds,
+            self._results_key,
         )
 
     def restore(self, was: StoredRoom, age: float, people: Directory, now: float) -> None:
@@ -228,11 +249,14 @@ class Room:
         self.id, self.door.password, self.door.bans = was.id, was.password, was.bans[:]
         roster.last_lineup, roster.match_over = was.last_lineup, was.match_over
         roster.last_match, self.inherited_tournament = was.last_match, was.inherited_tournament
+        roster.match_id, roster.match_rounds = was.match_id, was.match_rounds
+        self._results_key = was.results_key
         in_use = age < 2 * limits.ROOM_HEARTBEAT_SECONDS
         for each in was.members:
             member = by_number[each.number] = restored_member(each, people)
             if each.present and in_use and people.expect(member.person, now):
                 roster.present[member.person.id] = member
+                member.awaited_until = now + roster.options.call_seconds
             else:
                 roster.absent.append(member)
         hosts.owner = None if was.owner is None else by_number[was.owner]
@@ -267,6 +291,8 @@ class Room:
     def _arrange(self, now: float) -> None:
         self.schedule.arrange(now)
         self.hosts.arrange(now)
+        if self.scope and not self._results_key:
+            self._results_key = new_results_key(self._shared.random)
 
     def _view(self, playing: bool) -> m.RoomView:
         roster, hosts = self.roster, self.hosts
@@ -284,6 +310,8 @@ class Room:
             self.schedule.tournament_id,
             self.door.room_pass,
             roster.last_match,
+            self._results_key if self.scope else self._shared.archive.records.results_key,
+            [member.person.id for member in roster.contenders],
         )
 
     def _publish(self, now: float, view_too: bool) -> None:

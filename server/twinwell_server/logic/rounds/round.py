@@ -33,6 +33,7 @@ class Round:
         self.players = players
         self.placings: list[Placing] | None = None  # set when the round is over
         self.match: int | None = None  # in a tournament
+        self.members: Sequence[int] = ()  # by seat: the room's numbers for the players
         self.fair = True  # until one of its players is removed: it then counts for nothing
         self.by_touch = [False] * len(players)  # by seat
         self._number = header.number

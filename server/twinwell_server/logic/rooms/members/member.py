@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from twinwell_engine import Handicap
 from twinwell_protocol.messages import MemberView, Role
-from twinwell_protocol.rounds import Player
+from twinwell_protocol.rounds import Player, side_of
 
 from ...people.directory import Directory
 from ...people.person import Person
@@ -26,6 +26,8 @@ class Member:
     own_bot: OwnBot | None = None  # if the server runs it
     ready_since: float | None = None
     free_at: float = 0.0  # no round of theirs starts before this, so they can read a result
+    runs_on_at: float | None = None  # while it is their match that has readied them, not they
+    awaited_until: float | None = None  # by their match, while they have lost their link
     watching: int | None = None  # the match that they chose
     round: Round | None = None  # the one they are sent; kept once over, in case they missed it
 
@@ -40,6 +42,18 @@ class Member:
     @property
     def playing(self) -> bool:
         return self.round is not None and self.round.is_playing(self.person)
+
+    @property
+    def side(self) -> int:
+        return side_of(self.team, self.number)
+
+    def may_start(self, now: float) -> bool:
+        return self.ready and now >= max(self.free_at, self.runs_on_at or self.free_at)
+
+    def stop_running_on(self) -> None:
+        """They readied for one match, and must not be thrown into another."""
+        if self.runs_on_at is not None:
+            self.ready_since = self.runs_on_at = None
 
     def player(self) -> Player:
         percent, rows = self.handicap.attack_percent, self.handicap.garbage_rows

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from twinwell_engine import Handicap
 from twinwell_protocol.limits import MAX_ENTRANTS, MIN_SEATS
+from twinwell_protocol.matches import takes_the_match
 from twinwell_protocol.messages import Role, RoomOptions
-from twinwell_protocol.rounds import side_of
 
 from ....errors import RefusalError
 from ....limits import MAX_ABSENT
@@ -26,6 +26,7 @@ class Roster:
         self.last_lineup: list[int] = []  # the numbers of those who played the last round
         self.match_over = False  # the final tally stays on show until the next round starts
         self.last_match: list[tuple[str, int]] = []  # shown until the next match is over
+        self.match_id = self.match_rounds = 0  # of a first to N, from its first result
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.present.values())
@@ -46,9 +47,18 @@ class Roster:
         return self.seated + [each for each in self if each.role is Role.QUEUED]
 
     @property
+    def contenders(self) -> list[Member]:
+        """Whom the next round of a first to N waits for. None, if too few are left to play it."""
+        if not self.match_rounds or self.match_over:
+            return []
+        awaited = [x for x in self.absent if x.awaited_until and x.admitted and not x.person.bot]
+        left = [each for each in self.seated + awaited if each.number in self.last_lineup]
+        return left if can_play(left) else []
+
+    @property
     def is_kept_waiting(self) -> bool:
         """Whether someone seated is holding up the rest. Only a person may hurry a person."""
-        stragglers = [each for each in self.seated if not each.ready]
+        stragglers = [each for each in self.contenders or self.seated if not each.ready]
         if any(each.ready and not each.person.bot for each in self):
             return bool(stragglers)
         return bool(stragglers) and all(each.person.bot for each in stragglers)
@@ -87,7 +97,7 @@ class Roster:
         """`member` is the one that they left here before, if any."""
         if member:
             self.absent.remove(member)
-            member.person, member.admitted = person, True
+            member.person, member.admitted, member.awaited_until = person, True, None
         else:
             member = self.new_member(person)
             member.muted = any(each.muted for each in self.namesakes(member))
@@ -118,16 +128,16 @@ class Roster:
                 member.handicap = Handicap()
 
     def new_match(self) -> None:
-        self.match_over = False
+        self.match_over, self.match_id, self.match_rounds = False, 0, 0
         for member in self.everyone():
             member.wins, member.played = 0, False
 
     def begin_round(self, lineup: list[Member]) -> None:
-        before, self.last_lineup = self.last_lineup, sorted(member.number for member in lineup)
         # A challenger does not inherit the score of a match that someone walked out of.
-        new_challenger = self.options.winner_stays and before != self.last_lineup
-        if self.match_over or (new_challenger and self.options.first_to):
+        stayed = [each for each in lineup if each.played or each.number in self.last_lineup]
+        if self.match_over or (self.options.first_to and not can_play(stayed)):
             self.new_match()
+        self.last_lineup = sorted(member.number for member in lineup)
         for member in lineup:
             member.played = True
 
@@ -141,10 +151,11 @@ class Roster:
     def score(self, places: Mapping[int, int], winners: Sequence[int]) -> None:
         """`places` and `winners` go by the ids of people."""
         present = {who: self.present[who] for who in places if who in self.present}
-        for who, member in present.items():
-            if who in winners:
-                member.wins += 1
-                self.match_over |= 0 < self.options.first_to <= member.wins
+        first_to, win_by = self.options.first_to, self.options.win_by
+        for member in (present[who] for who in winners if who in present):
+            member.wins += 1
+            rivals = (each.wins for each in self.everyone() if each.side != member.side)
+            self.match_over |= takes_the_match(member.wins, rivals, first_to, win_by)
         if self.match_over:
             self.note_match((each.person.name, each.wins) for each in present.values())
         if self.options.winner_stays and (self.match_over or not self.options.first_to):
@@ -166,8 +177,11 @@ class Roster:
     def lineup_of_the_ready(self, starter: Member | None = None) -> list[Member]:
         """Empty if they cannot make a round. A `starter` who is seated counts as ready."""
         host = starter if starter in self.seated else None
-        lineup = [each for each in self.hopefuls if each.ready or each is host][: self.seats]
-        return lineup if can_play(lineup) else []
+        ready = [each for each in self.hopefuls if each.ready or each is host]
+        pair = [each for each in self.everyone() if each.played]
+        if self.contenders and len(pair) == MIN_SEATS and all(each in ready for each in pair):
+            return pair  # whoever arrives during a duel waits for the next match
+        return ready[: self.seats] if can_play(ready[: self.seats]) else []
 
     def seat(self, players: list[Member]) -> None:
         """Seat these players. Stragglers go to the back of the queue if their seats are needed."""
@@ -192,4 +206,4 @@ class Roster:
 
 def can_play(players: list[Member]) -> bool:
     """Whether they make at least two sides."""
-    return len({side_of(member.team, member.person.id) for member in players}) >= MIN_SEATS
+    return len({member.side for member in players}) >= MIN_SEATS

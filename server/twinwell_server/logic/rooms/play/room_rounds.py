@@ -6,16 +6,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from twinwell_engine import FPS
-from twinwell_protocol.messages import Message, Result
+from twinwell_engine import FPS, Ending
+from twinwell_protocol.limits import BETWEEN_ROUNDS_SECONDS
+from twinwell_protocol.messages import Message, Result, Role
 from twinwell_protocol.rounds import Header, winners
 from twinwell_protocol.text import name_key
 
 from .... import limits
 from ...people.person import Person
-from ...ports import Filing, Services
+from ...ports import Filing, MatchPart, Services
 from ...rounds.round import Round
-from ...stored import StoredRoom
+from ...stored import StoredMatch, StoredRoom
 from ..members.member import Member
 from ..members.roster import Roster
 
@@ -36,9 +37,9 @@ class RoomRounds:
         players = [member.player() for member in lineup]
         header = Header(number, random.randrange(1, 2**31 - 1), roster.rules.to_data(), players)
         started = self.in_play[match] = Round(header, people, roster.options.pause, random, now)
-        started.match = match
+        started.match, started.members = match, [member.number for member in lineup]
         for member in lineup:
-            member.ready_since = member.watching = None
+            member.ready_since = member.runs_on_at = member.watching = None
         for member in roster:
             if match is None or member in lineup or member.watching == match:
                 self.follow(member, started)
@@ -81,9 +82,31 @@ class RoomRounds:
         stopped.announce(Result(number, placings, [0] * len(placings), called_off=True))
         log.info("round %d in room %s called off", number, self._name)
 
-    def conclude(self, ended: Round, result: Result, room: StoredRoom, now: float) -> None:
+    def run_on(self, ended: Round, now: float) -> list[str]:
+        """Ready its players for their match's next round, but for those who seem to be away.
+
+        Returns the names of those who are here, and placed no piece.
+        """
+        idle = []
+        for person, track in zip(ended.players, ended.tracks, strict=True):
+            member, ending = self._roster.present.get(person.id), track.well.ended
+            forfeited = ending is not None and ending.how is Ending.FORFEITED
+            if member and person.link and member.role is Role.SEATED and not forfeited:
+                if track.has_placed_a_piece:
+                    member.ready_since, member.runs_on_at = now, now + BETWEEN_ROUNDS_SECONDS
+                elif not member.ready and not person.bot:
+                    idle.append(person.name)
+        return idle
+
+    def keep_match(self, match: StoredMatch) -> None:
+        self._shared.archive.keep_match(match)
+
+    def conclude(
+        self, ended: Round, result: Result, room: StoredRoom, part: MatchPart | None, now: float
+    ) -> None:
         """Save the round. Its result waits a moment for the disk, so that it survives a crash."""
-        result = replace(result, by_touch=[seat for seat, did in enumerate(ended.by_touch) if did])
+        by_touch = [seat for seat, did in enumerate(ended.by_touch) if did]
+        result = replace(result, by_touch=by_touch, match=part.match.id if part else 0)
         self._held[ended] = result, now + limits.RESULT_HOLD_SECONDS
 
         def saved(message: Message) -> None:
@@ -91,7 +114,7 @@ class RoomRounds:
             ended.announce(message)
 
         replay, people = ended.replay(result.placings), ended.players
-        filing = Filing(room, ended.match, [person.record_name for person in people])
+        filing = Filing(room, ended.match, [person.record_name for person in people], part)
         self._shared.archive.record(replay, _owners(people), saved, ended.fair, filing)
         won = [people[seat] for seat in winners(ended.header, result.placings)]
         how, seconds = f"won by {_names(won)}" if won else "drawn", replay.frames // FPS

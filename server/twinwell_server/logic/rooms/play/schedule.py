@@ -10,13 +10,14 @@ from twinwell_protocol.tournaments import Seeding
 from ....errors import RefusalError
 from ...formats import tournament_of
 from ...formats.ledger import Ledger
-from ...ports import Services
+from ...ports import MatchPart, Services
 from ...rounds.round import Round
 from ...stored import StoredRoom
 from ..members.hosts import Hosts
 from ..members.member import Member
 from ..members.news import News
 from ..members.roster import Roster, can_play
+from .match_records import tally_as_match
 from .room_rounds import RoomRounds
 from .tournament_organiser import TournamentOrganiser, entry_for
 
@@ -83,6 +84,9 @@ class Schedule:
             self.organiser.arrange(now)
         if not self.under_way:
             self._roster.arrange()
+            if not self._roster.contenders:
+                for member in self._roster:
+                    member.stop_running_on()
 
     def start_the_due(self, now: float) -> bool:
         """Start every round that is due. Returns whether anything happened."""
@@ -93,17 +97,25 @@ class Schedule:
         seated = self._roster.seated
         if now < self.gathering_until and any(each.person.expected for each in seated):
             return False
-        present = [member for member in seated if member.person.link]
-        all_ready = all(member.ready and now >= member.free_at for member in present)
-        if all_ready and can_play(present) and not self._waits_for_a_person(present):
-            self._start(present, now)
+        if contenders := self._roster.contenders:
+            awaited, lineup = contenders, self._roster.lineup_of_the_ready()
+        else:
+            awaited = lineup = [member for member in seated if member.person.link]
+        all_ready = all(member.may_start(now) for member in awaited)
+        if all_ready and can_play(lineup) and not self._waits_for_a_person(lineup):
+            self._start(lineup, now)
             return True
-        return self._start_if_overdue(now)
+        return self._give_up_on_the_gone(contenders, now) or self._start_if_overdue(now)
 
     def put_off(self, seconds: float) -> None:
         self.gathering_until += seconds
         if self._last_call is not None:
             self._last_call += seconds
+        for member in self._roster.everyone():
+            if member.runs_on_at is not None:
+                member.runs_on_at += seconds
+            if member.awaited_until is not None:
+                member.awaited_until += seconds
         if self.organiser:
             self.organiser.put_off(seconds)
 
@@ -121,21 +133,35 @@ class Schedule:
             # One match's result may have called off the round of another.
             if ended.placings and match in self._rounds.in_play:
                 self._rounds.take_off(match, now)
-                result = self._score(ended, ended.placings)
+                result, part = self._score(ended, ended.placings)
+                if part and not part.match.over and (idle := self._rounds.run_on(ended, now)):
+                    self._news.say(f"The match is held: {', '.join(idle[:8])} placed no piece")
                 if self.organiser and match is not None:
                     self.organiser.note_round_over(match, now)
-                self._rounds.conclude(ended, result, snapshot(), now)
+                self._rounds.conclude(ended, result, snapshot(), part, now)
 
-    def _score(self, ended: Round, placings: list[Placing]) -> m.Result:
+    def _score(self, ended: Round, placings: list[Placing]) -> tuple[m.Result, MatchPart | None]:
         roster, number = self._roster, ended.header.number
         places = {who.id: p.place for who, p in zip(ended.players, placings, strict=True)}
         if not ended.fair:
-            return m.Result(number, placings, roster.wins_of(places), void=True)
+            return m.Result(number, placings, roster.wins_of(places), void=True), None
         roster.adjust_handicaps(places)
         if self.organiser and ended.match is not None:
-            return self.organiser.score(ended.match, ended, placings)
+            wins, part = self.organiser.score(ended.match, ended, placings)
+            return m.Result(number, placings, wins, part.match.over), part
         roster.score(places, [ended.players[seat].id for seat in winners(ended.header, placings)])
-        return m.Result(number, placings, roster.wins_of(places), roster.match_over)
+        result = m.Result(number, placings, roster.wins_of(places), roster.match_over)
+        if not roster.options.first_to:
+            return result, None
+        roster.match_id = roster.match_id or self._shared.random.randrange(1, 2**53)
+        roster.match_rounds += 1
+        return result, MatchPart(tally_as_match(roster), roster.match_rounds, ended.members)
+
+    def _give_up_on_the_gone(self, contenders: list[Member], now: float) -> bool:
+        gone = [x for x in contenders if x.awaited_until is not None and now >= x.awaited_until]
+        for member in gone:
+            member.awaited_until = None
+        return bool(gone)
 
     def _start_if_overdue(self, now: float) -> bool:
         """Start without stragglers after `call_seconds`. Not a tournament: they would miss it."""
@@ -177,7 +203,8 @@ class Schedule:
         entries = [entry_for(member) for member in seeds]
         number, first_to = random.randrange(1, 2**53), max(1, options.first_to)
         self._news.say(f"The tournament begins: {options.tournament}, {len(entries)} entrants")
-        self.take_up(Ledger(number, options.tournament, entries, first_to, options.rounds), now)
+        terms = options.tournament, entries, first_to, options.rounds
+        self.take_up(Ledger(number, *terms, win_by=options.win_by), now)
         for member in self._roster:
             member.watching = None
         for member in lineup:

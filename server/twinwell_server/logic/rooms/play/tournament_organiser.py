@@ -14,10 +14,12 @@ from ....errors import RefusalError
 from ...formats.ledger import Entry, Showing
 from ...formats.tournament import Tournament
 from ...formats.view import Viewer
+from ...ports import MatchPart
 from ...rounds.round import Round
 from ..members.member import Member
 from ..members.news import News
 from ..members.roster import Roster
+from .match_records import TournamentMatches
 from .room_rounds import RoomRounds
 
 _PODIUM = ("1st", "2nd", "3rd")
@@ -44,6 +46,8 @@ class TournamentOrganiser:
         self.in_play: dict[int, list[int]] = {}  # by match: the entrants of its round, by seat
         self._roster, self._rounds, self._news = roster, rounds, news
         self._viewer = Viewer(tournament)
+        self._matches = TournamentMatches(tournament)
+        self._running_on: dict[int, list[Member]] = {}  # by match, between two of its rounds
         self._present: dict[int, Member] = {}  # by entrant
         self._announced: dict[int, tuple[int, ...]] = {}  # the calls, by match
         self._end_announced = tournament.finished
@@ -97,6 +101,11 @@ class TournamentOrganiser:
                 self._rounds.call_off(match, now)
         if touched is not None:
             self.deadlines.pop(touched, None)
+        for match in [x for x in self._running_on if x == touched or x not in tournament.called]:
+            for member in self._running_on.pop(match):
+                member.stop_running_on()
+        for changed in self._matches.changed():
+            self._rounds.keep_match(changed)
         tallies = tournament.tallies
         wins = {entry.who: tally.wins for entry, tally in zip(entries, tallies, strict=True)}
         for member in self._roster.everyone():
@@ -115,7 +124,7 @@ class TournamentOrganiser:
                 continue  # a no-show in an earlier one has settled it
             ready = {who: each for who, each in self._lineup(match).items() if each.ready}
             if len(ready) == len(self.tournament.called[match]):
-                if all(now >= member.free_at for member in ready.values()):
+                if all(member.may_start(now) for member in ready.values()):
                     self._start(match, ready, now)
                     changed = True
             elif now >= self.deadlines[match]:
@@ -123,16 +132,21 @@ class TournamentOrganiser:
                 changed = True
         return changed
 
-    def score(self, match: int, ended: Round, placings: list[Placing]) -> m.Result:
+    def score(
+        self, match: int, ended: Round, placings: list[Placing]
+    ) -> tuple[list[int], MatchPart]:
+        """Returns the wins by seat, too."""
         tournament, seats = self.tournament, self.in_play[match]
         tournament.record(match, tuple(map(_showing, seats, placings, ended.tracks)))
-        score = tournament.ledger.scores[match]
         self._announce_winner(match)
-        if tournament.duels:
-            wins = [score.round_winners.count(who) for who in seats]
-            return m.Result(ended.header.number, placings, wins, score.over)
-        tallies = tournament.tallies
-        return m.Result(ended.header.number, placings, [tallies[who].wins for who in seats])
+        stored, number = self._matches.after_round(match)
+        members = [tournament.ledger.entries[who].who for who in seats]
+        if not stored.over:
+            following = match if tournament.duels else next(iter(tournament.called))
+            self._running_on[following] = [
+                self._present[who] for who in seats if who in self._present
+            ]
+        return [stored.players[who].wins for who in members], MatchPart(stored, number, members)
 
     def note_round_over(self, match: int, now: float) -> None:
         """If the round was not scored, its match is called again."""
@@ -172,6 +186,7 @@ class TournamentOrganiser:
 
     def _start(self, match: int, lineup: dict[int, Member], now: float) -> None:
         del self.deadlines[match]
+        self._running_on.pop(match, None)
         self.in_play[match] = list(lineup)
         for who, member in lineup.items():
             self.tournament.amend(who, name=member.person.name, **asdict(member.handicap))
@@ -198,7 +213,8 @@ class TournamentOrganiser:
                 self.deadlines.pop(match, None)
                 what = " v ".join(self.names(players)) if duels else f"Round {match + 1}"
                 for member in self._lineup(match).values():
-                    member.person.send(m.Chat(f"{what} is up: ready within {seconds} seconds"))
+                    if not member.ready or match not in self._running_on:
+                        member.person.send(m.Chat(f"{what} is up: ready within {seconds} seconds"))
         self._announced = dict(called)
         waiting = [match for match in called if match not in self.in_play]
         self.deadlines = {match: self.deadlines.get(match, now + seconds) for match in waiting}

@@ -13,7 +13,7 @@ from ..members.member import Member
 from ..options import check_options, wipes_the_tally
 from ..room import Room
 
-_FIXED_BY_A_TOURNAMENT = attrgetter("tournament", "first_to", "rounds", "seeding")
+_FIXED_BY_A_TOURNAMENT = attrgetter("tournament", "first_to", "win_by", "rounds", "seeding")
 
 
 def configure(room: Room, host: Member, request: m.Configure, now: float) -> None:
@@ -64,6 +64,17 @@ def hand_over(room: Room, host: Member, request: m.HandOver, now: float) -> None
     room.hosts.hand_over(room.roster.find(request.member), now)
     room.announce_host()
     room.settle(now)
+
+
+def replace_results_link(
+    room: Room, owner: Member, request: m.ReplaceResultsLink, now: float
+) -> None:
+    if not room.scope:
+        raise RefusalError(
+            "public", "this room shares the server's link, which its operator replaces"
+        )
+    room.replace_results_key(now)
+    _confirm(room, owner, request, now)
 
 
 def _change_terms(room: Room, news: str, now: float) -> None:

@@ -12,10 +12,13 @@ from ..room import Room
 def kick(lobby: Lobby, room: Room, host: Member, request: m.Kick, now: float) -> None:
     done = "banned" if request.ban else "removed"
     reason = f"you were {done} from {room.name} by {host.person.name}"
-    for kicked in _expel(room, host, request, now):
+    expelled = _expel(room, host, request, now)
+    for kicked in expelled:
         if lobby.room_of.get(kicked) is room:
             lobby.forget(kicked, f"was {done} by the host", now)
             lobby.turn_out(kicked, room, reason)
+    if (request.ban or room.door.locked) and not all(each.bot for each in expelled):
+        room.replace_results_key(now)
     room.settle(now)
 
 
