@@ -53,6 +53,11 @@ HTTP_REQUEST_RATE = (20.0, 3500)  # from one address, as is the next
 HTTP_BYTE_RATE = (2e6, 500 * 10**6)
 HTTP_RETRY_SECONDS = 2
 
+# The results pages, with their replays. A whole group opens the link at once, behind one router.
+PAGE_RATE_FROM_ADDRESS = (5.0, 200)
+PAGE_RATE = (20.0, 400)  # from everyone; making them then takes a small part of one core
+MAX_WAITING_PAGES = 100  # for their thread; the last waits a second or two
+
 # Reaching the server from outside.
 SHARE_LEASE_SECONDS = 3600  # how long a mapping outlives a server that was killed
 SHARE_RENEW_SECONDS = 300.0

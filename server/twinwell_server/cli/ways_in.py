@@ -18,13 +18,14 @@ Task = Callable[[], Awaitable[None]]
 def open_ways_in(options: Namespace, invitation: Invitation) -> tuple[Http, list[Task]]:
     """The tasks run beside the server, and keep the invitation up to date."""
     tasks: list[Task] = []
-    answer = no_site
+    answer, results = no_site, None
     if options.web:
+        from ..results.site import ResultsSite
         from ..web.site import Site
         from .page import prepare_page
 
         site = Site(lambda: invitation.public_url)
-        answer = site.answer
+        answer, results = site.answer, ResultsSite(options.data_dir, site.answer).answer
         invitation.update_page(Page.PREPARING)
         tasks.append(partial(prepare_page, site, invitation, options))
     if options.public_url:
@@ -41,4 +42,4 @@ def open_ways_in(options: Namespace, invitation: Invitation) -> tuple[Http, list
         from ..reach.share import Share
 
         tasks.append(Share(invitation).run)
-    return Http(answer, Proxies(proxies), lambda: invitation.urls), tasks
+    return Http(answer, Proxies(proxies), lambda: invitation.urls, results), tasks

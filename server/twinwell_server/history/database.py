@@ -13,6 +13,7 @@ FILE_NAME = "history.sqlite"
 APPLICATION_ID = int.from_bytes(b"Twel")
 _OLDEST_SQLITE = (3, 24)  # for ON CONFLICT
 _BUSY_SECONDS = 10  # one of the operator's commands may be writing
+_GLANCE_MILLISECONDS = 200  # other pages wait behind it
 
 
 class Database(sqlite3.Connection):
@@ -96,6 +97,22 @@ def read_database(path: Path) -> Database:
         database.backup(copy := _connect(":memory:"))
     _migrate(copy, path, MIGRATIONS)
     return copy
+
+
+def glance_at(path: Path) -> Database:
+    """A running server's database as it is now, to read until it is closed. No save waits for it.
+
+    It is quick to open, so each reader has its own and none outlives a file that is replaced.
+    """
+    database = _connect(f"{path.resolve().as_uri()}?mode=ro")
+    try:
+        database.execute(f"PRAGMA busy_timeout = {_GLANCE_MILLISECONDS}")
+        database.execute("BEGIN")
+        _check_version(database, path)
+    except BaseException:
+        database.close()
+        raise
+    return database
 
 
 def _connect(where: Path | str) -> Database:

@@ -20,6 +20,8 @@ from .rooms import VISIBLE_ROUND, Rooms, asking
 from .tallies import count_rounds, credit_tournament, evening_for
 
 _LISTED_NAMES = 4
+_IN_SCOPE = """(coalesce(locked_in, 0) = :scope
+    OR EXISTS (SELECT 1 FROM matches WHERE matches.id = in_match AND scope = :scope))"""
 STRANGER = Identity()
 
 
@@ -106,6 +108,12 @@ class Rounds:
         with path.open("rb") as file:
             file.seek(min(offset, size))
             return m.ReplayChunk(round_id, offset, size, file.read(limits.REPLAY_CHUNK_BYTES))
+
+    def replay_bytes(self, scope: int, round_id: int) -> int | None:
+        """0 if its replay is no longer kept, and None if that scope has no such round."""
+        query = f"SELECT max(replay_bytes) FROM rounds WHERE id = :id AND {_IN_SCOPE}"
+        size: int | None = self._db.execute(query, {"id": round_id, "scope": scope}).fetchone()[0]
+        return size
 
     def _add_round(
         self, replay: Replay, owners: Sequence[bytes], fair: bool, filing: Filing | None, size: int

@@ -5,7 +5,7 @@ from pathlib import Path
 from twinwell_system.files import make_folder
 
 from .bans import Bans
-from .database import FILE_NAME, open_database, read_database
+from .database import FILE_NAME, Database, open_database, read_database
 from .evenings import Evenings
 from .kept_settings import KeptSettings
 from .ladder import Ladder
@@ -21,9 +21,18 @@ from .seasons import Seasons
 
 
 class Store:
-    def __init__(self, folder: Path, replay_cap_bytes: int, *, read_only: bool = False) -> None:
-        make_folder(folder)
-        self.database = db = (read_database if read_only else open_database)(folder / FILE_NAME)
+    def __init__(
+        self,
+        folder: Path,
+        replay_cap_bytes: int,
+        *,
+        read_only: bool = False,
+        database: Database | None = None,  # if it is open already
+    ) -> None:
+        if not database:
+            make_folder(folder)
+            database = (read_database if read_only else open_database)(folder / FILE_NAME)
+        self.database = db = database
         self.replays = ReplayFiles(db, folder, replay_cap_bytes)
         self.rounds, self.ladder, self.players = Rounds(db, self.replays), Ladder(db), Players(db)
         self.rooms, self.saved_options = Rooms(db), SavedOptions(db)

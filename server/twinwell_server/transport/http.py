@@ -12,12 +12,14 @@ import h11
 import trio
 from wsproto.utilities import ProtocolError as BadUpgradeError
 
+from twinwell_protocol import results_link
+
 from .. import limits
 from ..bucket import Bucket, Buckets
 from .carrier import Carrier
 from .connection import Caller
 from .origins import Headers, Proxies, origin_of
-from .response import Response, Site, no_site
+from .response import Response, Site, SlowSite, no_site
 from .tcp import Tcp
 from .websocket import WebSocket
 
@@ -163,10 +165,11 @@ class Http:
         site: Site = no_site,
         proxies: Proxies | None = None,
         own_urls: Callable[[], list[str]] = list,
+        results: SlowSite | None = None,
     ) -> None:
         """`own_urls` says where our page is, which Host does not if a proxy rewrites it."""
         self.proxies = proxies or Proxies()
-        self._site, self._own_urls = site, own_urls
+        self._site, self._own_urls, self._results = site, own_urls, results
         self._in_all = _Places(limits.HTTP_CONNECTIONS, "in all")
         self._by_origin = _Places(limits.HTTP_PER_ADDRESS, "from one address")
         self._requests = Buckets(*limits.HTTP_REQUEST_RATE)
@@ -192,7 +195,7 @@ class Http:
                     if talk.wants_websocket:
                         return Upgrade(self._upgrade(talk, carrier, request), caller)
                     asked_at = self.proxies.asked_at(peer, talk.headers, secure=secure)
-                    response = self._site(request.target.decode("ascii"), asked_at)
+                    response = await self._answer(request.target.decode("ascii"), asked_at, guest)
                     with self._by_origin.hold(guest) if proxied else nullcontext():
                         self._ration(self._bytes, guest, talk.cost(response))
                         await talk.respond(response)
@@ -202,6 +205,11 @@ class Http:
             with trio.move_on_after(1):  # briefly, since it no longer counts against a limit
                 await talk.respond(refusal.response)
             return None
+
+    async def _answer(self, target: str, origin: str, guest: str) -> Response:
+        if self._results and target.startswith(results_link.PREFIX):
+            return await self._results(target, origin, guest)
+        return self._site(target, origin)
 
     def _ration(self, buckets: Buckets, origin: str, amount: int) -> None:
         now = trio.current_time()

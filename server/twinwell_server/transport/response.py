@@ -4,7 +4,7 @@ import gzip
 import html
 import io
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from http import HTTPStatus
@@ -56,6 +56,8 @@ class Response:
 
 # From a path and query, still percent-encoded, and the origin that they were asked at, if any.
 Site = Callable[[str, str], Response]
+# The same for what takes time to make, with the address that asks for it.
+SlowSite = Callable[[str, str, str], Awaitable[Response]]
 
 
 def no_site(target: str, origin: str) -> Response:
