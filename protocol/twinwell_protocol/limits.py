@@ -38,6 +38,13 @@ LEASE_FRAMES = FPS  # covers a round trip of most of a second without a freeze
 MAX_ROUND_FRAMES = 30 * 60 * FPS  # no stack survives the gravity and margin of half an hour
 MAX_SOLO_FRAMES = 4 * 60 * 60 * FPS
 
+# A run of the daily. A beginner's takes 5 minutes, 200 pieces and 5 KB, or 2 KB once deflated.
+MAX_DAILY_FRAMES = 30 * 60 * FPS
+MAX_DAILY_PIECES = 1000
+MAX_DAILY_STREAM_BYTES = 16 * 1024
+MAX_DAILY_RUN_BYTES = 7 * 1024  # deflated, so that it fits one message
+DAILY_GRACE_SECONDS = 3600  # after midnight: the longest run, and time to send it
+
 _MAX_STREAM_BYTES = 256 * 1024  # half an hour at over 100 actions a second
 MAX_ROUND_BYTES = 8 * 1024 * 1024
 FORFEIT_BYTES = 4  # the server's own entry may follow a stream that is full

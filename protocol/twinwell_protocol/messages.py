@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from .formats import traits_of
 from .limits import (
+    LATEST_DATE,
     MAX_BATCH_BYTES,
     MAX_CALL_SECONDS,
     MAX_ENTRANTS,
@@ -28,6 +29,7 @@ from .seasons import Feat, Form, Rivalry, SeasonName, Standing
 from .tournaments import Award, Entrant, EntrantIndex, Match, PastTournament
 
 Milliseconds = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
+Day = Annotated[int, Meta(ge=0, le=LATEST_DATE // (24 * 3600))]  # in UTC, since 1970
 Token = Annotated[bytes, Meta(max_length=64)]
 Sentence = Annotated[str, Meta(max_length=2000)]
 
@@ -344,6 +346,17 @@ class KeepSettings(Message, frozen=True):
 
 class AskKeptSettings(Message, frozen=True):
     """`KeptSettings` answers it, and also `KeepSettings`."""
+
+
+class AskDaily(Message, frozen=True):
+    """`Daily` answers it."""
+
+
+class EnterDaily(Message, frozen=True):
+    """`DailyPlace` answers it."""
+
+    day: Day
+    run: bytes  # the whole stream, deflated
 
 
 class AskGlimpse(Message, frozen=True):
@@ -751,6 +764,32 @@ class SavedOptions(Message, frozen=True):
     saved: list[tuple[Name, RoomOptions]]  # in the order of their names
 
 
+class DailyRow(Record, frozen=True):
+    rank: Count  # equal times share one
+    name: Name
+    frames: Frame
+    pieces: Count
+
+
+class Daily(Message, frozen=True):
+    """A day's table. `daily.game_of` says what was played."""
+
+    day: Day
+    rows: list[DailyRow]  # the fastest, and then the asker's own
+    players: Count
+    time: Annotated[int, Meta(ge=0, le=LATEST_DATE)] = 0  # the server's, in seconds since 1970
+
+
+class DailyPlace(Message, frozen=True):
+    """Of your best run of that day."""
+
+    day: Day
+    rank: Count
+    players: Count
+    frames: Frame
+    improved: bool = False  # by the run that you have just sent
+
+
 class KeptSettings(Message, frozen=True):
     settings: str = ""  # empty if there are none
 
@@ -774,9 +813,10 @@ HistoryRequest = (
     | AskSavedOptions
     | KeepSettings
     | AskKeptSettings
+    | AskDaily
 )
 IdentityRequest = AskPlayerKey | UsePlayerKey | Claim | JudgeClaim
-Request = AddBot | AskGlimpse | IdentityRequest | RoomRequest | HistoryRequest
+Request = AddBot | AskGlimpse | EnterDaily | IdentityRequest | RoomRequest | HistoryRequest
 FromClient = Hello | AskProof | Answer | Login | Ping | Join | Leave | Quit | Batch | Request
 
 RoundNews = Update | Live | Incoming | Out | Paused | Resume | Result | Saved
@@ -785,7 +825,8 @@ Report = MatchReport | Season | PlayerReport
 HistoryNews = Ladder | Replays | ReplayChunk | Tournaments | Standings | SavedOptions | Report
 LoginNews = Hello | Challenge | Proof | Welcome | Goodbye
 OwnNews = PlayerKey | ClaimState | Claims | RightPassword | Invitation | Granted | KeptSettings
-FromServer = LoginNews | OwnNews | Refused | Pong | RoomNews | RoundNews | HistoryNews
+DailyNews = Daily | DailyPlace
+FromServer = LoginNews | OwnNews | DailyNews | Refused | Pong | RoomNews | RoundNews | HistoryNews
 
 
 def kind_of(message: Message) -> str:

@@ -26,6 +26,8 @@ AWAY_SECONDS = 15.0  # a dropped person's place is kept this long outside a roun
 MAX_UNSENT_BYTES = 1024 * 1024
 MAX_PASSWORD_JOBS = 60  # waiting for their thread; any more would miss LOGIN_SECONDS
 MAX_WAITING_REQUESTS = 100  # of one client, behind such a job
+MAX_WAITING_RUNS = 32  # of the daily, for a thread of their own: a few seconds' work at worst
+WAITING_RUNS_PER_ADDRESS = 8  # so that one address cannot take every place
 
 # Rates, as (a second, in a burst).
 MESSAGE_RATE = (100.0, 600)  # a player sends about 12; a frame or record is at least one
@@ -36,6 +38,7 @@ INPUT_RATE = (256.0, 8 * 1024)  # bytes of one stream that the engine runs; more
 CHAT_RATE = (1.0, 5)
 GUESS_RATE = (0.2, 5)  # wrong passwords from one address
 PASSWORD_WORK_RATE = (1.0, 120)  # slow hashes and steps of proofs, for one address
+DAILY_RUN_RATE = (0.5, 60)  # from one address: a class, each with a run every two minutes
 CLAIM_RATE_FROM_ADDRESS = (1 / 300, 10)  # a whole household, on a new link
 CLAIM_RATE_FOR_NAME = (1 / 3600, 3)
 WARNING_RATE = (1 / 600, 1)  # of a line in the log that any stranger can cause
@@ -123,6 +126,10 @@ REPORTED_PACES = 2000  # a match's rounds times its players, so that a report fi
 MAX_GUESTS = 1000  # digests of those who may see a locked room's replays; up to two for each
 MAX_STORED_OPTIONS = 20_000
 MAX_STORED_SETTINGS = 20_000  # one set for each player
+MAX_STORED_DAILY_RUNS = 200_000  # over ten years of ten friends who each improve five times a day
+MAX_DAILY_PLAYERS = 1000  # on one day's table, which is sorted whenever it is read
+DAILY_RUNS_OF_PLAYER = 5  # on one day: their best, and the last that it beat
+DAILY_ROWS = 100
 LADDER_RUNGS = 100
 REPLAYS_PER_PAGE = 100
 MAX_PLAYER_KEYS = 20_000

@@ -24,6 +24,8 @@ COMMAND_LINES = {
         "{address} --format knockout --first-to 2 --player-key 7GQ2-XK4M-0ZTB-9RHC": NO_TERMINAL,
         "{address} --show-player-key": "-",
         "--solo dig --lines 5": NO_TERMINAL,
+        "--solo daily": NO_TERMINAL,
+        "--solo daily localhost --password x": NO_TERMINAL,
         "--solo practice --board v115@vhAAgH --queue TI --garbage 5 --no-gravity": NO_TERMINAL,
         "--bot 10": NO_TERMINAL,
         "--solo sprint --seed 7": NO_TERMINAL,

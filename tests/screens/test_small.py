@@ -43,12 +43,16 @@ BY_OTHER_MEANS = {
     "a tap on the player": {"RoomScreen p"},
     "the thumbs' buttons": {*CONTROLS} - {"pause", "restart", "undo"},
     "the button for the menu, which pauses": {"pause"},
-    "the other way round, or play again": {"Viewer shift+tab", "SoloScreen restart"},
+    "the other way round, or play again": {
+        "Viewer shift+tab",
+        "SoloScreen restart",
+        "DailyScreen restart",
+    },
     "closing a menu": {ACTIONS},
     "a row of Solo": {"Home t"},
     "nothing, since there is nothing for it to do here": {
         *("RoomScreen b", "RoomScreen g", "TournamentScreen n"),
-        *("SoloScreen undo", "Tutorial shift+tab"),
+        *("SoloScreen undo", "DailyScreen undo", "Tutorial shift+tab"),
     },
 }
 

@@ -77,6 +77,8 @@ EXPECTED = [
     (m.SaveOptions("mine"),        "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.AskKeptSettings(),          "bye bye ok    ok   ok   ok     ok  ok   ok"),
     (m.KeepSettings("{}"),         "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.AskDaily(),                 "bye bye ok    ok   ok   ok     ok  ok   ok"),
+    (m.EnterDaily(0, b""),         "bye bye who   who  who  who    who who  who"),
 ]  # fmt: skip
 OUTSIDE = {"stranger": [], "greeted": [HELLO], "in lobby": [HELLO, m.Login("me")]}
 COLUMNS = [

@@ -3,6 +3,7 @@
 import shutil
 from functools import partial
 
+from tests.support.daily import DIG_DAY, entry, type_the_daily
 from tests.support.evenings import beat
 from tests.support.fingers import tap, use_a_finger
 from tests.support.machine import FINGERPRINT
@@ -21,6 +22,7 @@ from twinwell_client.solo.modes import MODES
 from twinwell_client.ui.screen import Push
 from twinwell_engine import Well
 from twinwell_protocol import messages as m
+from twinwell_protocol.daily import DAY_SECONDS
 
 HOST = "Bartholomew-Anne"
 GUESTS = ["Wilhelmina-Grace", "Maximilian-Oscar", "Konstantina-Rose", "Christabel-Marie", "Jo"]
@@ -216,6 +218,7 @@ class Tour:
         yield from self._visit("l")
 
     def _lobby(self):
+        self._world.history.date = lambda: DIG_DAY * DAY_SECONDS + self._world.now
         players = [self._world.client(name, ROOM) for name in GUESTS[:2]]
         self._world.run(1)
         beat(*players)
@@ -227,6 +230,15 @@ class Tour:
         yield "lobby"
         for key in "njlp":
             yield from self._visit(key)
+        for pace, player in enumerate(players, 3):
+            player.send(entry(DIG_DAY, pace=pace, level=pace + 3))
+        self._press("d")
+        self.client.wait(1)
+        yield "the daily"
+        type_the_daily(self.client, DIG_DAY)
+        yield "a place in the daily"
+        self._press("escape")
+        yield "lobby, with the daily's table"
         self._press("r")
         yield "the server's replays"
         self.client.stall(2)

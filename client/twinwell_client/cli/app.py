@@ -51,7 +51,7 @@ def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], 
         except ReplayError as error:
             raise ClientError(f"{options.replay} {error}") from error
         return lambda context: Viewer(context, timeline, timeline.seat_of(settings.name))
-    if options.solo:
+    if options.solo and not options.address:
         from ..screens.replays.loading import solo_review
         from ..screens.solo.by_mode import solo_screen
 
@@ -73,6 +73,8 @@ def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], 
         firm=options.firm,
         format=options.format,
         first_to=options.first_to,
+        to_lobby=bool(options.solo),
+        daily=bool(options.solo),
     )
     if options.address or options.serve or options.bot:
         return lambda context: lazy_screens.online(context, plan, Quit)

@@ -31,7 +31,7 @@ _FOR_A_ROOM = ("room_password", "ready", "watch", "format", "first_to")
 _FOR_A_SERVER = ("password", "fingerprint", "player_key", *_FOR_A_ROOM)
 # Flags that would do nothing beside each of these, and so are refused.
 _UNHEEDED = {
-    "solo": _FOR_A_SERVER,
+    "solo": (*_FOR_A_SERVER, "serve", "bot", "replay", "show_config"),
     "replay": (*_FOR_A_SERVER, "rules"),
     "show_config": (*_FOR_A_SERVER, "rules"),
     "show_player_key": (*_FOR_A_ROOM, "rules"),
@@ -47,7 +47,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         description="Play Twinwell: versus Tetris for friends. With no arguments, shows a menu.",
         allow_abbrev=False,
     )
-    what = parser.add_argument_group("what to do, if not the menu").add_mutually_exclusive_group()
+    tasks = parser.add_argument_group("what to do, if not the menu")
+    what = tasks.add_mutually_exclusive_group()
     # With --serve, a bare word is the value of one of the server's flags.
     if "--serve" not in arguments:
         what.add_argument(
@@ -61,7 +62,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         "--serve", action="store_true", help="host a game; takes tetris-server's flags"
     )
     what.add_argument("--bot", metavar="LEVEL", type=number(1, 10), help="play a bot, from 1 to 10")
-    what.add_argument("--solo", metavar="MODE", type=checked(mode_named), help=", ".join(MODES))
+    # Outside the group, since the daily may have an address beside it.
+    tasks.add_argument("--solo", metavar="MODE", type=checked(mode_named), help=", ".join(MODES))
     what.add_argument("--replay", metavar="FILE", type=Path, help="watch a .twr file")
     what.add_argument("--show-config", action="store_true", help="print the settings in force")
     joining = add_joining_flags(parser)
@@ -95,7 +97,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     except ValueError as error:
         parser.error(str(error))
     typed = typed_flags(parser, arguments, options)
-    for task, unheeded in _UNHEEDED.items():
+    on_a_server = {"solo": _FOR_A_ROOM} if options.solo and options.address else {}
+    for task, unheeded in (_UNHEEDED | on_a_server).items():
         if getattr(options, task) and (spare := next((x for x in typed if x in unheeded), None)):
             parser.error(f"{as_flag(spare)} cannot go with {as_flag(task)}")
     if options.watch and (options.ready or options.bot):

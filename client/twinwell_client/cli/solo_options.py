@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from twinwell_system.arguments import as_flag
 
 from ..solo.attacks import MOST_LINES_A_MINUTE
-from ..solo.modes import PRACTICE, parse_length
+from ..solo.modes import DAILY, PRACTICE, parse_length
 from ..training.position import Position, Setup, parse_queue
 from .arguments import checked, number
 
@@ -30,6 +30,14 @@ def settle_solo_flags(options: Namespace) -> None:
     mode = options.solo
     if options.seed is not None and not mode:
         raise ValueError("--seed goes with --solo")
+    for flag in ("seed", "lines", "rules") if mode is DAILY else ():
+        if getattr(options, flag) is not None:
+            raise ValueError(
+                f"{as_flag(flag)} cannot go with --solo daily, which is the same for everyone; "
+                "use --solo sprint or --solo dig"
+            )
+    if mode and options.address and mode is not DAILY:
+        raise ValueError(f"ADDRESS is not allowed with --solo {mode.name}, only with --solo daily")
     if options.lines:
         if not (mode and mode.lines):
             raise ValueError("--lines goes with --solo sprint or --solo dig")

@@ -43,6 +43,7 @@ class Plan:
     format: str | None = None
     first_to: int | None = None
     to_lobby: bool = False
+    daily: bool = False  # play it on arrival
 
     @property
     def secrets(self) -> list[str]:

@@ -56,4 +56,5 @@ SessionEvent = (
     | m.Removed
     | m.PlayerKey
     | m.KeptSettings
+    | m.DailyNews
 )

@@ -104,7 +104,7 @@ class Session(RoomState):
                     self._ping(now)
             case m.Welcome():
                 self._welcome(message, now)
-            case m.PlayerKey() | m.Granted() | m.KeptSettings():
+            case m.PlayerKey() | m.Granted() | m.KeptSettings() | m.Daily() | m.DailyPlace():
                 self.events.append(message)
             case m.Invitation():
                 self.invitation = message

@@ -13,6 +13,7 @@ class Profile:
         self.folder, self.config = folder, config
         self.server = server or folder / "server"  # the data folder of a game that we host
         self.bests = folder / "bests.json"
+        self.daily = folder / "daily.json"
         self.hosting = folder / "hosting.json"
         self.recent = folder / "recent.txt"
         self.results = folder / "results.json"

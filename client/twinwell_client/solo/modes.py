@@ -54,6 +54,8 @@ def _dig(lines: int) -> Mode:
 
 
 _ANY_LENGTH = {"sprint": _sprint, "dig": _dig}
+# Its rules and seed are the day's, which its screen looks up.
+DAILY = Mode("daily", "A sprint or dig, the same for everyone", "time")
 TUTORIAL = Mode("tutorial", "Learn to play in three minutes", "")
 PRACTICE = Mode("practice", "Any board and queue, with undo and hints", "", {**_STILL, **_NO_GOAL})
 FINESSE = Mode("finesse", "Learn the fewest keys for each piece", "", {**_STILL, "losing": "never"})
@@ -77,6 +79,7 @@ MODES = {
         Mode("classic", "Pieces lock as soon as they touch", "score", preset="classic"),
         Mode("modern", "The versus rules, until gravity wins", "score"),
         Mode("league", "The league rules, until gravity wins", "score", preset="league"),
+        DAILY,
         TUTORIAL,
         PRACTICE,
         FINESSE,

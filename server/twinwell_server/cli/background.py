@@ -1,4 +1,4 @@
-"""What the logic has done off its loop: the disk's jobs, and slow work on passwords."""
+"""What the logic has done off its loop: the disk's jobs, and slow work on passwords and runs."""
 
 import logging
 import math
@@ -32,7 +32,7 @@ class Worker:
             try:
                 done(result)
             except Exception:
-                log.exception("internal error after checking a password")
+                log.exception("internal error after checking a password or a run")
 
 
 async def keep_history(history: History, hub: Hub) -> None:

@@ -55,12 +55,13 @@ def serve(options: Namespace) -> None:
         lock, bots = lock_for(options, host), None
         if options.max_bots:
             bots = BotProcesses(options.max_bots, host, port, fingerprint, lock)
-        worker = Worker()
+        worker, run_checker = Worker(), Worker()
         hub = Hub(
             history,
             lock=lock,
             fingerprint=fingerprint,
             off_loop=worker.take,
+            check_runs=run_checker.take,
             max_rooms=options.max_rooms,
             bots=bots,
         )
@@ -69,7 +70,7 @@ def serve(options: Namespace) -> None:
         gateway = Gateway(hub, options.max_connections, options.max_per_address)
         invitation = Invitation(host, port, fingerprint, lock)
         http, tasks = open_ways_in(options, invitation)
-        tasks += [worker.run, partial(_pass_invitation_on, invitation, hub)]
+        tasks += [worker.run, run_checker.run, partial(_pass_invitation_on, invitation, hub)]
         if bots:
             tasks.append(bots.run)
         if doomed := history.doomed_replays:

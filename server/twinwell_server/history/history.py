@@ -12,6 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.daily import CheckedRun, day_at
 from twinwell_protocol.replay import Replay
 from twinwell_protocol.text import name_key
 
@@ -164,6 +165,20 @@ class History:
 
         self.queue.save(Job(work, reply, lambda why: reply(m.Saved(number, 0, why))))
 
+    def date(self) -> float:
+        return time.time()
+
+    def enter_daily(self, day: int, name: str, owner: bytes, run: CheckedRun, reply: Reply) -> None:
+        def done(answer: m.Message) -> None:
+            if isinstance(answer, m.DailyPlace):
+                self.records.hold_if_free(name, owner)
+            reply(answer)
+
+        def refuse(why: str) -> None:
+            reply(m.Refused("enter_daily", "history", why))
+
+        self.queue.save(Job(lambda store: store.daily.enter(day, name, owner, run), done, refuse))
+
     def answer(
         self,
         request: m.HistoryRequest,
@@ -198,6 +213,9 @@ class History:
                     return store.saved_options.read(identity.owner)
                 case m.SaveOptions():
                     return store.saved_options.save(identity.owner, request)
+                case m.AskDaily():
+                    now = int(self.date())
+                    return replace(store.daily.table(day_at(now), asker), time=now)
                 case m.AskKeptSettings():
                     return store.kept_settings.read(identity.owner)
                 case m.KeepSettings():

@@ -36,6 +36,7 @@ def merge_players(database: sqlite3.Connection, merge: Merge) -> None:
         """UPDATE contenders SET player = :stays,
             name = (SELECT name FROM players WHERE id = :stays) WHERE player = :goes""",
         "UPDATE tournaments SET champion = :stays WHERE champion = :goes",
+        "UPDATE daily_runs SET player = :stays WHERE player = :goes",
         "DELETE FROM players WHERE id = :goes",
         # Copied, since the old owner may hold other names too.
         """INSERT OR IGNORE INTO guests

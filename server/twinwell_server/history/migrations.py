@@ -295,4 +295,16 @@ MIGRATIONS: Sequence[Sequence[Step]] = (
         "CREATE INDEX rounds_of_matches ON rounds (in_match, nth) WHERE in_match NOTNULL",
         "CREATE INDEX tournaments_of_evenings ON tournaments (evening, champion)",
     ),
+    (
+        """CREATE TABLE daily_runs (
+            id INTEGER PRIMARY KEY,
+            day INTEGER NOT NULL,
+            player INTEGER NOT NULL REFERENCES players,
+            frames INTEGER NOT NULL,
+            pieces INTEGER NOT NULL,
+            stacking BLOB NOT NULL
+        )""",
+        "CREATE INDEX runs_of_days ON daily_runs (day, player, frames)",
+        "CREATE INDEX runs_of_players ON daily_runs (player)",
+    ),
 )

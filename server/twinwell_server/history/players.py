@@ -1,6 +1,7 @@
 """Who is who: the owner of each name, players' devices and keys (as digests), and claims."""
 
 import json
+from collections.abc import Sequence
 
 import msgspec
 
@@ -8,8 +9,26 @@ from twinwell_protocol.text import name_key
 
 from ..logic.ports import Alias, KeyRing, PlayersChange
 from ..logic.stored import StoredClaim
-from .database import Subject
+from .database import Database, Subject
 from .merging import merge_players
+
+
+def drop_idle_players(database: Database, players: Sequence[tuple[int]]) -> None:
+    """Delete the record of each of these who has no round and no run of the daily left."""
+    idle = """AND NOT EXISTS (SELECT 1 FROM results WHERE player = ?1)
+        AND NOT EXISTS (SELECT 1 FROM daily_runs WHERE player = ?1)"""
+    for rows in (
+        """kept_settings WHERE owner = (SELECT owner FROM players WHERE id = ?1)
+        AND (SELECT count(*) FROM players WHERE owner = kept_settings.owner) = 1""",
+        "players WHERE id = ?1",
+        "head_to_head WHERE (winner = ?1 OR loser = ?1)",
+        "tallies WHERE player = ?1",
+        "rivalries WHERE (player = ?1 OR rival = ?1)",
+    ):
+        database.executemany(f"DELETE FROM {rows} {idle}", players)
+    for table, column in (("contenders", "player"), ("tournaments", "champion")):
+        query = f"UPDATE {table} SET {column} = NULL WHERE {column} = ?1 {idle}"
+        database.executemany(query, players)  # a new player may get the same id
 
 
 class Players(Subject):

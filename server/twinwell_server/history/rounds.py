@@ -14,6 +14,7 @@ from ..logic.stored import Identity
 from .database import Database, size_of
 from .ladder import Ladder
 from .matches import Matches
+from .players import drop_idle_players
 from .ratings import is_fair
 from .replay_files import ReplayFiles
 from .rooms import VISIBLE_ROUND, Rooms, asking
@@ -166,19 +167,7 @@ class Rounds:
             players = self._db.execute(query, [number]).fetchall()
             self._db.execute("DELETE FROM results WHERE round = ?", [number])
             self._db.execute("DELETE FROM rounds WHERE id = ?", [number])
-            idle = "AND NOT EXISTS (SELECT 1 FROM results WHERE player = ?1)"
-            for rows in (
-                """kept_settings WHERE owner = (SELECT owner FROM players WHERE id = ?1)
-                AND (SELECT count(*) FROM players WHERE owner = kept_settings.owner) = 1""",
-                "players WHERE id = ?1",
-                "head_to_head WHERE (winner = ?1 OR loser = ?1)",
-                "tallies WHERE player = ?1",
-                "rivalries WHERE (player = ?1 OR rival = ?1)",
-            ):
-                self._db.executemany(f"DELETE FROM {rows} {idle}", players)
-            for table, column in (("contenders", "player"), ("tournaments", "champion")):
-                query = f"UPDATE {table} SET {column} = NULL WHERE {column} = ?1 {idle}"
-                self._db.executemany(query, players)  # a new player may get the same id
+            drop_idle_players(self._db, players)
             self._matches.forget_if_empty(match)
             self._forget_evening_if_empty(evening)
             if room:

@@ -5,6 +5,7 @@ from pathlib import Path
 from twinwell_system.files import make_folder
 
 from .bans import Bans
+from .daily import Daily
 from .database import FILE_NAME, Database, open_database, read_database
 from .evenings import Evenings
 from .kept_settings import KeptSettings
@@ -39,6 +40,7 @@ class Store:
         self.kept_settings = KeptSettings(db)
         self.matches, self.evenings, self.seasons = Matches(db), Evenings(db), Seasons(db)
         self.links = ResultsLinks(db)
+        self.daily = Daily(db)
         self.bans, self.commands = Bans(db), OperatorCommands(db)
 
     def close(self) -> None:

@@ -14,6 +14,7 @@ from twinwell_protocol.text import tidy
 from .. import limits
 from ..errors import RefusalError, StartupError, damaged_room
 from .bots import Bots
+from .daily import DailyChecks
 from .login.devices import Devices
 from .login.logins import Logins
 from .login.passwords import Passwords
@@ -38,6 +39,7 @@ class Hub:
         lock: ServerLock | None = None,
         fingerprint: str = "",
         off_loop: OffLoop = lambda work, done: done(work()),
+        check_runs: OffLoop = lambda work, done: done(work()),
         max_rooms: int = limits.MAX_ROOMS,
         random: Random | None = None,
         bots: BotStarter | None = None,
@@ -52,8 +54,9 @@ class Hub:
         self._bots = Bots(lobby, people, bots, random)
         self._logins = Logins(people, lobby, self._passwords, self._devices, self._bots, busy_from)
         joining = Joining(lobby, guesses, shared, max_rooms)
+        daily = DailyChecks(archive, check_runs)
         self.requests = Requests(
-            self._logins, self._passwords, self._devices, joining, lobby, self._bots, archive
+            self._logins, self._passwords, self._devices, joining, lobby, self._bots, daily, archive
         )
         if bots:
             people.features.append(m.BOTS)

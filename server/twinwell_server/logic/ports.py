@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from twinwell_protocol.bot_order import BotOrder
+from twinwell_protocol.daily import CheckedRun
 from twinwell_protocol.messages import HistoryRequest, Message
 from twinwell_protocol.replay import Replay
 
@@ -115,6 +116,13 @@ class Archive(Protocol):
 
     def record(
         self, replay: Replay, owners: Sequence[bytes], reply: Reply, fair: bool, filing: Filing
+    ) -> None: ...
+
+    def date(self) -> float:
+        """Seconds since 1970."""
+
+    def enter_daily(
+        self, day: int, name: str, owner: bytes, run: CheckedRun, reply: Reply
     ) -> None: ...
 
     def keep_room(self, room: StoredRoom, written: Written) -> None: ...

@@ -9,6 +9,7 @@ from twinwell_protocol import messages as m
 
 from ..errors import RefusalError
 from .bots import Bots
+from .daily import DailyChecks
 from .login.devices import Devices
 from .login.logins import Logins
 from .login.passwords import Passwords, SlowWork
@@ -59,6 +60,7 @@ class Requests:
         joining: Joining,
         lobby: Lobby,
         bots: Bots,
+        daily: DailyChecks,
         archive: Archive,
     ) -> None:
         self._lobby, self._passwords = lobby, passwords
@@ -91,6 +93,8 @@ class Requests:
             m.SaveOptions: Rule(history, _LOGGED_IN, cost=_COSTLY),
             m.AskKeptSettings: Rule(history, _LOGGED_IN),
             m.KeepSettings: Rule(history, _LOGGED_IN, cost=_COSTLY),
+            m.AskDaily: Rule(history, _LOGGED_IN),
+            m.EnterDaily: Rule(daily.enter, _LOGGED_IN, cost=_COSTLY),
             m.Watch: Rule(in_room(playing.watch), _IN_ROOM),
             m.Say: Rule(in_room(playing.say), _IN_ROOM),
             m.Aim: Rule(in_room(playing.aim), _IN_ROOM),

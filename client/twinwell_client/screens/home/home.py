@@ -102,7 +102,7 @@ class Home(Menu):
             item(
                 "Solo",
                 "sprint, marathon, ultra, dig and more",
-                partial(lazy_screens.solo, context),
+                partial(lazy_screens.solo, context, context.page_server and self._play_daily),
             ),
             item("Replays", "of your games", partial(lazy_screens.replays, context)),
             item("Settings", "keys, handling and looks", partial(lazy_screens.settings, context)),
@@ -195,6 +195,17 @@ class Home(Menu):
 
     def _play_bot(self, level: int) -> Intents:
         return Push(self._online(self.plan.against_bot(level, f"bot-{token_hex(4)}")))
+
+    def _play_daily(self) -> Intents:
+        """On the page's server, so that it counts at once, or else without."""
+
+        def alone(error: ClientError) -> Intents:
+            if self._followed and self._followed[0].session.token:  # it did connect, and has ended
+                return self._explain(self.plan, error)
+            return [Push(lazy_screens.daily(self.context)), Notify(f"not connected: {error}")]
+
+        plan = replace(self.plan, name=self.context.settings.name, to_lobby=True, daily=True)
+        return Push(lazy_screens.online(self.context, plan, alone))
 
     def _online(self, plan: Plan, invitation: Invitation | None = None) -> Screen:
         plan = replace(plan, name=self.context.settings.name)

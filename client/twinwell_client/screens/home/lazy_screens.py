@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ...errors import ClientError
 from ...hosting.connection import Plan
 from ...ui.context import Context
-from ...ui.intents import Intents
+from ...ui.intents import Act, Intents
 from ...ui.screen import Screen
 
 
@@ -15,11 +15,18 @@ def online(context: Context, plan: Plan, failed: Callable[[ClientError], Intents
     return Online(context, plan, failed)
 
 
-def solo(context: Context) -> Screen:
+def solo(context: Context, play_daily: Act | None) -> Screen:
     from ..replays.loading import solo_review
     from ..solo.picker import ModePicker
 
-    return ModePicker(context, solo_review)
+    return ModePicker(context, solo_review, play_daily)
+
+
+def daily(context: Context) -> Screen:
+    from ..replays.loading import solo_review
+    from ..solo.daily import DailyScreen
+
+    return DailyScreen(context, solo_review)
 
 
 def tutorial(context: Context) -> Screen:

@@ -1,4 +1,4 @@
-"""The list of rooms, with the top of the ladder."""
+"""The list of rooms, with the top of the ladder and of the daily."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.checks import room_name
 
 from ...cells.canvas import Canvas, Row, cells
+from ...drawing.daily import daily_rows
 from ...drawing.list_details import glimpse_rows
 from ...drawing.lists import MARGINS, draw_list
 from ...drawing.page import Area, draw_rows, draw_split_page, paragraph
@@ -54,6 +55,7 @@ class LobbyScreen(Screen):
             on("w", "watch", lambda: self._join(watch=True)),
             on("n", "new room", self._new_room),
             on("j", "join by name", by_name),
+            on("d", "daily", self._shared.daily.play),
             on("l", "ladder", lambda: Push(LadderScreen(context, session))),
             on("r", "replays", lambda: Push(ServerReplays(context, session))),
             on("p", "past tournaments", lambda: Push(PastTournaments(context, session))),
@@ -69,7 +71,7 @@ class LobbyScreen(Screen):
         self._cursor.index = self._names.index(chosen) if chosen in self._names else 0
         if self.context.now >= self._ladder_due:
             self._ladder_due = self.context.now + _LADDER_SECONDS
-            yield Send(m.AskLadder())
+            yield [Send(m.AskLadder()), Send(m.AskDaily())]
         yield WakeAt(self._ladder_due)
         if self._names and not self.covered:
             yield self._ask_for_wells()
@@ -91,18 +93,28 @@ class LobbyScreen(Screen):
         self._wants_wells = bool(side and room and room.playing and not room.locked)
         if side and room:
             draw_rows(canvas, side, self._preview(room, side))
-        ladder = self._top_of_ladder(area.width, area.height // 3)
-        canvas.block(area.x + 1, area.bottom - len(ladder), ladder)
+        tables = self._tables(area)
+        canvas.block(area.x + 1, area.bottom - len(tables), tables)
         columns = (*_COLUMNS, ("Players", max(1, area.width - 55)))
         rooms = table(columns, map(self._record, session.rooms), theme, area.width - MARGINS)
-        above = area._replace(height=area.height - len(ladder) - 1)
+        above = area._replace(height=area.height - len(tables) - 1)
         draw_list(canvas, theme, above, rooms, self._cursor.index, self.scroll)
         if not session.rooms:
             text = f"No rooms yet. {self.context.wording.press('n', 'new room')} to make one."
             canvas.block(area.x + 1, area.y + 2, paragraph(text, theme.text, area.width - 1))
 
+    def _tables(self, area: Area) -> list[Row]:
+        """The daily's and the ladder's, which leave half of the height to the rooms."""
+        post, me, daily = self._shared.daily, self._session.record_name, []
+        if post.table:
+            size = area.width - MARGINS, area.height // 5
+            daily = daily_rows(post.table, post.date(), me, self.theme, *size)
+        spare = max(0, area.height // 2 - len(daily) - 1)
+        ladder = self._top_of_ladder(area.width, min(area.height // 3, spare))
+        return [*daily, [], *ladder] if daily and ladder else daily + ladder
+
     def _top_of_ladder(self, width: int, height: int) -> list[Row]:
-        rungs = (self._session.records.ladder or [])[: height - 1]
+        rungs = [rung for rung in self._session.records.ladder or () if rung.rounds][:height]
         ladder = ladder_table(rungs, self._session.name, self.theme, width)
         while ladder.entries and len(ladder.rows) > height:
             ladder.entries.pop()

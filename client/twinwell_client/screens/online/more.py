@@ -55,6 +55,7 @@ def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
     yield _Entry("Past tournaments", lambda: Push(PastTournaments(context, session)))
     for live in shared.last_played:
         yield _Entry("Review your last round", partial(look_back, context, live, review=True))
+    yield _Entry("Play the daily", shared.daily.play)
     yield _Entry("Replays", lambda: Push(ServerReplays(context, session)))
     yield _Entry("Ladder", lambda: Push(LadderScreen(context, session)), "l")
     yield _Entry("Settings", lambda: Push(SettingsScreen(context)), "s")

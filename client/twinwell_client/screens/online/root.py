@@ -26,6 +26,7 @@ from ...ui.line_editor import LineEditor
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
 from ..saving import save_replay, save_round
 from .claims import Questions
+from .daily_post import DailyPost
 from .director import Director
 from .following import Follower
 from .lobby import LobbyScreen
@@ -59,8 +60,9 @@ class Online(Screen):
         assert self.context.connection, "there is one from when this screen has opened"
         ways_out = self._leave_room, self._leave, self._put_away, self._bring_back
         connection = self.context.connection
+        daily = DailyPost(self.context, connection)
         return Shared(
-            self.context, connection, LineEditor(), *ways_out, Director(), deque(maxlen=1)
+            self.context, connection, LineEditor(), *ways_out, Director(), daily, deque(maxlen=1)
         )
 
     @cached_property
@@ -130,6 +132,8 @@ class Online(Screen):
             yield self._put_a_question()
         if stage is not Stage.ROUND:
             yield self._follower.tick()
+        if stage not in (Stage.BETWEEN, Stage.ROUND):
+            yield self._shared.daily.tick()
         yield self._keep_calling()
         if stage is Stage.TOURNAMENT and tournament and self._shared.director.on:
             yield self._direct(tournament)
@@ -156,6 +160,8 @@ class Online(Screen):
                 yield Notify(event.refusal.reason)
             case m.KeptSettings():
                 yield self._follower.hear(event)
+            case m.Daily() | m.DailyPlace() | m.Refused(request="ask_daily" | "enter_daily"):
+                yield self._shared.daily.hear(event)
             case m.Refused(request="ask_kept_settings"):
                 pass  # the player did not ask
             case m.Refused() | m.Removed() | Trouble():

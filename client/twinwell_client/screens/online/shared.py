@@ -8,6 +8,7 @@ from ...net.round import LiveRound
 from ...ui.context import Context
 from ...ui.intents import Act
 from ...ui.line_editor import LineEditor
+from .daily_post import DailyPost
 from .director import Director
 
 
@@ -20,4 +21,5 @@ class Shared(NamedTuple):
     put_away: Act  # the round, result or podium that is on show
     bring_back: Act  # the podium
     director: Director
+    daily: DailyPost
     last_played: deque[LiveRound]  # one at most: its result may give way before it is reviewed

@@ -20,6 +20,10 @@ def solo_screen(
 ) -> Screen:
     if mode is modes.TUTORIAL:
         return tutorial(context)
+    if mode is modes.DAILY:
+        from .daily import DailyScreen
+
+        return DailyScreen(context, review)
     if mode is modes.FINESSE:
         from .finesse import FinesseScreen
 

@@ -98,9 +98,26 @@ class SoloScreen(PlayingAlone):
                 self._sum_up(self._against_best(value, outcome), details)
 
         if value:
-            path, name = self.context.profile.bests, self._best_name
-            yield Work(partial(bests.submit, path, name, value, lower_is_better=timed), compare)
+            yield Work(self.best_keeper(value), compare)
             yield self._scorecard.keep(game)
+
+    def best_keeper(self, value: int) -> Callable[[], bests.Outcome]:
+        """The work on the disk that keeps this game's time or score, if it is a best."""
+        path, timed = self.context.profile.bests, self._mode.ranked_by == "time"
+        return partial(bests.submit, path, self._best_name, value, lower_is_better=timed)
+
+    def standing(self) -> list[Row]:
+        """For under the ending's headline. It may change while that is on show."""
+        return []
+
+    def how_to_race(self) -> list[Row]:
+        race = f"Race a friend: tetris-client --solo {self._mode.name} --seed {self._header.seed}"
+        if self._mode != MODES[self._mode.name]:
+            race += f" --lines {self._mode.lines}"
+        if self._base:
+            race += f" --rules {self._base}"
+        # A tab takes no seed.
+        return [] if self.context.page_server else [cells(race, self.theme.muted)]
 
     def abandon(self) -> Intents:
         # A game with no end is over when the player leaves it.
@@ -123,17 +140,14 @@ class SoloScreen(PlayingAlone):
             f"{clock(well.frame)}, {stats.pieces_per_second(well.frame):.2f} a second",
             f"Finesse faults: {self.game.faults}",
         )
-        rows = [[], *headline, [], *(cells(fact, theme.text) for fact in facts)]
-        race = f"Race a friend: tetris-client --solo {self._mode.name} --seed {self._header.seed}"
-        if self._mode != MODES[self._mode.name]:
-            race += f" --lines {self._mode.lines}"
-        if self._base:
-            race += f" --rules {self._base}"
-        # A tab takes no seed.
-        last = [] if self.context.page_server else [cells(race, theme.muted)]
+        rows, last = [cells(fact, theme.text) for fact in facts], self.how_to_race()
         if skin_of(self._rules).asks_again:
             last += [[], cells("Play again? (y/n)", theme.warn)]
-        self.ending = self.how_it_ended, lambda width: [*rows, *details(width), *last]
+
+        def say(width: int) -> list[Row]:
+            return [[], *headline, *self.standing(), [], *rows, *details(width), *last]
+
+        self.ending = self.how_it_ended, say
 
     def _against_best(self, value: int, outcome: bests.Outcome) -> list[Row]:
         theme, ranked_by = self.theme, self._mode.ranked_by

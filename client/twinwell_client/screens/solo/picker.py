@@ -1,15 +1,20 @@
 """The list of solo modes, with the player's bests."""
 
+import time
 from functools import partial
 
+from twinwell_protocol.daily import day_at
+
+from ...drawing.daily import daily_words
 from ...drawing.list_details import best_rows
 from ...drawing.words import achievement
 from ...profile.bests import read_bests
-from ...solo.modes import MODES, MOST_LINES, Mode, parse_length
+from ...profile.daily_runs import DailyRun, best_run
+from ...solo.modes import DAILY, MODES, MOST_LINES, Mode, parse_length
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Prompt
-from ...ui.intents import Intents, Work
+from ...ui.intents import Act, Intents, Work
 from ...ui.menu import Item, Menu, stepped
 from ...ui.screen import Push
 from .by_mode import solo_screen
@@ -23,9 +28,11 @@ class ModePicker(Menu):
     title = "Solo"
     label_width = 14
 
-    def __init__(self, context: Context, review: Reviewer) -> None:
+    def __init__(self, context: Context, review: Reviewer, play_daily: Act | None = None) -> None:
+        """`play_daily` is for a tab, which has a server to play it on."""
         super().__init__(context)
-        self._review = review
+        self._review, self._play_daily = review, play_daily
+        self._daily_best: DailyRun | None = None
         self._bests: dict[str, int] = {}
 
     @property
@@ -34,7 +41,14 @@ class ModePicker(Menu):
         return [m.of_length(chosen[m.name]) if m.name in chosen else m for m in MODES.values()]
 
     def uncovered(self) -> Intents:
-        return Work(partial(read_bests, self.context.profile.bests), self._bests.update)
+        def note(run: DailyRun | None) -> None:
+            self._daily_best = run
+
+        profile = self.context.profile
+        return [
+            Work(partial(read_bests, profile.bests), self._bests.update),
+            Work(partial(best_run, profile.daily, day_at(time.time()), ""), note),
+        ]
 
     def items(self) -> list[Item]:
         about = "Charts of your recent games, versus too"
@@ -46,6 +60,8 @@ class ModePicker(Menu):
         return [on("l", "any length", partial(self._ask_length, m)) for m in chosen if m.lines]
 
     def _item(self, mode: Mode) -> Item:
+        if mode is DAILY:
+            return self._daily_item()
         best = self._bests.get(mode.title)
         shown = "" if best is None else achievement(best, mode.ranked_by)
         return Item(
@@ -55,6 +71,17 @@ class ModePicker(Menu):
             lambda: Push(solo_screen(self.context, self._review, mode)),
             partial(self._step_length, mode) if mode.lines else None,
             preview=partial(best_rows, mode.summary, shown),
+        )
+
+    def _daily_item(self) -> Item:
+        day, run = day_at(now := time.time()), self._daily_best
+        shown = achievement(run.frames, "time") if run and run.day == day else ""
+        return Item(
+            DAILY.name,
+            f"Today's {daily_words(day, now)}",
+            shown and f"Your best today: {shown}",
+            self._play_daily or (lambda: Push(solo_screen(self.context, self._review, DAILY))),
+            preview=partial(best_rows, DAILY.summary, shown),
         )
 
     def _step_length(self, mode: Mode, direction: int) -> None:

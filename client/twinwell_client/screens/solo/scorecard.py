@@ -25,7 +25,7 @@ _A_ROW, _A_NARROW_ROW = 9, 4  # of faulty pieces
 _LABEL_WIDTH = 22
 
 
-class _Pace(NamedTuple):
+class Pace(NamedTuple):
     label: str = ""
     splits: Sequence[int] = ()
 
@@ -33,19 +33,27 @@ class _Pace(NamedTuple):
 class Scorecard:
     """`name` is that of the best. Only a `timed` game has splits, and shows any of this."""
 
-    def __init__(self, context: Context, name: str, rules: Rules, *, timed: bool) -> None:
+    def __init__(
+        self,
+        context: Context,
+        name: str,
+        rules: Rules,
+        *,
+        timed: bool,
+        read_best: Callable[[], Pace] | None = None,
+    ) -> None:
         self._context, self._name, self._rules, self._timed = context, name, rules, timed
-        self._best = _Pace()
+        self._best, self._read_best = Pace(), read_best or self._read_lasting_best
 
     def fetch_best(self) -> Intents:
-        def note(best: _Pace) -> None:
+        def note(best: Pace) -> None:
             self._best = best
 
         # Saving the game says what is wrong with a file. Until then there is no best to race.
         return Work(self._read_best, note, lambda error: None) if self._timed else None
 
     def keep(self, game: SoloGame) -> Intents:
-        stats, splits = game.track.stats, tuple(self._splits(game)) if self._timed else ()
+        stats, splits = game.track.stats, tuple(self.splits(game)) if self._timed else ()
         result = Result(
             int(time.time()), game.well.frame, stats.pieces, stats.attack, stats.score, None, splits
         )
@@ -62,7 +70,7 @@ class Scorecard:
         theme, against = self._context.theme, self._best.label
         gaps = [(f"{gap:+.2f}", theme.bad if gap > 0 else theme.good) for gap in self._gaps(game)]
         marks = split_lines(self._rules)
-        times = [(clock(frame, 2), theme.text) for frame in self._splits(game)]
+        times = [(clock(frame, 2), theme.text) for frame in self.splits(game)]
 
         def rows(width: int) -> list[Row]:
             wide = width >= _LABEL_WIDTH + len(marks) * 10
@@ -88,25 +96,25 @@ class Scorecard:
 
         return rows if self._timed else lambda width: []
 
-    def _splits(self, game: SoloGame) -> list[int]:
+    def splits(self, game: SoloGame) -> list[int]:
         """The last is the game's time, which under some rules runs on while its rows clear."""
         splits = game.tally.splits
         whole = len(splits) == len(split_lines(self._rules))
         return [*splits[:-1], game.well.frame] if whole else splits
 
     def _gaps(self, game: SoloGame) -> list[float]:
-        pairs = zip(self._splits(game), self._best.splits, strict=False)
+        pairs = zip(self.splits(game), self._best.splits, strict=False)
         return [(ours - best) / FPS for ours, best in pairs]
 
-    def _read_best(self) -> _Pace:
+    def _read_lasting_best(self) -> Pace:
         """A best may have no splits: `bests.json` holds only its time."""
         profile = self._context.profile
         if (best := read_bests(profile.bests).get(self._name)) is None:
-            return _Pace()
+            return Pace()
         for result in read_results(profile.results).get(self._name, []):
             if result.frames == best and result.splits:
-                return _Pace("Against your best", result.splits)
-        return _Pace("Against best, evenly", even_splits(self._rules, best))
+                return Pace("Against your best", result.splits)
+        return Pace("Against best, evenly", even_splits(self._rules, best))
 
 
 def _keys_a_piece(game: SoloGame) -> float:
