@@ -17,6 +17,7 @@ import statistics
 import sys
 import tempfile
 import time
+import zlib
 from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -31,7 +32,8 @@ from tests.support.sockets import client_context
 from twinwell_engine.inputs import ACTIONS_PER_FRAME, Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import encode, server_decoder
-from twinwell_protocol.limits import LEASE_FRAMES, MAX_ENTRANTS, MAX_SEATS
+from twinwell_protocol.daily import day_at
+from twinwell_protocol.limits import LEASE_FRAMES, MAX_DAILY_STREAM_BYTES, MAX_ENTRANTS, MAX_SEATS
 from twinwell_protocol.proof import Exchange
 from twinwell_protocol.stream import encode_entry
 from twinwell_server import limits
@@ -159,11 +161,21 @@ def log_in_at_the_greatest_cost(port: int, loud) -> None:
             link.sendall(encode(m.Quit()))
 
 
+def enter_the_costliest_runs(port: int, loud) -> None:
+    """The longest stream of the slowest moves, which is refused only once it has been played."""
+    link, run = log_in(port, "runner"), zlib.compress((_SLIDES * 5)[:MAX_DAILY_STREAM_BYTES])
+    while loud.wait():
+        link.sendall(encode(m.EnterDaily(day_at(time.time()), run)))
+        time.sleep(1 / limits.DAILY_RUN_RATE[0] / _LOUD_SHARE)
+        assert b"too many" not in read_all(link)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=int, default=120, help="of quiet and noise together")
     parser.add_argument("--players", type=int, default=10_000, help="in the history")
     parser.add_argument("--logins", action="store_true", help="a neighbour who only logs in")
+    parser.add_argument("--daily", action="store_true", help="one who only enters the daily")
     options = parser.parse_args()
     recordings, loud, quiet = record_duels(), multiprocessing.Event(), multiprocessing.Event()
     delays: dict[bool, list[float]] = {False: [], True: []}
@@ -180,11 +192,9 @@ def main() -> None:
                     target=play_the_costliest_batches, args=(server.port, loud, quiet)
                 ),
             ]
-            if options.logins:
-                arguments = server.port, loud
-                neighbours = [
-                    multiprocessing.Process(target=log_in_at_the_greatest_cost, args=arguments)
-                ]
+            if options.logins or options.daily:
+                only = log_in_at_the_greatest_cost if options.logins else enter_the_costliest_runs
+                neighbours = [multiprocessing.Process(target=only, args=(server.port, loud))]
             for neighbour in neighbours:
                 neighbour.start()
             gc.disable()  # the feeder's own pauses would be counted against the server
