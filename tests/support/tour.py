@@ -33,7 +33,7 @@ LONG_LINE = "Shall we play one more after this, or is everybody off to bed alrea
 class Tour:
     """Each of `LEGS` yields the client whenever it shows something new, with a name for that."""
 
-    LEGS = ("alone", "solo", "replays", "room", "lobby", "knockout", "league", "devices")
+    LEGS = ("alone", "solo", "daily", "replays", "room", "lobby", "knockout", "league", "devices")
 
     def __init__(self, world, folder, size, *, touch=False, depth="none", config=""):
         self._world, self._folder = world, folder
@@ -149,6 +149,17 @@ class Tour:
         for key in ("f", "tab", ACTIONS):
             yield from self._visit(key)
 
+    def _daily(self):
+        self._world.history.date = lambda: DIG_DAY * DAY_SECONDS + self._world.now
+        for level, name in enumerate(GUESTS[:2], 6):
+            self._world.client(name, ROOM).send(entry(DIG_DAY, pace=3, level=level))
+        self._start("server", "--solo", "daily")
+        yield "the daily"
+        type_the_daily(self.client, DIG_DAY)
+        yield "a place in the daily"
+        self._press("escape")
+        yield "the day's table"
+
     def _replays(self):
         (self._folder / "own" / "replays").mkdir(parents=True)
         shutil.copy(GOLDEN / "modern.twr", self._folder / "own" / "replays")
@@ -218,7 +229,6 @@ class Tour:
         yield from self._visit("l")
 
     def _lobby(self):
-        self._world.history.date = lambda: DIG_DAY * DAY_SECONDS + self._world.now
         players = [self._world.client(name, ROOM) for name in GUESTS[:2]]
         self._world.run(1)
         beat(*players)
@@ -230,15 +240,6 @@ class Tour:
         yield "lobby"
         for key in "njlp":
             yield from self._visit(key)
-        for pace, player in enumerate(players, 3):
-            player.send(entry(DIG_DAY, pace=pace, level=pace + 3))
-        self._press("d")
-        self.client.wait(1)
-        yield "the daily"
-        type_the_daily(self.client, DIG_DAY)
-        yield "a place in the daily"
-        self._press("escape")
-        yield "lobby, with the daily's table"
         self._press("r")
         yield "the server's replays"
         self.client.stall(2)

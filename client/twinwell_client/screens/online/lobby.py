@@ -1,6 +1,7 @@
 """The list of rooms, with the top of the ladder and of the daily."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.checks import room_name
@@ -8,7 +9,7 @@ from twinwell_protocol.checks import room_name
 from ...cells.canvas import Canvas, Row, cells
 from ...drawing.daily import daily_rows
 from ...drawing.list_details import glimpse_rows
-from ...drawing.lists import MARGINS, draw_list
+from ...drawing.lists import MARGINS, draw_list, list_height
 from ...drawing.page import Area, draw_rows, draw_split_page, paragraph
 from ...drawing.tables import Field, table
 from ...drawing.words import listed
@@ -27,6 +28,7 @@ from .shared import Shared
 
 _LADDER_SECONDS = 10.0
 _GLIMPSE_SECONDS = 0.5
+_EMPTY_ROWS = 3  # for saying that there are no rooms
 _COLUMNS = (("Room", 20), ("Seats", 5), ("Rules", 8), ("State", 15))
 
 
@@ -58,7 +60,7 @@ class LobbyScreen(Screen):
             on("d", "daily", self._shared.daily.play),
             on("l", "ladder", lambda: Push(LadderScreen(context, session))),
             on("r", "replays", lambda: Push(ServerReplays(context, session))),
-            on("p", "past tournaments", lambda: Push(PastTournaments(context, session))),
+            on("p", "tournaments", lambda: Push(PastTournaments(context, session))),
             on("s", "settings", lambda: Push(SettingsScreen(context))),
             on("k", "player key", lambda: Push(PlayerKeyMenu(self._shared))),
             on("escape", "disconnect", self._shared.leave_server),
@@ -93,25 +95,27 @@ class LobbyScreen(Screen):
         self._wants_wells = bool(side and room and room.playing and not room.locked)
         if side and room:
             draw_rows(canvas, side, self._preview(room, side))
-        tables = self._tables(area)
-        canvas.block(area.x + 1, area.bottom - len(tables), tables)
         columns = (*_COLUMNS, ("Players", max(1, area.width - 55)))
         rooms = table(columns, map(self._record, session.rooms), theme, area.width - MARGINS)
+        # The rooms have what they need, up to half of the height.
+        needed = len(rooms.heading) + max(_EMPTY_ROWS, list_height(theme, rooms.entries)) + 1
+        tables = self._tables(area.width, max(area.height - needed, area.height // 2 - 1))
+        canvas.block(area.x + 1, area.bottom - len(tables), tables)
         above = area._replace(height=area.height - len(tables) - 1)
         draw_list(canvas, theme, above, rooms, self._cursor.index, self.scroll)
         if not session.rooms:
             text = f"No rooms yet. {self.context.wording.press('n', 'new room')} to make one."
             canvas.block(area.x + 1, area.y + 2, paragraph(text, theme.text, area.width - 1))
 
-    def _tables(self, area: Area) -> list[Row]:
-        """The daily's and the ladder's, which leave half of the height to the rooms."""
-        post, me, daily = self._shared.daily, self._session.record_name, []
-        if post.table:
-            size = area.width - MARGINS, area.height // 5
-            daily = daily_rows(post.table, post.date(), me, self.theme, *size)
-        spare = max(0, area.height // 2 - len(daily) - 1)
-        ladder = self._top_of_ladder(area.width, min(area.height // 3, spare))
-        return [*daily, [], *ladder] if daily and ladder else daily + ladder
+    def _tables(self, width: int, height: int) -> list[Row]:
+        """The daily's and the ladder's, in about that height."""
+        post, me = self._shared.daily, self._session.record_name
+        if not (today := post.table):
+            return self._top_of_ladder(width, height)
+        daily = partial(daily_rows, today, post.date(), me, self.theme, width - MARGINS)
+        for_daily = len(daily(height // 2))
+        ladder = self._top_of_ladder(width, max(0, height - for_daily - 1))
+        return [*daily(height - len(ladder) - 1), [], *ladder] if ladder else daily(height)
 
     def _top_of_ladder(self, width: int, height: int) -> list[Row]:
         rungs = [rung for rung in self._session.records.ladder or () if rung.rounds][:height]
