@@ -22,6 +22,10 @@ class Bucket:
         self._full_at = now + owed + amount * self._cost
         return True
 
+    def owe(self, now: float, amount: float) -> None:
+        """For a cost that is known only afterwards. It may go past the burst."""
+        self._full_at = max(self._full_at, now) + amount * self._cost
+
     def give_back(self) -> None:
         self._full_at -= self._cost
 

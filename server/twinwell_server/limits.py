@@ -59,7 +59,12 @@ HTTP_RETRY_SECONDS = 2
 # The results pages, with their replays. A whole group opens the link at once, behind one router.
 PAGE_RATE_FROM_ADDRESS = (5.0, 200)
 PAGE_RATE = (20.0, 400)  # from everyone; making them then takes a small part of one core
+PAGE_SECONDS = 0.005  # of work: a page that takes longer counts as several
 MAX_WAITING_PAGES = 100  # for their thread; the last waits a second or two
+EVENINGS_PER_PAGE = 20  # of a season
+SAVED_MATCHES = 500  # in an evening's file, as are its rounds outside matches: a few megabytes
+SAVED_PARTS = 600  # the matches and brackets whose details are in one file
+PRINTED_MATCHES = 100  # by --results
 
 # Reaching the server from outside.
 SHARE_LEASE_SECONDS = 3600  # how long a mapping outlives a server that was killed

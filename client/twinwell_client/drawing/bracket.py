@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from twinwell_protocol.bracket_plan import Link, Plan, Section, Spot
 from twinwell_protocol.tournaments import Match, State, Verdict
 
 from ..cells.canvas import Canvas, Row, Style, cells, fit, pad
-from .bracket_plan import Link, Plan, Section, Spot
 from .clickable import MatchTarget, clickable
 from .page import Area
 from .scrolling import Scroll

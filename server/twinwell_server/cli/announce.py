@@ -6,17 +6,20 @@ import math
 import shlex
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 import trio
 
 from twinwell_protocol.invitation import PLACEHOLDER
+from twinwell_protocol.results_link import results_link
 from twinwell_system.files import write_whole
 
 from ..errors import StartupError
 from ..reach.addresses import host_and_port, in_container
 from ..reach.invitation import Card, Invitation
+from .folder_lock import is_owned
 from .logs import write_lines
 from .password import replace_password, stored_password, uses_stored_password
 from .qr_code import qr_lines
@@ -30,13 +33,20 @@ _RETRY_SECONDS = 5.0
 class _Kept(msgspec.Struct):
     card: Card
     password: str | None  # None for the one in the folder, which may be replaced meanwhile
+    results: str = ""  # the origin of the results pages, which do not wait for the game's files
+    lasting_results: str = ""  # the best that is not a tunnel's, so it outlasts this run
 
 
 class Announcer:
     def __init__(
-        self, invitation: Invitation, extra_lines: list[str], options: Namespace, operators_key: str
+        self,
+        invitation: Invitation,
+        extra_lines: list[str],
+        options: Namespace,
+        operators_key: str,
+        results_key: Callable[[], str],
     ) -> None:
-        self._operators_key = operators_key
+        self._operators_key, self._results_key = operators_key, results_key
         self._invitation, self._extra_lines, self._options = invitation, extra_lines, options
         # Output that no person is watching ends up in a log, as all of a container's does.
         self._hidden = not sys.stdout.isatty() or in_container(invitation.host)
@@ -76,9 +86,13 @@ class Announcer:
 
     def _to_keep(self) -> _Kept:
         options = self._options
-        return _Kept(
-            self._invitation.card, None if uses_stored_password(options) else options.password
-        )
+        password = None if uses_stored_password(options) else options.password
+        return _Kept(self._invitation.card, password, *self._results_origins())
+
+    def _results_origins(self) -> tuple[str, str]:
+        urls = self._invitation.urls if self._options.web else []
+        lasting = (url for url in urls if url != self._invitation.tunnel)
+        return next(iter(urls), ""), next(lasting, "")
 
     def _keep(self, kept: _Kept) -> None:
         if kept != self._kept:
@@ -104,11 +118,27 @@ class Announcer:
             lines = card.lines(password)
         else:
             lines = card.lines("" if invitation.lock.spares_insiders else PLACEHOLDER)
-            command = (
-                f"tetris-server --invitation --data-dir {shlex.quote(str(self._options.data_dir))}"
-            )
+            command = self._command("--invitation")
             lines.append(f"note: The password is left out here. For all of it, run: {command}")
-        return lines + self._extra_lines
+        return lines + self._results_lines() + self._extra_lines
+
+    def _results_lines(self) -> list[str]:
+        origin, _ = self._results_origins()
+        if origin and self._hidden:
+            return [f"results: for the link, run: {self._command('--results')}"]
+        return [f"results: {results_link(origin, self._results_key())}"] if origin else []
+
+    def _command(self, flag: str) -> str:
+        return f"tetris-server {flag} --data-dir {shlex.quote(str(self._options.data_dir))}"
+
+
+def results_origin(folder: Path) -> str:
+    """Where the results pages are, or will be when the server is started as it last was."""
+    try:
+        kept = _read(folder)
+    except StartupError:
+        return ""
+    return kept.results if is_owned(folder) else kept.lasting_results
 
 
 def print_invitation(folder: Path) -> None:

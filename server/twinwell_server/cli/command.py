@@ -27,6 +27,7 @@ _COMMANDS = {
     "check": ("host", "port"),
     "fetch_web_files": ("web_cdn",),
     "merge": ("into",),
+    "results": ("json", "save"),
     **dict.fromkeys(("standings", "list_players", "list_claims", "list_bans"), ("json",)),
     **dict.fromkeys(("invitation", "new_password", "release", "release_room"), ()),
     **dict.fromkeys(("approve", "refuse", "ban", "unban", "new_season", "new_results_link"), ()),
@@ -162,6 +163,8 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     flag(
         "new-season", "NAME", _season, None, "start the next season, and exit", nargs="?", const=""
     )
+    switch("results", "print the latest evening and the link to its page, and exit")
+    flag("save", "FILE", _path, None, "with --results: save that page as one HTML file")
     switch("new-results-link", "replace the link to the results page, and exit")
     switch("list-players", "print everyone on the ladder, and exit")
     switch("json-ready", argparse.SUPPRESS)  # for a client that hosts: lines of JSON
@@ -174,7 +177,7 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     flag("into", "NAME", str, None, "the record of those two that stays")
     flag("release-room", "ROOM", str, None, "clear a room's owner, password and bans, and exit")
     flag("standings", "ROOM", str, None, "print a room's standings, and exit")
-    switch("json", "with --standings or a --list: print JSON")
+    switch("json", "with --results, --standings or a --list: print JSON")
     flag("ban", "WHO", str, None, "keep this player or IP address off the server, and exit")
     flag("unban", "WHO", str, None, "lift such a ban, and exit")
     switch("list-bans", "print those bans, and exit")
@@ -209,7 +212,10 @@ def _unheeded(options: argparse.Namespace, typed: list[str]) -> str:
         spare = next((name for name in typed if name not in heeded), None)
         return f"{as_flag(spare)} cannot go with {as_flag(command)}" if spare else ""
     if "json" in typed:
-        return "--json goes with --standings, --list-players, --list-claims or --list-bans"
+        lists = "--list-players, --list-claims or --list-bans"
+        return f"--json goes with --standings, --results, {lists}"
+    if "save" in typed:
+        return "--save goes with --results"
     spare = next((name for name in typed if name in ("web_files", "web_cdn")), None)
     return f"{as_flag(spare)} goes with --web" if spare and not options.web else ""
 
@@ -235,6 +241,10 @@ def _run(options: argparse.Namespace) -> None:
         from .announce import new_password, print_invitation
 
         (new_password if options.new_password else print_invitation)(folder)
+    elif command == "results":
+        from .results import print_results
+
+        print_results(folder, options.json, options.save)
     elif command == "standings":
         from .standings import print_standings
 

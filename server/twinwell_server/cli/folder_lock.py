@@ -1,5 +1,6 @@
 """A lock on the data folder, since two servers would overwrite each other's rooms."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,8 @@ from twinwell_system.files import make_folder
 
 from ..errors import StartupError
 
+_FILE_NAME = "server.lock"
+
 
 class FolderInUseError(StartupError):
     pass
@@ -18,7 +21,7 @@ class FolderInUseError(StartupError):
 @contextmanager
 def owning(folder: Path, wait_seconds: float) -> Iterator[None]:
     """The system lets go of it however the process ends."""
-    lock = FileLock(path := folder / "server.lock", wait_seconds)
+    lock = FileLock(path := folder / _FILE_NAME, wait_seconds)
     try:
         make_folder(folder)
         is_first = not path.exists()
@@ -39,3 +42,18 @@ def owning(folder: Path, wait_seconds: float) -> Iterator[None]:
         raise
     finally:
         lock.release()
+
+
+def is_owned(folder: Path) -> bool:
+    """Whether a server is running on it. Unlike `owning`, it writes nothing."""
+    try:
+        with (folder / _FILE_NAME).open("rb", buffering=0) as file:
+            if sys.platform == "win32":
+                file.read(1)  # Windows lets nobody read what is locked
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError | PermissionError)
+    return False

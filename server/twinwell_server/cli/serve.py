@@ -89,7 +89,9 @@ def serve(options: Namespace) -> None:
 
             url = serve_metrics(options.metrics_port, hub, gateway, history)
             extra_lines.append(f"metrics: {url}")
-        announcer = Announcer(invitation, extra_lines, options, hub.operators_key)
+        announcer = Announcer(
+            invitation, extra_lines, options, hub.operators_key, lambda: history.records.results_key
+        )
         gc.freeze()
         sys.setswitchinterval(0.0001)  # so the loop gets the GIL back quickly after each send
         trio.run(_run, hub, listener, history, sockets, announcer, tasks, options.exit_with_stdin)

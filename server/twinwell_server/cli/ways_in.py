@@ -25,9 +25,10 @@ def open_ways_in(options: Namespace, invitation: Invitation) -> tuple[Http, list
         from .page import prepare_page
 
         site = Site(lambda: invitation.public_url)
-        answer, results = site.answer, ResultsSite(options.data_dir, site.answer).answer
+        pages = ResultsSite(options.data_dir, site.answer)
+        answer, results = site.answer, pages.answer
         invitation.update_page(Page.PREPARING)
-        tasks.append(partial(prepare_page, site, invitation, options))
+        tasks += [partial(prepare_page, site, invitation, options), pages.warm_up]
     if options.public_url:
         invitation.update(Way.PUBLIC_URL, address=options.public_url)
     proxies = list(options.trusted_proxy)

@@ -65,16 +65,25 @@ class Matches(Subject):
             self._db.execute("DELETE FROM contenders WHERE in_match = ?", [match])
             self._db.execute("DELETE FROM matches WHERE id = ?", [match])
 
-    def latest(self, scope: int, most: int, season: int | None = None) -> list[PastMatch]:
+    def latest(
+        self,
+        scope: int,
+        most: int,
+        season: int | None = None,
+        contenders: int = limits.LISTED_CONTENDERS,
+    ) -> list[PastMatch]:
         """Those that are over, newest first."""
         which = "scope = ?1 AND finished" + ("" if season is None else " AND season = ?3")
         values = [scope, most] if season is None else [scope, most, season]
-        return self._list(f"{which} ORDER BY season DESC, number DESC LIMIT ?2", values)
+        return self._list(f"{which} ORDER BY season DESC, number DESC LIMIT ?2", values, contenders)
 
     def of_evening(self, evening: int, skip: int, most: int) -> list[PastMatch]:
         """Over or not, newest first."""
         query = "evening = ? ORDER BY number DESC LIMIT ? OFFSET ?"
         return self._list(query, [evening, most, skip])
+
+    def evening_of(self, match: int) -> int:
+        return venue.evening if (venue := self._venue(match)) else 0
 
     def of_tournament(self, scope: int, tournament: int) -> dict[int | None, int]:
         """Their ids, by their ids in the bracket. The one match of `points` is under None."""

@@ -1,6 +1,6 @@
 """Rooms, their finished tournaments, and who may see what was played in private."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 import msgspec
@@ -28,6 +28,7 @@ def _visible(number: str, last: str) -> str:
 # SQL conditions, which take the parameters that `asking` gives.
 VISIBLE_ROUND = _visible("rounds.id", "last_round")
 _VISIBLE_TOURNAMENT = _visible("tournaments.number", "last_tournament")
+_FINISHED_IN_SCOPE = "FROM tournaments WHERE id = ? AND coalesce(locked_in, 0) = ?"
 
 
 def asking(identity: Identity, **others: object) -> dict[str, object]:
@@ -113,6 +114,33 @@ class Rooms(Subject):
             room, ledger, scope = row
             return m.Standings(_view(room, ledger), ResultsLinks(self._db).key_for(scope, identity))
         return m.Refused("ask_standings", "gone", "the server keeps no such standings for you")
+
+    def tournament(self, scope: int, id: int) -> tuple[m.Tournament, int, int] | None:
+        """Finished or under way, with when it last changed, and its evening if it has ended."""
+        query = f"SELECT room, ledger, ended_at, coalesce(evening, 0) {_FINISHED_IN_SCOPE}"
+        if row := self._db.execute(query, [id, scope]).fetchone():
+            name, ledger, ended_at, evening = row
+            return _view(name, ledger), ended_at, evening
+        for room, saved_at in self._playing(scope, id):
+            assert room.tournament
+            return view_of(tournament_of(room.tournament), room.name), saved_at, 0
+        return None
+
+    def has_tournament(self, scope: int, id: int) -> bool:
+        found = self._db.execute(f"SELECT 1 {_FINISHED_IN_SCOPE}", [id, scope]).fetchone()
+        return bool(found or self.playing(scope, id))
+
+    def playing(self, scope: int, tournament: int) -> str:
+        """The name of the room in which it is under way, if any."""
+        return next((room.name for room, _ in self._playing(scope, tournament)), "")
+
+    def _playing(self, scope: int, tournament: int) -> Iterator[tuple[StoredRoom, int]]:
+        query = "SELECT state, saved_at FROM rooms WHERE instr(state, ?)"  # to decode only a few
+        for state, saved_at in self._db.execute(query, [f'"id":{tournament},']).fetchall():
+            room = msgspec.json.decode(state, type=StoredRoom)
+            ledger = room.tournament
+            if ledger and ledger.id == tournament and not ledger.finished and room.scope == scope:
+                yield room, saved_at
 
     def last_tournament(self, name: str) -> m.Tournament | None:
         query = "SELECT room, ledger FROM tournaments WHERE room_key = ? ORDER BY number DESC"

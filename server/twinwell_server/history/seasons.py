@@ -16,7 +16,7 @@ from .matches import Matches
 from .results_links import ResultsLinks
 
 _SPAN = "scope = :scope AND season = :season AND evening = :evening"
-_MERIT = "-matches_won, -rounds_won, matches_lost, rounds_lost, player"
+MERIT = "-matches_won, -rounds_won, matches_lost, rounds_lost, player"
 _FIGURES = """matches_won, matches_lost, rounds_won, rounds_lost,
     frames, pieces, attack, vs_frames, vs_lines"""
 _RECORDS = (
@@ -48,6 +48,15 @@ class Seasons(Subject):
             [season or None],
         ).fetchone()
         return SeasonName(*row) if row else None
+
+    def all(self) -> list[tuple[int, str]]:
+        """Their ids and names, newest first."""
+        return self._db.execute("SELECT id, name FROM seasons ORDER BY id DESC").fetchall()
+
+    def who_played(self, scope: int, players: Sequence[int]) -> set[int]:
+        """Those of whom `player` has a report."""
+        query = "SELECT 1 FROM tallies WHERE player = ? AND scope = ? LIMIT 1"
+        return {who for who in players if self._db.execute(query, [who, scope]).fetchone()}
 
     def report(self, scope: int, season: int = 0, asker: str = "") -> m.Season | None:
         if not (named := self.named(season)):
@@ -87,13 +96,13 @@ class Seasons(Subject):
     def table(self, scope: int, season: int, evening: int = 0) -> list[Standing]:
         """By matches won, and then by rounds won."""
         span = {"scope": scope, "season": season, "evening": evening}
-        return self._standings(span, f"ORDER BY {_MERIT} LIMIT {limits.TABLE_ROWS}", first_rank=1)
+        return self._standings(span, f"ORDER BY {MERIT} LIMIT {limits.TABLE_ROWS}", first_rank=1)
 
     def _standing(self, scope: int, season: int, player: int) -> list[Standing]:
         span = {"scope": scope, "season": season, "evening": 0, "player": player}
         [rank] = self._db.execute(
-            f"""SELECT count(*) FROM tallies WHERE {_SPAN} AND ({_MERIT})
-            <= (SELECT {_MERIT} FROM tallies WHERE {_SPAN} AND player = :player)""",
+            f"""SELECT count(*) FROM tallies WHERE {_SPAN} AND ({MERIT})
+            <= (SELECT {MERIT} FROM tallies WHERE {_SPAN} AND player = :player)""",
             span,
         ).fetchone()
         return self._standings(span, "AND player = :player", rank)
@@ -108,7 +117,7 @@ class Seasons(Subject):
         rows = self._db.execute(
             f"""SELECT player, name, matches_streak, rounds_streak, {_FIGURES}
             FROM (SELECT * FROM tallies WHERE {_SPAN} {which}) JOIN players ON id = player
-            ORDER BY {_MERIT}""",
+            ORDER BY {MERIT}""",
             span,
         )
         table = []

@@ -125,6 +125,10 @@ class Invitation:
         return [address for address in self._outside if "://" in address] + plain
 
     @property
+    def tunnel(self) -> str:
+        return self._addresses.get(Way.TUNNEL, "")
+
+    @property
     def public_url(self) -> str:
         return next((address for address in self._outside if "://" in address), "")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.bracket_plan import Plan
 from twinwell_protocol.formats import traits_of
 from twinwell_protocol.tournaments import Match, State
 
-from ...drawing.bracket_plan import Plan
 from ...drawing.standings import match_name
 from ...net.session import Session
 from ...net.tournament import entrant_of, open_matches

@@ -4,6 +4,7 @@ from enum import StrEnum
 from functools import partial
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.bracket_plan import Plan
 from twinwell_protocol.counting import counted
 from twinwell_protocol.formats import traits_of
 from twinwell_protocol.standings import standings_text
@@ -11,7 +12,6 @@ from twinwell_protocol.tournaments import Match, State
 
 from ...cells.canvas import Canvas, cells
 from ...drawing.bracket import Marks, Pan, draw_bracket, neighbour
-from ...drawing.bracket_plan import Plan
 from ...drawing.clickable import MatchTarget, Target
 from ...drawing.lists import draw_long_table, plain_list
 from ...drawing.page import Area, draw_box, draw_page

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from twinwell_protocol.formats import traits_of
-from twinwell_protocol.messages import Tournament
-from twinwell_protocol.tournaments import Bracket, Match, Verdict
+from .formats import traits_of
+from .messages import Tournament
+from .tournaments import Bracket, Match, Verdict
 
 _LAST_STAGES = ("Final", "Semi-finals", "Quarter-finals")
 
