@@ -48,6 +48,7 @@ COMMAND_LINES = {
         f"{LOCAL} --cert {{folder}}/absent.pem --key {{folder}}/absent.key": "absent.pem",
         "--check --host 127.0.0.1 --port {port}": "",
         "--list-players --data-dir {data}": "",
+        "--results --json --save {folder}/evening.html --data-dir {data}": '"matches"',
         "--standings den --json --data-dir {data}": "den",
         "--ban 192.0.2.7 --data-dir {data}": "",
         "--list-bans --data-dir {data}": "",

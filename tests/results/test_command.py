@@ -2,13 +2,16 @@
 
 import json
 import re
+import sys
 from urllib.parse import urlsplit
 
 import pytest
 
+from tests.support.cloudflared import Cloudflared
 from tests.support.pages import Html
 from tests.support.past import DEN
 from tests.support.processes import Server, run
+from tests.support.terminal import Terminal
 from tests.support.web import get, next_line, web_server
 
 
@@ -93,3 +96,21 @@ def test_the_pages_work_when_the_games_files_cannot_be_had(past, tmp_path):
         next_line(server, "note: Terminals can join, but not browsers")
         home = urlsplit(results(tmp_path, "--json")["link"]).path
         assert (get(server.port).status, get(server.port, home).status) == (503, 200)
+
+
+@pytest.mark.posix
+def test_a_terminal_shows_the_link_and_a_tunnels_goes_with_the_server(tmp_path):
+    cloudflared, folder = Cloudflared(tmp_path / "bin"), tmp_path / "data"
+    flags = "--host=127.0.0.1", "--port=0", "--tunnel", "--web", "--web-files", tmp_path / "none"
+    hasty = "from twinwell_server.reach import tunnel; tunnel._PUBLISH_SECONDS = 0"
+    program = [sys.executable, "-c", f"{hasty}; import twinwell_server.__main__"]
+    path = {"PATH": cloudflared.environment["PATH"]}
+    with Terminal("--data-dir", folder, *flags, program=program, env=path) as terminal:
+        terminal.wait_until(lambda: f"results: {cloudflared.link(1)}".encode() in terminal.output)
+        link = results(folder, "--json")["link"]
+        assert link.startswith(cloudflared.link(1))
+        terminal.wait_until(lambda: f"results: {link}".encode() in terminal.output)
+        terminal.send("\x03")
+        terminal.finish()
+    later = urlsplit(results(folder, "--json")["link"])
+    assert (later.hostname, later.path) == ("127.0.0.1", urlsplit(link).path)

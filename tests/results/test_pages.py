@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import time
 from contextlib import closing
 from http import HTTPStatus
 
@@ -13,6 +14,7 @@ from tests.support.evenings import arrive, beat
 from tests.support.pages import Html
 from tests.support.past import DEN, MAIN, WEEK
 from tests.support.rooms import world_in
+from twinwell_protocol.daily import CheckedRun, day_at
 from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.results_link import results_link
 from twinwell_server import limits
@@ -95,6 +97,17 @@ def test_an_evening_of_single_rounds_has_its_score_and_words_each_result(past, r
     assert home.preview("title") == "ann won 3 rounds, ahead of di with 1"
     lines = "ann beat bob, cy, di and 2 others", "A draw: bob and cy", "ann and di beat bob and cy"
     assert all(line in home.text for line in lines)
+
+
+def test_the_public_home_has_todays_daily(past, reader, tmp_path, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: past.now)
+    for days_ago, name in enumerate(("<b>ann", "bob")):
+        past.store.daily.enter(day_at(past.now) - days_ago, name, b"x", CheckedRun(3690, 99, b""))
+    assert "1 <b>ann 1:01.50 99 1 player so far" in reader.page().text
+    past.round("cy", "di")
+    assert "1 <b>ann 1:01.50 99 1 player so far" in reader.page().text
+    past.store.rooms.keep(DEN, past.now)
+    assert "daily" not in Reader(tmp_path, DEN.results_key).page().text
 
 
 def test_bots_are_listed_but_are_in_no_table(past, reader):

@@ -54,6 +54,10 @@ def length(frames: int) -> str:
     return f"{minutes}:{seconds:02}"
 
 
+def exact_length(frames: int) -> str:
+    return f"{length(frames)}.{frames % FPS * 100 // FPS:02}"
+
+
 def of_match(match: PastMatch) -> str:
     players = [replace(each, name=isolated(each.name)) for each in match.players]
     return replace(match, players=players).line

@@ -1,9 +1,11 @@
 """What each page shows. Ids can be guessed, so every one is looked up within the link's scope."""
 
+import time
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from twinwell_protocol.counting import counted
+from twinwell_protocol.daily import day_at, game_of
 from twinwell_protocol.standings import ranked
 
 from .. import limits
@@ -35,7 +37,12 @@ class Pages:
 
     def home(self, page: int = 0) -> Page:
         why = "Results appear here as soon as a round ends. Keep this link."
-        return self.evening(0, page) or notice(lines.NOTHING_YET, why)
+        home = self.evening(0, page) or notice(lines.NOTHING_YET, why)
+        if self._scope:
+            return home
+        today = day_at(time.time())
+        daily = {"daily": self._store.daily.table(today), "game": game_of(today)}
+        return home._replace(values={**home.values, **daily})
 
     def evening(self, id: int, page: int = 0) -> Page | None:
         store, scope = self._store, self._scope
