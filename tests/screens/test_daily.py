@@ -120,6 +120,18 @@ def test_a_run_gets_through_a_lost_link_and_a_busy_server(world, start, monkeypa
     ada.wait_for("1st of 1 today")
 
 
+def test_a_server_that_closes_does_not_end_the_run_and_gets_it_later(world, start):
+    ada = start("server", "--solo", "daily")
+    ada.wait_for("daily dig")
+    world.hub.shut_down(m.Goodbye("host_left", "the host quit"))
+    play(ada)
+    ada.wait_for("No server", "New best!")
+    ada.send(ESCAPE)
+    assert "the host quit" in str(ada.wait_until(lambda: ada.ended)[0])
+    world.restart()
+    start("server").wait_for("is 1st of 1 today")
+
+
 @pytest.mark.parametrize("server_is_up", [True, False])
 def test_a_tabs_solo_list_plays_it_on_the_pages_server_or_else_without(
     world, tmp_path, server_is_up

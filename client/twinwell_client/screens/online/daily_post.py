@@ -33,13 +33,19 @@ class DailyPost:
         self.table: m.Daily | None = None
         self._to_play = plan.daily  # once the server has said which day it is
         self._knows_day = False
+        self._screen: DailyScreen | None = None
         self._sent_as: object = None  # who we were on this link, when they were last sent
         self._due = 0.0
         self._skew = 0.0  # how far the server's date is ahead of ours
         self._outcome: m.DailyPlace | str | None = None  # a string says why there is no place
 
     def play(self) -> Intents:
-        return Push(DailyScreen(self._context, solo_review, self))
+        self._screen = DailyScreen(self._context, solo_review, self)
+        return Push(self._screen)
+
+    @property
+    def is_on_show(self) -> bool:
+        return bool(self._screen and self._screen.is_open)
 
     def date(self) -> float:
         return time.time() + self._skew

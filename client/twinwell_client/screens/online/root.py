@@ -54,6 +54,7 @@ class Online(Screen):
         self._dismissed: LiveRound | None = None
         self._podium = 0
         self._hurried = False
+        self._put_off: ClientError | None = None  # the end of the link, until the daily is left
 
     @cached_property
     def _shared(self) -> Shared:
@@ -94,6 +95,8 @@ class Online(Screen):
 
     def status(self) -> str:
         session, front = self._session, self._front
+        if self._put_off:
+            return "No server. Your daily is kept for when you next join."
         if session.trouble:
             return f"No link: {session.trouble}. Reconnecting…"
         if front and front.covered:
@@ -107,6 +110,9 @@ class Online(Screen):
         )
 
     def tick(self) -> Iterator[Intents]:
+        if self._put_off:
+            yield None if self._shared.daily.is_on_show else self._fail(self._put_off)
+            return
         live = self._session.round
         if live and live.result and live is not self._saved:
             self._saved = live
@@ -142,6 +148,8 @@ class Online(Screen):
         match event:
             case Closed(ClientError() as error) if error.code == "password":
                 yield [Uncover(self), Push(self._ask_for_password(error))]
+            case Closed(ClientError() as error) if self._shared.daily.is_on_show:
+                self._put_off = error
             case Closed(ClientError() as error):
                 yield self._fail(error)
             case JoinRefused(request, refusal) if refusal.code == "password":
