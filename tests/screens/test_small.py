@@ -36,9 +36,9 @@ BY_OTHER_MEANS = {
     },
     "the seek bar": {f"Viewer {digit}" for digit in range(10)},
     "a row of More": {
-        *(f"RoomScreen {key}" for key in "lsk"),
-        *(f"_MoreMenu {key}" for key in "olsk"),
-        *(f"TournamentScreen {key}" for key in "olskp"),
+        *(f"RoomScreen {key}" for key in "elsk"),
+        *(f"_MoreMenu {key}" for key in "eolsk"),
+        *(f"TournamentScreen {key}" for key in "eolskp"),
     },
     "a tap on the player": {"RoomScreen p"},
     "the thumbs' buttons": {*CONTROLS} - {"pause", "restart", "undo"},

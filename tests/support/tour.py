@@ -20,7 +20,7 @@ from twinwell_client.screens.online.room_menus import BotMenu
 from twinwell_client.screens.replays.loading import Loading
 from twinwell_client.solo.modes import MODES
 from twinwell_client.ui.screen import Push
-from twinwell_engine import Well
+from twinwell_engine import Action, Well
 from twinwell_protocol import messages as m
 from twinwell_protocol.daily import DAY_SECONDS
 
@@ -33,7 +33,7 @@ LONG_LINE = "Shall we play one more after this, or is everybody off to bed alrea
 class Tour:
     """Each of `LEGS` yields the client whenever it shows something new, with a name for that."""
 
-    LEGS = ("alone", "solo", "daily", "replays", "room", "lobby", "knockout", "league", "devices")
+    LEGS = ("alone", "solo", "daily", "replays", "room", "lobby", "knockout", "league", "devices", "match")
 
     def __init__(self, world, folder, size, *, touch=False, depth="none", config=""):
         self._world, self._folder = world, folder
@@ -283,6 +283,42 @@ class Tour:
         for view in ("podium", "standings", "matches"):
             yield f"past {view}"
             self._press("v")
+
+    def _win_a_round(self):
+        self._reach("RoundScreen")
+        self.client.wait(4)
+        self.client.session.round.act(Action.HARD_DROP, self.client.now)
+        self.client.wait(21)
+        yield "a round of a match"
+        for guest in self._guests:
+            guest.gives_up()
+        self.client.wait_until(lambda: self.client.session.round.result, "the result")
+        self.client.wait(2)
+
+    def _match(self):
+        self._world.hub.people.features.append(m.PAGE)
+        for guests in (1, 3):
+            for _ in self._gather(guests, first_to=2, win_by=2, unlisted=True):
+                pass
+            self._ready()
+            yield from self._win_a_round()
+            yield "between rounds"
+            self._press("h")
+            yield "held"
+            self._press("enter")
+            yield from self._win_a_round()
+            yield "summary"
+            yield from self._visit("c")
+            self._press("escape", "e")
+            for view in ("table", "head to head", "records", "matches"):
+                yield f"season, {view}"
+                if view in ("table", "matches"):
+                    yield from self._visit("enter")
+                self._press("v")
+            yield from self._visit("n")
+            for each in (self.client, *self._guests):
+                each.session.quit()
+            self.client.wait(1)
 
     def _devices(self):
         for _ in self._gather(1):

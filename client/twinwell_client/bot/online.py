@@ -27,7 +27,8 @@ _IN_WORDS = (
 
 def session_for(options: Options) -> Session:
     rules = options.rules.to_data() if options.rules else {}
-    room = m.RoomOptions(rules, first_to=options.first_to or 0, teams=bool(options.team))
+    first_to, win_by = options.first_to or 0, options.win_by or 1
+    room = m.RoomOptions(rules, first_to=first_to, teams=bool(options.team), win_by=win_by)
     join = m.Join(
         options.address.room or DEFAULT_ROOM,
         options.room_password,
@@ -132,6 +133,7 @@ class OnlineBot:
             ("rules", asked.rules, rules, rules),
             ("format", asked.format, found.format, found.format),
             ("first-to", asked.first_to, found.first_to, f"first to {found.first_to}"),
+            ("win-by", asked.win_by, found.win_by, f"win by {found.win_by}"),
         ):
             if wanted not in (None, theirs):
                 print(f"--{flag} is ignored: the room already plays {words}", file=sys.stderr)

@@ -14,6 +14,7 @@ class Options(argparse.Namespace):
     rules: Rules | None = None
     format: str | None = None
     first_to: int | None = None
+    win_by: int | None = None
     password: str = ""
     room_password: str = ""
     fingerprint: str | None = None

@@ -75,6 +75,7 @@ def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], 
         first_to=options.first_to,
         to_lobby=bool(options.solo),
         daily=bool(options.solo),
+        win_by=options.win_by,
     )
     if options.address or options.serve or options.bot:
         return lambda context: lazy_screens.online(context, plan, Quit)

@@ -10,8 +10,8 @@ from typing import TypeVar
 from twinwell_engine import PRESETS, Rules
 from twinwell_protocol.checks import password, player_name
 from twinwell_protocol.fingerprint import parse_fingerprint
-from twinwell_protocol.formats import FORMATS
-from twinwell_protocol.limits import MAX_FIRST_TO, PROTOCOL_VERSION
+from twinwell_protocol.formats import FORMATS, traits_of
+from twinwell_protocol.limits import MAX_FIRST_TO, MAX_WIN_BY, PROTOCOL_VERSION
 from twinwell_protocol.text import clean, tidy
 from twinwell_system.arguments import add_version
 
@@ -117,4 +117,11 @@ def add_joining_flags(parser: argparse.ArgumentParser) -> Callable[..., object]:
     formats = list(FORMATS)
     for_room("--format", metavar="FORMAT", choices=formats, help=", ".join(formats))
     for_room("--first-to", metavar="N", type=number(0, MAX_FIRST_TO), help="rounds to win a match")
+    for_room("--win-by", metavar="N", type=number(1, MAX_WIN_BY), help="and the lead that it needs")
     return add
+
+
+def check_win_by(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    traits = traits_of(options.format or "")
+    if options.win_by and (traits.for_points or not (options.first_to or traits.tournament)):
+        parser.error("--win-by goes with --first-to, in any format but points")

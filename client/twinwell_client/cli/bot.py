@@ -19,6 +19,7 @@ from .arguments import (
     Parser,
     accept_invitation,
     add_joining_flags,
+    check_win_by,
     checked,
     number,
     reporting_errors,
@@ -104,7 +105,8 @@ def _parse_options(program: str, *, built_in: bool) -> Options:
     add_joining_flags(parser)
     add("--exit-with-stdin", action="store_true", help="leave when standard input closes")
     parser.add_version()
-    options = Options(**vars(parser.parse_args()))
+    check_win_by(parser, parsed := parser.parse_args())
+    options = Options(**vars(parsed))
     accept_invitation(options)
     return options
 

@@ -20,6 +20,7 @@ from .arguments import (
     Parser,
     accept_invitation,
     add_joining_flags,
+    check_win_by,
     checked,
     number,
     reporting_errors,
@@ -27,7 +28,7 @@ from .arguments import (
 from .solo_options import add_solo_flags, settle_solo_flags
 
 PROGRAM = "tetris-client"
-_FOR_A_ROOM = ("room_password", "ready", "watch", "format", "first_to")
+_FOR_A_ROOM = ("room_password", "ready", "watch", "format", "first_to", "win_by")
 _FOR_A_SERVER = ("password", "fingerprint", "player_key", *_FOR_A_ROOM)
 # Flags that would do nothing beside each of these, and so are refused.
 _UNHEEDED = {
@@ -101,6 +102,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     for task, unheeded in (_UNHEEDED | on_a_server).items():
         if getattr(options, task) and (spare := next((x for x in typed if x in unheeded), None)):
             parser.error(f"{as_flag(spare)} cannot go with {as_flag(task)}")
+    check_win_by(parser, options)
     if options.watch and (options.ready or options.bot):
         parser.error("--watch cannot go with --ready or --bot")
     return options

@@ -73,6 +73,7 @@ def versus_figures(track: Track) -> list[Figure]:
     rates = [
         ("PPS", f"{stats.pieces_per_second(frames):.2f}"),
         ("APM", f"{stats.attack_per_minute(frames):.1f}"),
+        ("VS", f"{stats.vs_score(frames):.1f}"),
     ]
     return [*original_figures(track), *rates]
 

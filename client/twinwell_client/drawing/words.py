@@ -63,13 +63,24 @@ def listed(names: Sequence[str], total: int | None = None, most: int = 3) -> str
     return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
 
 
+def match_length(first_to: int, win_by: int) -> str:
+    return f"first to {first_to}" + (f", win by {win_by}" if win_by > 1 else "")
+
+
+def won_lost(figures: tuple[int, int]) -> str:
+    return f"{figures[0]}-{figures[1]}"
+
+
 def room_summary(options: RoomOptions) -> str:
     for_points = traits_of(options.tournament).for_points
+    is_a_match = not for_points and (
+        options.first_to or (options.tournament and options.win_by > 1)
+    )
     parts = (
         rules_in_words(Rules.from_data(options.rules)),
         options.tournament or None,
         for_points and counted(options.rounds, "round"),
-        options.first_to and not for_points and f"first to {options.first_to}",
+        is_a_match and match_length(max(1, options.first_to), options.win_by),
         options.teams and "teams",
         options.winner_stays and "winner stays on",
         options.auto_handicap and "auto handicap",

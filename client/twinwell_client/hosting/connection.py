@@ -8,6 +8,7 @@ from twinwell_engine import Rules
 from twinwell_protocol import messages
 from twinwell_protocol.limits import DEFAULT_ROOM
 from twinwell_protocol.messages import AddBot, Join, PlayerKey, RoomOptions
+from twinwell_protocol.results_link import results_link
 
 from ..address import Address
 from ..errors import ClientError
@@ -42,6 +43,7 @@ class Plan:
     firm: bool = False  # the fingerprint came from --fingerprint, so not even a renewal will do
     format: str | None = None
     first_to: int | None = None
+    win_by: int | None = None
     to_lobby: bool = False
     daily: bool = False  # play it on arrival
 
@@ -62,9 +64,8 @@ class Plan:
         """For a room that we make, if any were asked for."""
         if (self.rules, self.format, self.first_to) == (None, None, None):
             return None
-        options = RoomOptions(
-            self.rules.to_data() if self.rules else {}, first_to=self.first_to or 0
-        )
+        rules = self.rules.to_data() if self.rules else {}
+        options = RoomOptions(rules, first_to=self.first_to or 0, win_by=self.win_by or 1)
         return options.with_format(self.format or "")
 
     def against_bot(self, level: int, room: str) -> "Plan":
@@ -181,6 +182,16 @@ class Connection:
             each and Invitation(each._replace(room=room), *facts) for each in (address, page)
         )
         return command, link
+
+    def results_link(self, key: str, kind: str = "", id: int = 0) -> str:
+        """Empty if the server has no pages, or has given us no key to them."""
+        session, address = self.session, self.address
+        if not (key and address and messages.PAGE in session.features):
+            return ""
+        origin = str(address._replace(room="", scheme=address.scheme or "http"))
+        if session.invitation and (self._is_local or not address.scheme):
+            origin = session.invitation.page or origin
+        return results_link(origin, key, kind, id)
 
     def personal_link(self, key: str) -> Invitation | None:
         """A link that logs in as us. With no page to open, it is pasted into "Join a game"."""

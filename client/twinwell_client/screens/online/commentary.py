@@ -13,6 +13,7 @@ from ...drawing.chat import chat_rows
 from ...drawing.commentary import Score, colour_of, draw_board, draw_notes
 from ...drawing.layout import Layout
 from ...drawing.theme import Theme
+from ...drawing.words import match_length
 from ...net.round import LiveRound
 from ...net.session import Session
 from .round_views import first_to, match_point, wins_of
@@ -97,9 +98,9 @@ class Commentary:
 
     def _score(self, seats: Sequence[int]) -> Score:
         session, live = self._session, self._live
-        goal = first_to(session, live)
+        goal, win_by = first_to(session, live), session.room.options.win_by if session.room else 1
         return Score(
-            f"First to {goal}" if goal else "Wins",
+            match_length(goal, win_by).capitalize() if goal else "Wins",
             [live.header.players[seat].name for seat in seats],
             [wins_of(session, live, seat) for seat in seats],
             "MATCH POINT" if match_point(session, live) else "",

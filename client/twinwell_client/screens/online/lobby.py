@@ -24,6 +24,7 @@ from .ladder import LadderScreen, ladder_table
 from .past_tournaments import PastTournaments
 from .player_key import PlayerKeyMenu
 from .room_form import RoomForm
+from .season import SeasonScreen
 from .shared import Shared
 
 _LADDER_SECONDS = 10.0
@@ -58,6 +59,7 @@ class LobbyScreen(Screen):
             on("n", "new room", self._new_room),
             on("j", "join by name", by_name),
             on("d", "daily", self._shared.daily.play),
+            on("e", "season", lambda: Push(SeasonScreen(context, session))),
             on("l", "ladder", lambda: Push(LadderScreen(context, session))),
             on("r", "replays", lambda: Push(ServerReplays(context, session))),
             on("p", "tournaments", lambda: Push(PastTournaments(context, session))),

@@ -21,6 +21,7 @@ from .people import PeopleMenu
 from .player_key import PlayerKeyMenu
 from .result import look_back
 from .room_form import RoomForm
+from .season import SeasonScreen
 from .shared import Shared
 
 
@@ -52,6 +53,7 @@ def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
             yield _Entry("Withdraw from the tournament…", partial(Push, question))
     elif session.tournament and not visit_room and session.tournament.finished:
         yield _Entry("The last podium", shared.bring_back)
+    yield _Entry("The season, and past matches", lambda: Push(SeasonScreen(context, session)), "e")
     yield _Entry("Past tournaments", lambda: Push(PastTournaments(context, session)))
     for live in shared.last_played:
         yield _Entry("Review your last round", partial(look_back, context, live, review=True))

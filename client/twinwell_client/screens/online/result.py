@@ -8,7 +8,6 @@ from ...drawing.chat import chat_rows
 from ...drawing.commentary import colour_of
 from ...drawing.effects import Effects
 from ...drawing.layout import rival_size
-from ...drawing.lettering import large, medium
 from ...drawing.lists import MARGINS, draw_long_table
 from ...drawing.page import Area, draw_centred, draw_split_page, flowed, paragraph
 from ...drawing.panel import WellView, side_panel
@@ -17,28 +16,28 @@ from ...drawing.well import MINIATURE
 from ...drawing.words import (
     bars,
     clock,
-    head_to_head,
-    listed,
     ordinal,
     player_label,
     room_summary,
     team_letter,
+    team_name,
 )
 from ...net.round import LiveRound
 from ...ui.bindings import Binding, Cursor, on
 from ...ui.context import Context
-from ...ui.intents import Act, Intents
+from ...ui.intents import Act, Intents, Send, WakeAt
 from ...ui.screen import Push, Screen
 from ..replays.loading import Loading
+from .between_rounds import contenders, running_on_bindings, running_on_text, seconds_left
 from .chat import ChatBox
 from .next_step import called_match, next_step, ready_binding
-from .round_views import verdict
+from .result_words import lettering, round_news, score_lettering
+from .round_views import first_to, match_point_names, verdict
 from .shared import Shared
 from .warm_up import warm_up_binding
 
 _CHART_COLUMNS = 16
 _CHAT_ROWS = 2  # at least, where chat has no panel of its own
-_COLUMNS_PER_NAME = 4  # of those who played by touch, so that they take a few rows at most
 _MEDALS = {2: "I", 3: "L"}  # the pieces nearest to silver and bronze
 _COLUMNS = (
     *(("", -4), ("", 16), ("Wins", -4), ("KOs", -5), ("PPS", -5), ("APM", -6), ("VS", -6)),
@@ -74,20 +73,31 @@ class ResultScreen(Screen):
                 chart[min(frame * _CHART_COLUMNS // self._frames, _CHART_COLUMNS - 1)] += lines
         self._peak = max(map(max, self._charts))
 
+    @property
+    def runs_on(self) -> bool:
+        """Whether the player is in a match that has another round."""
+        return self._session.me in contenders(self._session, self._live)
+
+    def tick(self) -> Intents:
+        left = seconds_left(self._live, self.context.now)
+        return WakeAt(self.context.now + (left % 1 or 1)) if left > 0 else None
+
     def bindings(self) -> list[Binding]:
         me = self._session.me
-        if self._live.match is not None and not called_match(self._session):
-            again = on("enter", "go on", self._dismiss)
+        if me and self.runs_on:
+            again = running_on_bindings(me)
+        elif self._live.match is not None and not called_match(self._session):
+            again = [on("enter", "go on", self._dismiss)]
         elif not me or me.role == m.Role.WATCHING:
-            again = on("enter", "", self._dismiss)
+            again = [on("enter", "", self._dismiss)]
         else:
-            again = ready_binding(me, "play again")
+            again = [ready_binding(me, "play again")]
         return [
-            again,
+            *again,
             on("tab", "chat", lambda: Push(ChatBox(self._shared))),
             warm_up_binding(self._shared),
-            on("r", "replay", lambda: look_back(self.context, self._live)),
-            on("v", "review", lambda: look_back(self.context, self._live, review=True)),
+            on("r", "replay", self._look_back),
+            on("v", "review", lambda: self._look_back(review=True)),
             self._cursor.binding(len(self._order), "scroll"),
             on("escape", "room" if self._live.match is None else "back", self._dismiss),
         ]
@@ -99,11 +109,14 @@ class ResultScreen(Screen):
         note = f"{room_summary(room.options)} · {clock(self._frames)}"
         title, chat = f"Room {room.name}", self._session.chat
         area, side = draw_split_page(canvas, theme, title, note, self.hints(), "Chat")
-        words = flowed([self._verdict(), *self._news(area.width), []], area.width)
+        news = *self._match_news(), self._verdict(), *round_news(self._live, theme, area.width)
+        words = flowed([*news, []], area.width)
         ready = {member.id for member in room.members if member.ready}
         records = [self._record(seat, self._live.members[seat] in ready) for seat in self._order]
         placings = table(_COLUMNS, records, theme, area.width - MARGINS)
-        step = next_step(self._session, self.context.wording, "play again")
+        wording = self.context.wording
+        step = running_on_text(self._session, self._live, wording, self.context.now)
+        step = step or next_step(self._session, wording, "play again")
         below = [[], *paragraph(step, theme.warn, area.width)]
         spare = area.height - len(words + placings.rows + below) - (0 if side else _CHAT_ROWS)
         heading = [*self._lettering(spare, area.width), *words]
@@ -124,6 +137,11 @@ class ResultScreen(Screen):
         else:
             rows = chat_rows(chat, theme, area.width - 1, area.bottom - y)
             canvas.block(area.x + 1, area.bottom - len(rows), rows)
+
+    def _look_back(self, *, review: bool = False) -> Intents:
+        """It holds the match, which would otherwise cut it short."""
+        hold = Send(m.SetReady(False)) if self.runs_on else None
+        return [hold, look_back(self.context, self._live, review=review)]
 
     def _draw_wells(self, canvas: Canvas, area: Area, scale: float) -> None:
         """As they ended, the best first."""
@@ -149,8 +167,10 @@ class ResultScreen(Screen):
         return "" if self._result.void else ordinal(self._result.placings[seat].place)
 
     def _lettering(self, height: int, width: int) -> list[Row]:
-        """As large as fits."""
         live, theme = self._live, self.theme
+        if sides := self._two_sides():
+            _, wins, tints = zip(*sides, strict=True)
+            return score_lettering(wins, tints, theme, width, height)
         if live.seat is None or self._result.void:
             return []
         place = self._result.placings[live.seat].place
@@ -161,10 +181,7 @@ class ResultScreen(Screen):
             word, colours = "LOSE", "Z"
         else:
             word, colours = ordinal(place).upper(), _MEDALS.get(place, "Z")
-        sizes = [[[], *large(word, (colours * len(word))[: len(word)], theme), []]]
-        if theme.unicode:
-            sizes.append(medium(word, theme.pieces[colours[0]], theme))
-        return next((x for x in sizes if len(x) <= height and max(map(len, x)) <= width), [])
+        return lettering(word, colours, theme, width, height)
 
     def _verdict(self) -> Row:
         live, row = self._live, verdict(self._live, self.theme)
@@ -175,31 +192,33 @@ class ResultScreen(Screen):
             facts.append(f"knocked out by {live.header.players[out.by].name}")
         return row + cells("".join(f" · {fact}" for fact in facts), self.theme.bold)
 
-    def _news(self, width: int) -> list[Row]:
-        theme, live, players = self.theme, self._live, self._live.header.players
+    def _match_news(self) -> list[Row]:
+        theme, live, result = self.theme, self._live, self._result
+        if result.match_over:
+            return []  # its summary stands over this
         rows = []
-        if self._result.void:
-            rows.append(cells("A player was taken out, so it counts for nothing", theme.warn))
-        if self._result.match_over:
-            won = [players[seat].name for seat in winners(live.header, self._result.placings)]
-            rows.append(cells(f"The match goes to {listed(won)}", theme.accent))
-        for out in live.outs.values():
-            if out.forfeit and (len(players) == 2 or out.seat == live.seat):
-                rows.append(cells(f"Forfeit: {players[out.seat].name} {out.forfeit}", theme.text))
-        if tapping := [players[seat].name for seat in self._result.by_touch]:
-            names = listed(tapping, most=width // _COLUMNS_PER_NAME)
-            rows += paragraph(f"{names} played by touch", theme.text, width)
-        if (saved := live.saved) and saved.error:
-            rows += paragraph(f"Not saved: {saved.error}", theme.bad, width)
-        elif saved:
-            facts = ["Saved on the server"]
-            facts += [
-                f"rating {old} → {new}" for seat, old, new in saved.ratings if seat == live.seat
-            ]
-            if saved.head_to_head and live.seat in (0, 1):
-                facts.append(head_to_head(*saved.head_to_head[:: -1 if live.seat else 1]))
-            rows.append(cells(" · ".join(filter(None, facts)), theme.muted))
+        if sides := self._two_sides():
+            (ours, won, us), (theirs, lost, them) = sides
+            score = cells(f"  {won}-{lost}  ", theme.bold)
+            rows.append(cells(ours, theme.pieces[us]) + score + cells(theirs, theme.pieces[them]))
+        if result.match and (names := match_point_names(self._session, live)):
+            rows.append(
+                cells(" MATCH POINT ", theme.filled("warn")) + cells(f" for {names}", theme.text)
+            )
         return rows
+
+    def _two_sides(self) -> list[tuple[str, int, str]]:
+        """In a first to N between two: the name, wins and colour of each, our own first."""
+        live = self._live
+        if self._sides != 2 or not self._result.match or not first_to(self._session, live):
+            return []
+        ours = live.seat or 0
+        theirs = next(x for x in self._order if live.header.side(x) != live.header.side(ours))
+        players = ((live.header.players[x], self._result.wins[x]) for x in (ours, theirs))
+        return [
+            (team_name(player.team) or player.name, wins, colour_of(side, 0))
+            for side, (player, wins) in enumerate(players)
+        ]
 
     def _record(self, seat: int, ready: bool) -> list[Field]:
         theme, placing = self.theme, self._result.placings[seat]

@@ -16,6 +16,7 @@ from twinwell_protocol.limits import (
     MAX_POINTS_ROUNDS,
     MAX_ROOM_NAME_COLUMNS,
     MAX_SEATS,
+    MAX_WIN_BY,
     MIN_SEATS,
 )
 from twinwell_protocol.text import cut
@@ -47,6 +48,7 @@ _ROOM_OPTIONS: dict[str, tuple[str, Sequence[Any], str]] = {
         range(MAX_FIRST_TO + 1),
         "Rounds to win a match. Outside a tournament, off keeps a tally.",
     ),
+    "win_by": ("Win by", range(1, MAX_WIN_BY + 1), "The lead that the winner of a match needs."),
     "rounds": ("Rounds", range(1, MAX_POINTS_ROUNDS + 1), "Everyone plays each of them."),
     "seeding": ("Seeding", tuple(map(str, Seeding)), "The best seeds get any byes, and meet last."),
     "call_seconds": (
@@ -79,11 +81,13 @@ _RULES_OPTIONS = {
 _STRIDES = {"margin_seconds": 30, "garbage_delay": 5, "brawl_seconds": 30}
 
 
-def _left_out(format: str) -> tuple[str, ...]:
-    """The options that mean nothing in this format."""
-    if not (traits := traits_of(format)).tournament:
-        return "rounds", "seeding", "call_seconds"
-    return "seats", "teams", *(("first_to", "seeding") if traits.for_points else ("rounds",))
+def _left_out(options: m.RoomOptions) -> tuple[str, ...]:
+    """The options that mean nothing beside the others."""
+    if not (traits := traits_of(options.format)).tournament:
+        return "rounds", "seeding", "call_seconds", *(() if options.first_to else ("win_by",))
+    if traits.for_points:
+        return "seats", "teams", "first_to", "win_by", "seeding"
+    return "seats", "teams", "rounds"
 
 
 class RoomForm(Form):
@@ -123,13 +127,13 @@ class RoomForm(Form):
         return [Item(item.label, item.value, item.note) for item in self._items()]
 
     def _items(self) -> list[Item]:
-        format = self._options.format
+        format, left_out = self._options.format, _left_out(self._options)
         rules, done = Rules.from_data(self._options.rules), self._submit
         return [
             Item("Preset", self._preset, self._preset_note(), done, self._change_preset),
             *([] if self._room else [Item("Name", self._name, "", self._ask_name, verb="edit")]),
             Item("Format", format, traits_of(format).description, done, self._change_format),
-            *(self._option_item(key) for key in _ROOM_OPTIONS if key not in _left_out(format)),
+            *(self._option_item(key) for key in _ROOM_OPTIONS if key not in left_out),
             self._password_item(),
             *(self._rule_item(key, rules) for key in _RULES_OPTIONS),
         ]

@@ -25,6 +25,7 @@ from ...ui.intents import Connect, Disconnect, Intents, Notify, Play, Send, Wake
 from ...ui.line_editor import LineEditor
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
 from ..saving import save_replay, save_round
+from .between_rounds import is_over
 from .claims import Questions
 from .daily_post import DailyPost
 from .director import Director
@@ -37,6 +38,7 @@ from .room import RoomScreen
 from .round import RoundScreen
 from .shared import Shared
 from .stage import LAST_RESULT_SECONDS, Stage, stage_of
+from .summary import EndOfMatch
 from .tournament import TournamentScreen
 
 _HURRY_SECONDS = 15  # before a no-show, the call sounds again
@@ -52,6 +54,7 @@ class Online(Screen):
         self._showing: tuple[Stage, object] = Stage.BETWEEN, None
         self._saved: LiveRound | None = None
         self._dismissed: LiveRound | None = None
+        self._summary: EndOfMatch | None = None
         self._podium = 0
         self._hurried = False
         self._put_off: ClientError | None = None  # the end of the link, until the daily is left
@@ -99,15 +102,18 @@ class Online(Screen):
             return "No server. Your daily is kept for when you next join."
         if session.trouble:
             return f"No link: {session.trouble}. Reconnecting…"
+        if (summary := self._summary) and summary.is_open and not summary.covered:
+            return call_text(
+                session, self.context.now, self.context.wording.press("enter", "ready")
+            )
         if front and front.covered:
             return call_text(session, self.context.now, "Go back and ready")
         # The bracket says so itself, and a round that has just ended hears no keys.
         quiet = isinstance(front, TournamentScreen | RoundScreen)
         if quiet or not session.match:
             return ""
-        return call_text(
-            session, self.context.now, self.context.wording.press("enter", "play again")
-        )
+        meaning = "go on" if isinstance(front, ResultScreen) and front.runs_on else "play again"
+        return call_text(session, self.context.now, self.context.wording.press("enter", meaning))
 
     def tick(self) -> Iterator[Intents]:
         if self._put_off:
@@ -136,6 +142,7 @@ class Online(Screen):
             yield showing
         elif stage not in (Stage.BETWEEN, Stage.ROUND):
             yield self._put_a_question()
+        yield self._sum_up(stage, live)
         if stage is not Stage.ROUND:
             yield self._follower.tick()
         if stage not in (Stage.BETWEEN, Stage.ROUND):
@@ -184,6 +191,25 @@ class Online(Screen):
         friends = max(session.people, here) - 1
         who = "1 friend is" if friends == 1 else f"{friends} friends are"
         return f"{who} on your server, which closes when you go." if friends > 0 else ""
+
+    def _sum_up(self, stage: Stage, live: LiveRound | None) -> Intents:
+        """A player's summary stays until they dismiss it. An onlooker's gives way."""
+        summary, front = self._summary, self._front
+        if summary and summary.is_open:
+            is_unattended = summary.live.seat is None or self._shared.director.on
+            is_stale = stage is not Stage.RESULT or live is not summary.live
+            return Pop(summary) if is_unattended and is_stale and not summary.covered else None
+        if not live or (summary and summary.live is live) or not front or front.covered:
+            return None
+        is_due = stage is Stage.RESULT or (stage is not Stage.ROUND and live.seat is not None)
+        if not (is_due and is_over(self._session, live)):
+            return None
+
+        def put_away() -> Intents:
+            return self._put_away() if self._showing == (Stage.RESULT, live) else None
+
+        self._summary = EndOfMatch(self._shared, live, put_away)
+        return Push(self._summary)
 
     def _put_a_question(self) -> Intents:
         """Ask about a claim or settings, but never over a dialog, typing or a call to a match."""

@@ -137,10 +137,10 @@ class RoundScreen(Screen):
             main.figures = [*main.figures[:at], (self._aim, ""), *main.figures[at:]]
         frame = max([track.well.frame for track in live.tracks])
         corner, count = round_clock(live.well.rules, frame), ""
-        if len(live.tracks) > 2 and not live.well.rules.brawl_seconds:
-            count = f"{len(live.tracks) - len(live.outs)} left"
-        elif round_views.match_point(self._session, live):
+        if round_views.match_point(self._session, live):
             count = "MATCH PT"
+        elif len(live.tracks) > 2 and not live.well.rules.brawl_seconds:
+            count = f"{len(live.tracks) - len(live.outs)} left"
         others = [views[seat] for seat in rivals]
         yield from arena(layout, theme, main, others, guide, corner, count, self._shots)
         yield self._commentary.part(window, theme, layout, [focus, *rivals], len(guide))
@@ -235,7 +235,7 @@ class RoundScreen(Screen):
         elif seat not in self._live.outs:
             ping = self._session.pings.get(self._live.members[seat], 0)
             view.badge = f"bot {ping}ms" if self._live.header.players[seat].bot else f"{ping}ms"
-            if len(self._live.tracks) == 2:  # a duel's score needs both sides
+            if len(self._live.tracks) == 2 or round_views.first_to(self._session, self._live):
                 view.badge = f"★{round_views.wins_of(self._session, self._live, seat)}"
         return view
 

@@ -5,6 +5,7 @@ import math
 from twinwell_engine import FPS, Ending
 from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import BATCH_FRAMES
+from twinwell_protocol.matches import takes_the_match
 from twinwell_protocol.messages import Out
 from twinwell_protocol.rounds import winners
 
@@ -70,18 +71,29 @@ def wins_of(session: Session, live: LiveRound, seat: int) -> int:
 
 
 def match_point(session: Session, live: LiveRound) -> list[int]:
-    """The seats for whom this round would win a match of several."""
-    if live.result or (goal := first_to(session, live)) < 2:
+    """The seats for whom this round, or once it is over the next, would win a match of several."""
+    goal, win_by = first_to(session, live), session.room.options.win_by if session.room else 1
+    if not goal or max(goal, win_by) < 2 or (live.result and live.result.match_over):
         return []
-    return [s for s in range(len(live.tracks)) if wins_of(session, live, s) == goal - 1]
+    seats, side = range(len(live.tracks)), live.header.side
+    wins = [wins_of(session, live, seat) for seat in seats]
+
+    def would_take_it(seat: int) -> bool:
+        rivals = (wins[other] for other in seats if side(other) != side(seat))
+        return takes_the_match(wins[seat] + 1, rivals, goal, win_by)
+
+    return [seat for seat in seats if wins[seat] + 1 >= goal and would_take_it(seat)]
+
+
+def match_point_names(session: Session, live: LiveRound) -> str:
+    players = (live.header.players[seat] for seat in match_point(session, live))
+    return listed(list(dict.fromkeys(team_name(player.team) or player.name for player in players)))
 
 
 def match_point_rows(session: Session, live: LiveRound, theme: Theme) -> list[Row]:
-    if not (seats := match_point(session, live)):
+    if not (names := match_point_names(session, live)):
         return []
-    players = (live.header.players[seat] for seat in seats)
-    names = list(dict.fromkeys(team_name(player.team) or player.name for player in players))
-    who = wrap(cells(f"for {listed(names)}", theme.text), _BANNER_WIDTH)
+    who = wrap(cells(f"for {names}", theme.text), _BANNER_WIDTH)
     return [[], cells(" MATCH POINT ", theme.filled("warn")), *who]
 
 
@@ -105,8 +117,8 @@ def add_figures(view: WellView, session: Session, live: LiveRound, seat: int, no
     view.name = player_label(player)
     view.badge = " ".join(filter(None, (team_letter(player.team), burden, f"★{wins}")))
     view.figures = [*versus_figures(view.track), ("PING", str(session.pings.get(member, 0)))]
-    if seat != live.seat:
-        view.figures.append(("LAG", f"{lag_seconds(live, seat, now):.1f}s"))
+    if seat != live.seat and (lag := lag_seconds(live, seat, now)):
+        view.figures.append(("LAG", f"{lag:.1f}s"))
 
 
 def lag_seconds(live: LiveRound, seat: int, now: float) -> float:

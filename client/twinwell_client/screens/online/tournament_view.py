@@ -10,20 +10,21 @@ from twinwell_protocol.formats import traits_of
 from twinwell_protocol.standings import standings_text
 from twinwell_protocol.tournaments import Match, State
 
-from ...cells.canvas import Canvas, cells
+from ...cells.canvas import Canvas
 from ...drawing.bracket import Marks, Pan, draw_bracket, neighbour
 from ...drawing.clickable import MatchTarget, Target
-from ...drawing.lists import draw_long_table, plain_list
-from ...drawing.page import Area, draw_box, draw_page
+from ...drawing.page import Area, draw_box
 from ...drawing.podium import draw_podium
 from ...drawing.scrolling import Scroll
 from ...drawing.standings import draw_standings
+from ...drawing.words import match_length
 from ...net.session import Session
 from ...ui.bindings import Binding, Button, Cursor, on
 from ...ui.context import Context
-from ...ui.intents import Copy, Intents
+from ...ui.intents import Intents
 from ...ui.screen import Push, Screen
 from ..replays.lists import ServerReplays
+from .copying import Copied
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _PAGE_MATCHES = 5
@@ -88,7 +89,7 @@ class TournamentView(Screen):
         return [
             *self._moving(),
             on("v", "" if other is self.view() else other, self._turn),
-            on("c", "copy", lambda: Push(_Copied(self.context, self.tournament))),
+            on("c", "copy", self._copy),
         ]
 
     def buttons(self) -> list[Button]:
@@ -115,7 +116,7 @@ class TournamentView(Screen):
 
     def draw_frame(self, canvas: Canvas, outer: Area, title: str) -> Area:
         tournament = self.tournament
-        length = f"first to {tournament.first_to}"
+        length = match_length(tournament.first_to, tournament.win_by)
         if traits_of(tournament.format).for_points:
             length = counted(len(tournament.matches), "round")
         note = f"{tournament.format} · {len(tournament.entrants)} entrants · {length}"
@@ -153,28 +154,13 @@ class TournamentView(Screen):
             if chosen := self.chosen:
                 self.picked = neighbour(self.plan, chosen.id, across, down)
 
+    def _copy(self) -> Intents:
+        tournament, room = self.tournament, self.session.room
+        is_here = room is not None and room.tournament == tournament.id
+        key = room.results_key if room and is_here else self.session.records.standings_key
+        page = ("tournament", tournament.id) if tournament.finished else ("", 0)
+        return Push(Copied(self.context, "Standings", standings_text(tournament), key, *page))
+
     def _turn(self) -> None:
         self._views_turned += 1
         self.scroll = Scroll()
-
-
-class _Copied(Screen):
-    def __init__(self, context: Context, tournament: m.Tournament) -> None:
-        super().__init__(context)
-        self._text, self._cursor = standings_text(tournament), Cursor()
-
-    def opened(self) -> Intents:
-        return Copy(self._text)
-
-    def bindings(self) -> list[Binding]:
-        scroll = self._cursor.binding(len(self._text.splitlines()), "scroll")
-        return [scroll, on("escape enter", "back", self.back)]
-
-    def draw(self, canvas: Canvas) -> None:
-        theme, note = self.theme, self.context.copied
-        note += "" if theme.for_fingers else " Or select it here."
-        area = draw_page(canvas, theme, "Standings", note, self.hints())
-        rows = [cells(line, theme.text) for line in self._text.splitlines()]
-        draw_long_table(
-            canvas, theme, area, plain_list(rows, area), self._cursor.index, self.scroll
-        )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
+from twinwell_protocol.messages import AskReplay
 from twinwell_protocol.replay import Replay, ReplayError, decode_replay
 
 from ...cells.canvas import cells
@@ -11,6 +12,7 @@ from ...drawing.charts import progress_bar
 from ...drawing.page import Flowing, prose
 from ...errors import ClientError
 from ...net.events import Downloaded, SessionEvent
+from ...net.session import Session
 from ...replays.timeline import Timeline
 from ...ui.context import Context
 from ...ui.dialogs import Dialog
@@ -26,9 +28,16 @@ _BAR_WIDTH = 40
 class Downloading(Asking, Dialog):
     title = "Replay"
 
+    def __init__(
+        self, context: Context, session: Session, request: AskReplay, *, review: bool = False
+    ) -> None:
+        super().__init__(context, session, request)
+        self._review = review
+
     def hear(self, event: SessionEvent) -> Intents:
         if isinstance(event, Downloaded):
-            return Swap(self, Loading(self.context, partial(decode_replay, event.replay)))
+            load = partial(decode_replay, event.replay)
+            return Swap(self, Loading(self.context, load, review=self._review))
         return None
 
     def rows(self, width: int) -> list[Flowing]:

@@ -103,9 +103,12 @@ class Logins:
             self._show_invitation(person)
 
     def _show_invitation(self, person: Person) -> None:
-        """Not to outsiders, since it lists this machine's addresses on its own networks."""
-        if self._invitation and person.link and (person.operator or not person.link.outsider):
-            person.send(self._invitation)
+        """Outsiders get only a public page, and not this machine's addresses on its networks."""
+        if (whole := self._invitation) and person.link:
+            if person.operator or not person.link.outsider:
+                person.send(whole)
+            elif whole.page in whole.addresses:
+                person.send(m.Invitation([whole.page], whole.fingerprint, whole.page))
 
     def _make_way_for_bot(self, name: str, now: float) -> None:
         """A bot that was killed and started again would find its old self holding its name."""

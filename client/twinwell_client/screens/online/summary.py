@@ -1,0 +1,162 @@
+"""A match's summary: the score, its players' figures, and each round with its replay."""
+
+from collections.abc import Iterator
+
+from twinwell_protocol import messages as m
+
+from ...cells.canvas import Canvas, Row, cells
+from ...drawing.chat import chat_rows
+from ...drawing.lists import MARGINS, draw_list, list_height
+from ...drawing.match_tables import match_terms, match_text, players_table, rounds_table
+from ...drawing.page import Area, draw_centred, draw_page, draw_split_page, flowed, paragraph
+from ...drawing.words import listed
+from ...net.round import LiveRound
+from ...net.session import Session
+from ...ui.bindings import Binding, Cursor, either, on
+from ...ui.context import Context
+from ...ui.intents import Act, Intents, Notify, Send
+from ...ui.screen import Push
+from ..asking import Asking
+from ..replays.loading import Downloading
+from .chat import ChatBox
+from .copying import Copied
+from .next_step import called_match
+from .result_words import round_news, score_lettering
+from .shared import Shared
+
+_CHAT_ROWS = 2  # at least, where chat has no panel of its own
+
+
+class Summary(Asking):
+    about = (
+        "APM is attack a minute and PPS pieces a second. VS is attack plus garbage cleared, per "
+        "hundred seconds. The link opens this match in any browser, with no login."
+    )
+    row_key = "r"
+    request: m.AskMatchReport
+
+    def __init__(self, context: Context, session: Session, match: int) -> None:
+        super().__init__(context, session, m.AskMatchReport(match))
+        self._cursor, self._turned = Cursor(), 0
+
+    @property
+    def report(self) -> m.MatchReport | None:
+        found = self.session.records.match
+        return found if found and found.match.id == self.request.id else None
+
+    def bindings(self) -> list[Binding]:
+        return [*self.report_bindings("r enter"), *super().bindings()]
+
+    def report_bindings(self, replay_keys: str) -> Iterator[Binding]:
+        if report := self.report:
+            text = match_text(report)
+            copied = Copied(
+                self.context, "Result", text, report.results_key, "match", self.request.id
+            )
+            yield on("c", "copy", lambda: Push(copied))
+            yield self._cursor.binding(len(report.rounds), "round")
+            yield on(replay_keys, "replay", lambda: self._watch(report))
+            yield on("v", "review", lambda: self._watch(report, review=True))
+            if len(report.match.players) > 2:
+                yield either("left", "right", "player", self._turn)
+
+    def draw(self, canvas: Canvas) -> None:
+        self.draw_report(canvas, draw_page(canvas, self.theme, *self.titles(), self.hints()), [])
+
+    def titles(self) -> tuple[str, str]:
+        return "Match", match_terms(self.report.match) if self.report else ""
+
+    def draw_report(self, canvas: Canvas, area: Area, news: list[Row]) -> int:
+        """Returns the row below it."""
+        theme, width = self.theme, area.width - MARGINS
+        if not (report := self.report):
+            waiting = paragraph(self.waiting_text, theme.text, area.width)
+            return draw_centred(canvas, area, area.y, [*news, [], *waiting])
+        shown, match = self._shown(report), report.match
+        top = flowed([cells(match.line, theme.accent), *news], area.width)
+        players = players_table(report, shown, theme, width, most_rows=area.height // 3)
+        rounds = rounds_table(report, shown, theme, width)
+        needed = len(rounds.heading) + list_height(theme, rounds.entries)
+        if len(sides := match.sides) == 2:
+            spare = area.height - len(top + players) - needed - 2
+            top = score_lettering([x for _, x in sides], "OO", theme, area.width, spare) + top
+        y = draw_centred(canvas, area, area.y, [*top, []])
+        inner = area.within(MARGINS + max(map(len, (*players, *rounds.rows))), area.height)
+        canvas.block(inner.x + 1, y, players)
+        y += len(players) + 1
+        place = inner._replace(y=y, height=min(needed, area.bottom - y))
+        draw_list(canvas, theme, place, rounds, self._cursor.index, self.scroll, bar=False)
+        return place.bottom
+
+    def _shown(self, report: m.MatchReport) -> list[int]:
+        """Whose figures stand beside each round."""
+        names = [each.name for each in report.match.players]
+        if len(names) <= 2:
+            return [*range(len(names))]
+        own = names.index(self.session.name) if self.session.name in names else 0
+        return [(own + self._turned) % len(names)]
+
+    def _turn(self, direction: int) -> None:
+        self._turned += direction
+
+    def _watch(self, report: m.MatchReport, *, review: bool = False) -> Intents:
+        for chosen in report.rounds[self._cursor.index :][:1]:
+            if chosen.has_replay:
+                request = m.AskReplay(chosen.id)
+                return Push(Downloading(self.context, self.session, request, review=review))
+        return Notify("the server no longer keeps that replay")
+
+
+class EndOfMatch(Summary):
+    """Of the match that has just ended. It stands over whatever the room does next."""
+
+    def __init__(self, shared: Shared, live: LiveRound, put_away: Act) -> None:
+        assert live.result
+        super().__init__(shared.context, shared.connection.session, live.result.match)
+        self.live = live  # its last round
+        self._shared, self._result, self._put_away = shared, live.result, put_away
+
+    def back(self) -> Intents:
+        return [super().back(), self._put_away()]
+
+    def bindings(self) -> list[Binding]:
+        me, in_a_tournament = self.session.me, self.live.match is not None
+        enter = on("enter", "go on", self.back)
+        if (
+            me
+            and me.role != m.Role.WATCHING
+            and (called_match(self.session) or not in_a_tournament)
+        ):
+            meaning = "ready" if in_a_tournament else "play again"
+            enter = on("enter", meaning, lambda: [self.back(), Send(m.SetReady(True))])
+        return [
+            enter,
+            *self.report_bindings("r"),
+            on("tab", "chat", lambda: Push(ChatBox(self._shared))),
+            *self.more_bindings(),
+            on("escape", "back" if in_a_tournament else "room", self.back),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, chat = self.theme, self.session.chat
+        area, side = draw_split_page(canvas, theme, *self.titles(), self.hints(), "Chat")
+        news = [*self._verdict(), *round_news(self.live, theme, area.width)]
+        above = area._replace(height=area.height - (0 if side or theme.for_fingers else _CHAT_ROWS))
+        y = self.draw_report(canvas, above, news)
+        if side:
+            canvas.block(side.x, side.y, chat_rows(chat, theme, side.width, side.height))
+        elif y < area.bottom:
+            rows = chat_rows(chat, theme, area.width - 1, area.bottom - y)
+            canvas.block(area.x + 1, area.bottom - len(rows), rows)
+
+    def _verdict(self) -> list[Row]:
+        """From the round's own result until the report comes, which a full disk would prevent."""
+        live, theme, result = self.live, self.theme, self._result
+        if report := self.report:
+            won = [x.name for x in report.match.players if x.place == 1 and report.match.over]
+            if live.seat is None or not won:
+                return []
+            is_ours = live.header.players[live.seat].name in won
+            return [cells("YOU WIN", theme.good) if is_ours else cells("YOU LOSE", theme.bad)]
+        score = sorted(zip(result.wins, live.header.players, strict=True), key=lambda x: -x[0])
+        return [cells(listed([f"{player.name} {wins}" for wins, player in score]), theme.accent)]
