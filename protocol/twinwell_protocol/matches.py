@@ -84,9 +84,11 @@ class PastMatch(Record, frozen=True):
         if self.has_winner and len(sides) == 2:
             (winner, won), (loser, lost) = sides
             return f"{winner} beat {loser} {won}-{lost} {_VERDICTS.get(self.verdict, '')}".strip()
-        scores = ", ".join(f"{name} {score}" for name, score in sides[:_NAMED])
-        scores += " and others" if sides[_NAMED:] else ""
-        return f"{sides[0][0]} won: {scores}" if self.has_winner else f"Unfinished: {scores}"
+        scores = [f"{name} {score}" for name, score in sides[:_NAMED]]
+        others = " and others" if sides[_NAMED:] else ""
+        if self.has_winner:
+            return f"{sides[0][0]} won with {sides[0][1]}, over {', '.join(scores[1:])}{others}"
+        return f"{'Nobody won' if self.over else 'Unfinished'}: {', '.join(scores)}{others}"
 
 
 class MatchRound(Record, frozen=True):

@@ -122,10 +122,10 @@ def test_match_point_is_announced_only_when_it_is(table):
     ada, [bob] = table(1, options=m.RoomOptions(first_to=2))
     assert "MATCH" not in ada.text
     knock_out(ada, bob)
-    ada.wait_for("play again")
+    ada.wait_for("Enter go on")
     ada.send(ENTER)
     bob.send(m.SetReady(True))
-    ada.wait_for("MATCH POINT", "for ada", seconds=1)
+    ada.wait_for("MATCH POINT", "for ada", "HOLD", seconds=1)
     wait_for_play(ada, 1)
     assert "MATCH PT" in ada.text
 

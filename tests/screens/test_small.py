@@ -17,6 +17,7 @@ from twinwell_client.controls.control import ACTIONS
 from twinwell_client.controls.gamepad import IN_MENUS
 from twinwell_client.drawing.clickable import RowTarget, StepTarget, target_at
 from twinwell_client.profile.keys import CONTROLS
+from twinwell_client.screens.online.summary import Summary
 from twinwell_client.ui.menu import Menu
 from twinwell_client.ui.screen import Screen
 
@@ -100,6 +101,9 @@ def all_pages(client, screen, touch):
     for way in ("up", "left", "down", "right") if touch else ():
         while swipe(client, way):
             pages.append(text_of(client, screen))
+    for _ in range(4) if isinstance(screen, Summary) else ():  # from player to player
+        screen.press("right")
+        pages.append(text_of(client, screen))
     for key in () if touch else ("wheel_down", "wheel_up"):
         for _ in range(60):
             screen.press(key)
@@ -121,7 +125,8 @@ def lost_words(client, screen, touch):
 
 def said_elsewhere(client, screen):
     """The room and its kin show what fits of the chat, the invitation and the help."""
-    if type(screen).__name__ not in ("RoomScreen", "ResultScreen", "TournamentScreen", "ChatBox"):
+    kin = "RoomScreen", "ResultScreen", "EndOfMatch", "TournamentScreen", "ChatBox"
+    if type(screen).__name__ not in kin:
         return ""
     context = client.shell.context
     invitation = [each.command for each in context.connection.invitations() if each]

@@ -83,8 +83,8 @@ def in_a_tournament(tab):
     tab.send(ENTER)
     wait_for_play(tab, 1)
     top_out(tab, "YOU LOSE")
-    tab.wait_for("play again")
-    tab.send(ESCAPE)
+    tab.wait_for("The match is held for bob")
+    tab.send("h", ESCAPE)
 
 
 def against_a_bot(tab):

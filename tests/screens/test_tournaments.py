@@ -61,6 +61,7 @@ def test_a_loss_can_be_reviewed_after_its_result_has_given_way_to_the_bracket(ev
     ada, _ = evening("knockout", "ada", others=3)
     lose(ada)
     ada.wait(11)
+    ada.send(ESCAPE)
     ada.wait_for("Semi-finals")
     ada.send("m")
     choose(ada, "Review your last round")
@@ -78,13 +79,12 @@ def test_a_knockout_goes_from_the_form_to_the_podium_and_into_the_past(join):
         each.wait_for("knockout · first to 2")
         each.send(ENTER)
     lose(bob)
-    for each, rival in ((ada, "bob"), (bob, "ada")):
-        each.wait_for("play again", f"Your match with {rival} is up. Press Enter within")
-        each.send(ENTER)
+    ada.wait_for("held for you", "Your match with bob is up. Press Enter within")
+    ada.send(ENTER)
     lose(bob)
-    bob.wait_for("Enter go on")
-    bob.send(ENTER)
-    for each in (ada, bob):  # she presses nothing
+    for each in (ada, bob):
+        each.wait_for("ada beat bob 2-0", "Enter go on")
+        each.send(ENTER)
         each.wait_for("CHAMPION", "1st", "2nd", "1-0")
     bob.send("c")
     bob.wait_for("final standings")
@@ -163,13 +163,16 @@ def test_a_call_is_seen_and_heard_from_any_screen(evening, keys):
 def test_a_no_show_forfeits_at_a_time_that_the_host_can_extend(evening):
     ada, bob, _ = evening("knockout", "ada bob", first_to=2, call_seconds=20)
     lose(bob)
-    ada.wait_for("play again")
+    bob.wait_for("H hold the match")
+    bob.send("h")
     ada.send(ENTER)
     ada.send(ESCAPE)
     ada.wait_for("Waiting for bob", "called 0:1")
     correct(ada, "Give them 2 more minutes")
     bob.wait_for("within 2:1")
     bob.wait_for("within 0:01", seconds=140)
+    ada.wait_for("ada beat bob 1-0 by a no-show")
+    ada.send(ENTER)
     ada.wait_for("CHAMPION")
     ada.send("v")
     ada.wait_for("ada won (no-show)")
@@ -229,7 +232,8 @@ def test_a_tournament_for_points_shows_each_rounds_points(evening):
     ada.send(ESCAPE)
     ada.wait_for("Points", "► playing")
     first.gives_up()
-    ada.wait_for("Your round is up", "+3", "+2", "+1")
+    ada.wait_for("+3", "+2", "+1")
+    wait_for_play(ada, 2)
 
 
 def test_the_bracket_comes_back_by_itself_after_the_server_is_killed(evening, world):

@@ -51,7 +51,9 @@ def players_table(
     score = ("Points" if has_points else "Wins" if is_crowd else "", -6)
     whole = table((("", -4), ("", 16), score, *PACE_COLUMNS), records, theme, width)
     fitting = (most_rows - len(whole.heading)) // max(map(len, whole.entries), default=1)
-    best = sorted(range(len(records)), key=lambda index: index not in shown)[: max(2, fitting)]
+    best = sorted(range(len(records)), key=lambda index: index not in shown)[
+        : max(len(shown), fitting)
+    ]
     return Table(whole.heading, [whole.entries[index] for index in sorted(best)]).rows
 
 

@@ -73,14 +73,12 @@ def won_lost(figures: tuple[int, int]) -> str:
 
 def room_summary(options: RoomOptions) -> str:
     for_points = traits_of(options.tournament).for_points
-    is_a_match = not for_points and (
-        options.first_to or (options.tournament and options.win_by > 1)
-    )
+    has_length = options.first_to > 0 or (bool(options.tournament) and options.win_by > 1)
     parts = (
         rules_in_words(Rules.from_data(options.rules)),
         options.tournament or None,
         for_points and counted(options.rounds, "round"),
-        is_a_match and match_length(max(1, options.first_to), options.win_by),
+        has_length and not for_points and match_length(max(1, options.first_to), options.win_by),
         options.teams and "teams",
         options.winner_stays and "winner stays on",
         options.auto_handicap and "auto handicap",

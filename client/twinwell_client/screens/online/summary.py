@@ -24,7 +24,8 @@ from .next_step import called_match
 from .result_words import round_news, score_lettering
 from .shared import Shared
 
-_CHAT_ROWS = 2  # at least, where chat has no panel of its own
+_CHAT_ROWS = 2  # that large letters leave free
+_LEAST_ROUNDS = 3  # in sight, before a crowd's table may have more rows
 
 
 class Summary(Asking):
@@ -74,16 +75,19 @@ class Summary(Asking):
             return draw_centred(canvas, area, area.y, [*news, [], *waiting])
         shown, match = self._shown(report), report.match
         top = flowed([cells(match.line, theme.accent), *news], area.width)
-        players = players_table(report, shown, theme, width, most_rows=area.height // 3)
         rounds = rounds_table(report, shown, theme, width)
         needed = len(rounds.heading) + list_height(theme, rounds.entries)
+        least = len(rounds.heading) + list_height(theme, rounds.entries[:_LEAST_ROUNDS])
+        players = players_table(report, shown, theme, width, area.height - len(top) - least - 2)
+        spare = area.height - len(top + players) - needed
+        gap: list[Row] = [[]] if spare + needed - least >= 2 else []
         if len(sides := match.sides) == 2:
-            spare = area.height - len(top + players) - needed - 2
-            top = score_lettering([x for _, x in sides], "OO", theme, area.width, spare) + top
-        y = draw_centred(canvas, area, area.y, [*top, []])
+            score = [wins for _, wins in sides]
+            top = score_lettering(score, "OO", theme, area.width, spare - 2 - _CHAT_ROWS) + top
+        y = draw_centred(canvas, area, area.y, top + gap)
         inner = area.within(MARGINS + max(map(len, (*players, *rounds.rows))), area.height)
         canvas.block(inner.x + 1, y, players)
-        y += len(players) + 1
+        y += len(players + gap)
         place = inner._replace(y=y, height=min(needed, area.bottom - y))
         draw_list(canvas, theme, place, rounds, self._cursor.index, self.scroll, bar=False)
         return place.bottom
@@ -141,8 +145,7 @@ class EndOfMatch(Summary):
         theme, chat = self.theme, self.session.chat
         area, side = draw_split_page(canvas, theme, *self.titles(), self.hints(), "Chat")
         news = [*self._verdict(), *round_news(self.live, theme, area.width)]
-        above = area._replace(height=area.height - (0 if side or theme.for_fingers else _CHAT_ROWS))
-        y = self.draw_report(canvas, above, news)
+        y = self.draw_report(canvas, area, news)
         if side:
             canvas.block(side.x, side.y, chat_rows(chat, theme, side.width, side.height))
         elif y < area.bottom:
