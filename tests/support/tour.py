@@ -33,7 +33,18 @@ LONG_LINE = "Shall we play one more after this, or is everybody off to bed alrea
 class Tour:
     """Each of `LEGS` yields the client whenever it shows something new, with a name for that."""
 
-    LEGS = ("alone", "solo", "daily", "replays", "room", "lobby", "knockout", "league", "devices", "match")
+    LEGS = (
+        "alone",
+        "solo",
+        "daily",
+        "replays",
+        "room",
+        "lobby",
+        "knockout",
+        "league",
+        "devices",
+        "match",
+    )
 
     def __init__(self, world, folder, size, *, touch=False, depth="none", config=""):
         self._world, self._folder = world, folder
