@@ -166,8 +166,10 @@ def enter_the_costliest_runs(port: int, loud) -> None:
     link, run = log_in(port, "runner"), zlib.compress((_SLIDES * 5)[:MAX_DAILY_STREAM_BYTES])
     while loud.wait():
         link.sendall(encode(m.EnterDaily(day_at(time.time()), run)))
-        time.sleep(1 / limits.DAILY_RUN_RATE[0] / _LOUD_SHARE)
-        assert b"too many" not in read_all(link)
+        for _ in range(round(MAX_DAILY_STREAM_BYTES / limits.DAILY_RUN_RATE[0] / _LOUD_SHARE)):
+            time.sleep(1)
+            link.sendall(encode(m.Ping(0)))
+            read_all(link)
 
 
 def main() -> None:

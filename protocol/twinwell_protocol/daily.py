@@ -81,7 +81,7 @@ def pack_run(stream: bytes, frames: int, pieces: int) -> bytes:
     return run
 
 
-def check_run(day: int, run: bytes) -> CheckedRun:
+def check_run(day: int, stream: bytes) -> CheckedRun:
     """Plays it under the day's rules and seed. Raises RunError unless it reaches the goal."""
     track = Track(well := game_of(day).well())
 
@@ -93,7 +93,7 @@ def check_run(day: int, run: bytes) -> CheckedRun:
         if well.queue.dealt > MAX_DAILY_PIECES + 2:  # one is falling, and one may be held
             raise RunError(_TOO_LONG)
 
-    track.extend(0, _unpacked(run), MAX_DAILY_FRAMES)
+    track.extend(0, stream, MAX_DAILY_FRAMES)
     try:
         events = track.play_to(MAX_DAILY_FRAMES, check)
     except IllegalInputError as error:
@@ -104,7 +104,8 @@ def check_run(day: int, run: bytes) -> CheckedRun:
     return CheckedRun(well.frame, track.stats.pieces, sha256(repr(stacking).encode()).digest())
 
 
-def _unpacked(run: bytes) -> bytes:
+def unpack_run(run: bytes) -> bytes:
+    """Its stream. Raises RunError, and is quick whatever the bytes."""
     inflater = zlib.decompressobj()
     try:
         stream = inflater.decompress(run, MAX_DAILY_STREAM_BYTES + 1)

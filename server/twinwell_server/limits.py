@@ -38,7 +38,10 @@ INPUT_RATE = (256.0, 8 * 1024)  # bytes of one stream that the engine runs; more
 CHAT_RATE = (1.0, 5)
 GUESS_RATE = (0.2, 5)  # wrong passwords from one address
 PASSWORD_WORK_RATE = (1.0, 120)  # slow hashes and steps of proofs, for one address
-DAILY_RUN_RATE = (0.5, 60)  # from one address: a class, each with a run every two minutes
+# Bytes of dailies' streams from one address: a class, each with a run every two minutes. Checking
+# them takes about a hundredth of a core, which matters since its thread and the loop share a lock.
+DAILY_RUN_RATE = (1024.0, 128 * 1024)
+LEAST_DAILY_RUN_BYTES = 2 * 1024  # a shorter one counts as this
 CLAIM_RATE_FROM_ADDRESS = (1 / 300, 10)  # a whole household, on a new link
 CLAIM_RATE_FOR_NAME = (1 / 3600, 3)
 WARNING_RATE = (1 / 600, 1)  # of a line in the log that any stranger can cause

@@ -9,9 +9,21 @@ from tests.support.daily import DIG_DAY, SPRINT_DAY, entry, moves_of, track_of
 from twinwell_engine import Action, Forfeit, Garbage, Skip
 from twinwell_protocol import messages as m
 from twinwell_protocol.codec import client_decoder, encode
-from twinwell_protocol.daily import DAY_SECONDS, RunError, check_run, game_of, is_open, pack_run
+from twinwell_protocol.daily import (
+    DAY_SECONDS,
+    RunError,
+    check_run,
+    game_of,
+    is_open,
+    pack_run,
+    unpack_run,
+)
 from twinwell_protocol.limits import MAX_DAILY_FRAMES, MAX_DAILY_RUN_BYTES, MAX_DAILY_STREAM_BYTES
 from twinwell_protocol.stream import encode_entry
+
+
+def checked(day, run):
+    return check_run(day, unpack_run(run))
 
 
 def first_bag(day):
@@ -39,10 +51,10 @@ def test_a_day_is_open_from_its_midnight_until_an_hour_after_the_next():
 
 @pytest.mark.parametrize("day", [SPRINT_DAY, DIG_DAY])
 def test_a_runs_time_comes_from_playing_it_and_a_retimed_copy_has_the_same_stacking(day):
-    slow, quick = (check_run(day, entry(day, pace).run) for pace in (20, 10))
+    slow, quick = (checked(day, entry(day, pace).run) for pace in (20, 10))
     pieces = len(moves_of(day))
     assert (slow.frames, quick.frames, quick.pieces) == (20 * pieces, 10 * pieces, pieces)
-    assert slow.stacking == quick.stacking != check_run(day, entry(day, level=7).run).stacking
+    assert slow.stacking == quick.stacking != checked(day, entry(day, level=7).run).stacking
 
 
 def whole():
@@ -66,7 +78,7 @@ BAD_STREAMS = {
 def test_a_stream_that_is_no_finished_run_is_refused_with_the_cause(name):
     stream, cause = BAD_STREAMS[name]
     with pytest.raises(RunError, match=cause):
-        check_run(DIG_DAY, zlib.compress(stream()))
+        checked(DIG_DAY, zlib.compress(stream()))
 
 
 @pytest.mark.parametrize(("limit", "most"), [("PIECES", 10), ("FRAMES", 100)])
@@ -74,13 +86,13 @@ def test_checking_stops_at_its_limits(monkeypatch, limit, most):
     run = entry(DIG_DAY).run
     monkeypatch.setattr(f"twinwell_protocol.daily.MAX_DAILY_{limit}", most)
     with pytest.raises(RunError):
-        check_run(DIG_DAY, run)
+        checked(DIG_DAY, run)
 
 
 @given(st.binary(max_size=300), st.booleans())
 def test_any_bytes_are_refused_cleanly(data, deflated):
     with pytest.raises(RunError):
-        check_run(SPRINT_DAY, zlib.compress(data) if deflated else data)
+        checked(SPRINT_DAY, zlib.compress(data) if deflated else data)
 
 
 def test_a_run_that_is_too_long_is_not_packed_and_the_longest_fits_a_message():

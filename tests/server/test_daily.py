@@ -1,3 +1,4 @@
+import zlib
 from contextlib import closing
 
 import pytest
@@ -116,10 +117,11 @@ def test_runs_wait_in_a_bounded_queue_of_their_own_while_all_else_goes_on(world)
     assert len(waiting) == limits.MAX_WAITING_RUNS + 1
 
 
-def test_one_address_has_only_so_many_runs_checked(world):
-    probes = [player(world, f"p{n}") for n in range(limits.DAILY_RUN_RATE[1] + 1)]
-    codes = [answer(world, probe, m.EnterDaily(DAY, b"")).code for probe in probes]
-    assert codes == ["run"] * limits.DAILY_RUN_RATE[1] + ["rate"]
+@pytest.mark.parametrize(("size", "taken"), [(0, 64), (16 * 1024, 8)])
+def test_one_address_has_only_so_many_bytes_of_runs_checked(world, size, taken):
+    probes = [player(world, f"p{n}") for n in range(taken + 1)]
+    run = m.EnterDaily(DAY, zlib.compress(bytes(size)))
+    assert [answer(world, probe, run).code for probe in probes] == ["run"] * taken + ["rate"]
     assert answer(world, player(world, "ann", "127.0.2.1"), entry(DAY)).rank == 1
 
 

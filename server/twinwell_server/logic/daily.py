@@ -3,11 +3,11 @@
 from functools import partial
 
 from twinwell_protocol import messages as m
-from twinwell_protocol.daily import CheckedRun, RunError, check_run, day_at, is_open
+from twinwell_protocol.daily import CheckedRun, RunError, check_run, day_at, is_open, unpack_run
 
 from .. import limits
 from ..bucket import Buckets
-from ..errors import RefusalError
+from ..errors import RefusalError, refusing
 from .people.person import Person
 from .ports import Archive, OffLoop
 
@@ -30,11 +30,14 @@ class DailyChecks:
                 raise RefusalError("day", "that day is over")
             raise RefusalError("day", "that day has not begun on the server; check your clock")
         self._archive.check_not_swamped()
+        with refusing("run"):
+            stream = unpack_run(request.run)
+        cost = max(len(stream), limits.LEAST_DAILY_RUN_BYTES)
         origin, name, owner = person.origin, person.record_name, person.owner
         if (
             len(self._waiting) >= limits.MAX_WAITING_RUNS
             or self._waiting.count(origin) >= limits.WAITING_RUNS_PER_ADDRESS
-            or not self._rates.of(origin, now).take(now)
+            or not self._rates.of(origin, now).take(now, cost)
         ):
             raise RefusalError("rate", "the server has too many runs to check; wait a moment")
 
@@ -46,11 +49,11 @@ class DailyChecks:
                 self._archive.enter_daily(request.day, name, owner, run, person.send)
 
         self._waiting.append(origin)
-        self._off_loop(partial(_check, request), checked)
+        self._off_loop(partial(_check, request.day, stream), checked)
 
 
-def _check(request: m.EnterDaily) -> CheckedRun | RunError:
+def _check(day: int, stream: bytes) -> CheckedRun | RunError:
     try:
-        return check_run(request.day, request.run)
+        return check_run(day, stream)
     except RunError as error:
         return error
