@@ -99,6 +99,16 @@ def test_an_evening_of_single_rounds_has_its_score_and_words_each_result(past, r
     assert all(line in home.text for line in lines)
 
 
+def test_a_players_page_has_their_rank_in_the_seasons_table(past, reader):
+    names = [f"p{number}" for number in range(12)]
+    for _ in range(10):
+        past.round(*past.chance.sample(names, 3))
+        past.match(past.chance.sample(names, 2), past.chance.choice([[0], [0, 1, 0]]))
+    for row in past.store.seasons.table(0, 1):
+        title = reader.page(f"player/{row.player}").preview("title")
+        assert title == f"{row.name} is number {row.rank} in Season 1"
+
+
 def test_the_public_home_has_todays_daily(past, reader, tmp_path, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: past.now)
     for days_ago, name in enumerate(("<b>ann", "bob")):

@@ -294,6 +294,19 @@ MIGRATIONS: Sequence[Sequence[Step]] = (
         "CREATE INDEX rounds_of_evenings ON rounds (evening, in_match, id)",
         "CREATE INDEX rounds_of_matches ON rounds (in_match, nth) WHERE in_match NOTNULL",
         "CREATE INDEX tournaments_of_evenings ON tournaments (evening, champion)",
+        """CREATE INDEX tallies_by_merit ON tallies (scope, season, evening,
+            matches_won DESC, rounds_won DESC, matches_lost, rounds_lost)""",
+        *(
+            f"CREATE INDEX {x}s ON tallies (scope, season, {x} DESC) WHERE evening = 0"
+            for x in (
+                "best_apm",
+                "best_pps",
+                "best_vs",
+                "matches_best_streak",
+                "rounds_best_streak",
+            )
+        ),
+        "CREATE INDEX most_played ON rivalries (player, scope, rounds_won + rounds_lost)",
     ),
     (
         """CREATE TABLE daily_runs (

@@ -16,7 +16,7 @@ from .matches import Matches
 from .results_links import ResultsLinks
 
 _SPAN = "scope = :scope AND season = :season AND evening = :evening"
-MERIT = "-matches_won, -rounds_won, matches_lost, rounds_lost, player"
+MERIT = "matches_won DESC, rounds_won DESC, matches_lost, rounds_lost, player"
 _FIGURES = """matches_won, matches_lost, rounds_won, rounds_lost,
     frames, pieces, attack, vs_frames, vs_lines"""
 _RECORDS = (
@@ -100,11 +100,16 @@ class Seasons(Subject):
 
     def _standing(self, scope: int, season: int, player: int) -> list[Standing]:
         span = {"scope": scope, "season": season, "evening": 0, "player": player}
-        [rank] = self._db.execute(
-            f"""SELECT count(*) FROM tallies WHERE {_SPAN} AND ({MERIT})
-            <= (SELECT {MERIT} FROM tallies WHERE {_SPAN} AND player = :player)""",
-            span,
-        ).fetchone()
+        columns = MERIT.replace(" DESC", "")
+        query = f"SELECT {columns} FROM tallies WHERE {_SPAN} AND player = :player"
+        merit = self._db.execute(query, span).fetchone() or ()
+        rank, level = 1, f"FROM tallies INDEXED BY tallies_by_merit WHERE {_SPAN}"
+        # Column by column, since SQLite counts a range of an index faster than it compares rows.
+        for term, own in zip(MERIT.split(", "), merit, strict=False):
+            column, _, descends = term.partition(" ")
+            query = f"SELECT count(*) {level} AND {column} {'>' if descends else '<'} {own:d}"
+            rank += self._db.execute(query, span).fetchone()[0]
+            level += f" AND {column} = {own:d}"
         return self._standings(span, "AND player = :player", rank)
 
     def _standings(self, span: dict[str, int], which: str, first_rank: int) -> list[Standing]:
@@ -130,13 +135,11 @@ class Seasons(Subject):
     def _records(self, scope: int, season: int) -> list[Feat]:
         feats = []
         for title, column, form in _RECORDS:
-            figure, player = self._db.execute(
-                f"SELECT max({column}), player FROM tallies WHERE {_SPAN}",
-                {"scope": scope, "season": season, "evening": 0},
-            ).fetchone()
-            if figure:
-                query = "SELECT name FROM players WHERE id = ?"
-                [name] = self._db.execute(query, [player]).fetchone()
+            query = f"""SELECT {column}, player, (SELECT name FROM players WHERE id = player)
+                FROM tallies INDEXED BY {column}s
+                WHERE scope = ? AND season = ? AND evening = 0 AND {column} > 0
+                ORDER BY {column} DESC LIMIT 1"""
+            for figure, player, name in self._db.execute(query, [scope, season]):
                 feats.append(Feat(title, format(figure, form), player, name))
         return feats
 
@@ -145,7 +148,10 @@ class Seasons(Subject):
     ) -> list[Rivalry]:
         counts = ("matches_won", "matches_lost", "rounds_won", "rounds_lost")
         sums = [f"sum({x} * (season = :season))" for x in counts] + [f"sum({x})" for x in counts]
-        which = f"AND rival IN ({', '.join(map(str, among))})" if among else ""
+        # Someone with thousands of rivals has only those summed whom they met most in a season.
+        likely = f"""SELECT DISTINCT rival FROM rivalries WHERE player = :player AND scope = :scope
+            ORDER BY rounds_won + rounds_lost DESC LIMIT {10 * limits.PLAYER_RIVALS}"""
+        which = f"AND rival IN ({', '.join(map(str, among)) or likely})"
         rows = self._db.execute(
             f"""SELECT rival, (SELECT name FROM players WHERE id = rival), {", ".join(sums)}
             FROM rivalries WHERE player = :player AND scope = :scope {which} GROUP BY rival
