@@ -68,6 +68,15 @@ def test_one_key_holds_it_as_does_looking_back_but_enter_never(duel, keys):
     ada.wait_for("MATCH PT", seconds=1)
 
 
+def test_the_room_says_whose_lost_link_the_match_is_held_for(duel):
+    ada, bob = duel
+    win(ada, bob)
+    bob.kill()
+    ada.send(ESCAPE)
+    ada.wait(30)
+    ada.wait_for("Room main", "The match is held for bob (no link).")
+
+
 def test_a_losers_summary_stays_while_others_play_and_an_onlookers_gives_way(world, join):
     ada = join("ada", "--format", "winner-stays", "--first-to", 1, "--ready")
     bob, cy, eve = join("bob", "--ready"), join("cy"), join("eve", "--watch")

@@ -1,7 +1,7 @@
 """Whatever people do, in whatever order, a room has a host and can play another round."""
 
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from hypothesis import settings
@@ -9,13 +9,16 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.support.rooms import world_in
+from tests.support.totals import counted_afresh, totals
 from twinwell_engine import Action
 from twinwell_protocol import messages as m
 from twinwell_protocol.formats import TOURNAMENTS
 from twinwell_protocol.replay import decode_replay, verify
+from twinwell_server.history.store import Store
 from twinwell_server.logic.stored import OperatorCommand
 
 MOST_CLIENTS = 6
+NAMES = ("ann", "cy", "ann", "dee", "ann")  # some are one player, in several windows
 
 anyone = st.integers(0, 59)
 seldom = st.sampled_from([False, False, False, True])
@@ -24,6 +27,7 @@ options = st.builds(
     m.RoomOptions,
     seats=st.integers(2, 5),
     first_to=st.integers(0, 2),
+    win_by=st.integers(1, 2),
     teams=st.booleans(),
     pause=st.booleans(),
     winner_stays=seldom,
@@ -69,7 +73,7 @@ class Evening(RuleBasedStateMachine):
 
     @initialize(options=options, count=st.integers(2, 5))
     def gather(self, options, count):
-        self.clients = [self.world.client("ann", options=options) for _ in range(count)]
+        self.clients = [self.world.client(x, options=options) for x in NAMES[:count]]
 
     @precondition(lambda self: len(self.clients) < MOST_CLIENTS)
     @rule(room=rooms, watch=seldom, bot=seldom, delay=st.sampled_from([0, 0.05]))
@@ -152,10 +156,31 @@ class Evening(RuleBasedStateMachine):
         with self.resources:
             self.world.run_until(self.rounds_are_played_out, seconds=200)
             self.world.run(0.5)
+            self.check_the_stored_matches()
             for room in list(self.world.hub.lobby.rooms.values()):
                 self.check_that_it_can_play_again(room)
             for path in self.folder.glob("replays/*.twr"):
                 verify(decode_replay(path.read_bytes()))
+
+    def check_the_stored_matches(self):
+        with closing(Store(self.folder, 0)) as store:
+            for [id] in store.database.execute("SELECT id FROM matches").fetchall():
+                found = store.matches.report(0, id)
+                assert [x.number for x in found.rounds] == sorted({x.number for x in found.rounds})
+                assert found.rounds
+                for who, player in enumerate(found.match.players):
+                    if found.match.tournament and found.match.first_to:
+                        assert player.wins >= sum(who in x.winners for x in found.rounds)
+            for room in self.world.hub.lobby.all_rooms():
+                ledger = room.schedule.organiser and room.schedule.organiser.tournament.ledger
+                if ledger and ledger.format != "points":
+                    stored = store.matches.of_tournament(0, ledger.id).items()
+                    reports = {fixture: store.matches.report(0, id) for fixture, id in stored}
+                    assert {at: (len(x.rounds), x.match.over) for at, x in reports.items()} == {
+                        at: (len(x.rounds), x.over) for at, x in ledger.scores.items() if x.rounds
+                    }
+            kept = totals(store)
+            assert counted_afresh(store) == kept
 
     def rounds_are_played_out(self):
         self.top_out(range(len(self.clients)))
@@ -202,7 +227,11 @@ class Evening(RuleBasedStateMachine):
                 client.send(m.SetTeam(member.person.id, 1 + seat % 2))
             for client in clients:
                 client.send(m.SetReady(True))
-            self.world.run_until(lambda: all(c.round and not c.round.result for c in clients), 3)
+            awaits_the_gone = any(each in room.roster.absent for each in room.roster.contenders)
+            seconds = 3 + (room.roster.options.call_seconds if awaits_the_gone else 0)
+            self.world.run_until(
+                lambda: all(c.round and not c.round.result for c in clients), seconds
+            )
 
 
 TestEvening = Evening.TestCase

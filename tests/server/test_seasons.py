@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from tests.support.evenings import arrive, ask, beat
 from tests.support.replays import GOLDEN, PLAYED_AT, made_up, owners_of
 from tests.support.rooms import refusal
+from tests.support.totals import counted_afresh, totals
 from twinwell_protocol import messages as m
 from twinwell_protocol.matches import Contender
 from twinwell_protocol.rounds import Player
 from twinwell_server import limits
-from twinwell_server.history import tallies
 from twinwell_server.history.store import Store
 from twinwell_server.logic.ports import Filing, MatchPart, Merge, PlayersChange
 from twinwell_server.logic.stored import OperatorCommand, StoredMatch, StoredRoom
@@ -50,11 +50,6 @@ def table(store, field, season=0):
 def rivals(store, name, season=0):
     found = store.seasons.player(0, table(store, "player", 1)[name], season)
     return {each.name: (each.matches, each.rounds, each.rounds_ever) for each in found.rivals}
-
-
-def totals(store):
-    tables = "tallies", "rivalries"
-    return [sorted(store.database.execute(f"SELECT * FROM {each}")) for each in tables]
 
 
 def test_handicaps_count_in_the_table_but_set_no_record_and_move_no_rating(store):
@@ -132,11 +127,7 @@ def test_running_totals_equal_a_fresh_count_even_after_a_merge(store):
     store.players.change(PlayersChange(merges=[Merge("ann2", "ann")]), PLAYED_AT)
     assert "ann2" not in str(store.seasons.report(0))
     kept = totals(store)
-    store.database.execute("DELETE FROM tallies")
-    store.database.execute("DELETE FROM rivalries")
-    tallies.count_rounds(store.database)
-    tallies.count_matches(store.database, "1")
-    assert totals(store) == kept != [[], []]
+    assert counted_afresh(store) == kept != [[], []]
 
 
 def test_past_the_bound_on_rounds_their_matches_and_evenings_go_and_the_season_stays(

@@ -7,7 +7,7 @@ from twinwell_engine import FPS, Ending, Rules
 from twinwell_protocol.counting import counted
 from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import LATEST_DATE
-from twinwell_protocol.messages import Role, RoomOptions, RoomView
+from twinwell_protocol.messages import MemberView, Role, RoomOptions, RoomView
 from twinwell_protocol.replay import Replay
 from twinwell_protocol.rounds import Player
 from twinwell_protocol.words import rules_in_words
@@ -87,6 +87,15 @@ def room_summary(options: RoomOptions) -> str:
     return " · ".join(part for part in parts if isinstance(part, str))
 
 
+def held_for(contenders: Sequence[MemberView], my_id: int, how_to_ready: str) -> str:
+    """Empty unless it is held."""
+    awaited = [each for each in contenders if not each.ready]
+    if any(each.id == my_id for each in awaited):
+        return f"The match is held for you. {how_to_ready} to go on."
+    names = [f"{each.name} (no link)" if each.away else each.name for each in awaited]
+    return f"The match is held for {listed(names)}." if names else ""
+
+
 def what_next(room: RoomView, my_id: int, how_to_ready: str) -> str:
     """What stands between this player and the next round."""
     me = next((member for member in room.members if member.id == my_id), None)
@@ -95,6 +104,8 @@ def what_next(room: RoomView, my_id: int, how_to_ready: str) -> str:
         return (
             "You are watching." if me.role == Role.WATCHING else "You are in the queue for a seat."
         )
+    if contenders := [x for x in (*room.members, *room.absent) if x.id in room.contenders]:
+        return held_for(contenders, my_id, how_to_ready) or "The match is about to go on."
     if len(seated) < 2:
         return "Waiting for a second player."
     if room.options.teams and len({member.team for member in seated}) < 2:

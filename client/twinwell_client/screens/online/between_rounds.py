@@ -8,7 +8,7 @@ from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import BETWEEN_ROUNDS_SECONDS
 from twinwell_protocol.tournaments import Match, State
 
-from ...drawing.words import listed
+from ...drawing.words import held_for
 from ...net.round import LiveRound
 from ...net.session import Session
 from ...net.tournament import open_matches
@@ -61,13 +61,9 @@ def running_on_bindings(me: m.MemberView) -> list[Binding]:
 
 def running_on_text(session: Session, live: LiveRound, wording: KeyWording, now: float) -> str:
     """Empty if the match has no next round."""
-    awaited = [each for each in contenders(session, live) if not each.ready]
-    if any(each.id == session.id for each in awaited):
-        return f"The match is held for you. {wording.press('enter', 'go on')} to go on."
-    if awaited:
-        names = [f"{each.name} (no link)" if each.away else each.name for each in awaited]
-        return f"The match is held for {listed(names)}."
-    if not contenders(session, live):
+    if not (awaited := contenders(session, live)):
         return ""
+    if held := held_for(awaited, session.id, wording.press("enter", "go on")):
+        return held
     seconds = math.ceil(seconds_left(live, now))
     return f"Next round in {seconds}…" if seconds > 0 else "Starting…"
