@@ -15,6 +15,7 @@ services:
       TWINWELL_WEB: ${TWINWELL_WEB:-1}
       TWINWELL_PUBLIC_URL: ${TWINWELL_PUBLIC_URL:-}
       TWINWELL_TRUSTED_PROXY: ${TWINWELL_TRUSTED_PROXY:-}
+      TWINWELL_WEBHOOK: ${TWINWELL_WEBHOOK:-}
     volumes:
       - data:/data
     healthcheck:

@@ -1,7 +1,15 @@
 """What the commands share in reading their flags."""
 
+import re
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Sequence
+
+_AFTER_THE_HOST = re.compile(r"(://[^/?\s]*[/?]|/webhooks/)[^\s'\"]+")
+
+
+def without_url_paths(error: str) -> str:
+    """A webhook's URL after a mistyped flag is still a secret, and errors end up in logs."""
+    return _AFTER_THE_HOST.sub(r"\1...", error)
 
 
 def add_version(parser: ArgumentParser, protocol: int) -> None:

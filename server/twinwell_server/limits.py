@@ -75,6 +75,21 @@ SHARE_RENEW_SECONDS = 300.0
 SHARE_RETRY_SECONDS = 60.0
 TUNNEL_RESTART_SECONDS = (1.0, 60.0)  # doubling from the one to the other
 
+# Posting to a webhook.
+POST_CHARACTERS = 2000  # Discord's limit
+POSTED_NAME_CHARACTERS = 48  # with the next, so that any one result fits a post
+POSTED_TEAMMATES = 3
+POST_GATHER_SECONDS = 1.0  # for results that end together
+POST_GAP_SECONDS = 3.0  # well within what Discord allows a channel
+POST_ATTEMPTS = 8
+POST_RETRY_SECONDS = 0.5  # doubling from twice this, so all the attempts take two minutes
+MAX_WAITING_RESULTS = 200
+LAST_POST_SECONDS = 2.0  # as the server stops; a client that hosts it waits for 3
+WEBHOOK_SECONDS = 10.0  # of silence
+WEBHOOK_LONGEST_WAIT_SECONDS = 3600.0  # whatever it asks for
+WEBHOOK_ANSWER_BYTES = 4096
+WEBHOOK_THREADS = 2  # one may be held by an answer that never ends
+
 # Rooms.
 MAX_ROOM_MEMBERS = 200
 MAX_LISTED_ROOMS = 200  # so that the list fits one message, whatever the names

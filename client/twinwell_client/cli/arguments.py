@@ -13,7 +13,7 @@ from twinwell_protocol.fingerprint import parse_fingerprint
 from twinwell_protocol.formats import FORMATS, traits_of
 from twinwell_protocol.limits import MAX_FIRST_TO, MAX_WIN_BY, PROTOCOL_VERSION
 from twinwell_protocol.text import clean, tidy
-from twinwell_system.arguments import add_version
+from twinwell_system.arguments import add_version, without_url_paths
 
 from ..cells.veil import veil
 from ..errors import ClientError
@@ -69,7 +69,7 @@ class Parser(argparse.ArgumentParser):
         add_version(self, PROTOCOL_VERSION)
 
     def error(self, message: str) -> None:  # type: ignore[override]
-        self.exit(2, f"{self.prog}: {tidy(message)} (see --help)\n")
+        self.exit(2, f"{self.prog}: {tidy(without_url_paths(message))} (see --help)\n")
 
 
 def accept_invitation(options: argparse.Namespace) -> None:

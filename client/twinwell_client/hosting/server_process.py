@@ -53,7 +53,8 @@ def start_server(
             failed(f"cannot make a temporary folder: {error.strerror}")
             return
         with temporary as folder:
-            await serve(["--host=127.0.0.1", "--port=0", f"--data-dir={folder}"])
+            # A game against a bot is nobody's news, whatever TWINWELL_WEBHOOK says.
+            await serve(["--host=127.0.0.1", "--port=0", f"--data-dir={folder}", "--webhook="])
 
     return runtime.spawn(serve_throwaway() if flags is None else serve(flags)).cancel
 

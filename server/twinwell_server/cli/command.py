@@ -7,13 +7,13 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
 from twinwell_protocol import checks
 from twinwell_protocol.limits import DEFAULT_PORT, PROTOCOL_VERSION
 from twinwell_protocol.text import clean, tidy
-from twinwell_system.arguments import add_version, as_flag, typed_flags
+from twinwell_system.arguments import add_version, as_flag, typed_flags, without_url_paths
 from twinwell_system.folders import NoHomeError, data_folder
 from twinwell_system.process import print_any_text
 
@@ -32,6 +32,11 @@ _COMMANDS = {
     **dict.fromkeys(("invitation", "new_password", "release", "release_room"), ()),
     **dict.fromkeys(("approve", "refuse", "ban", "unban", "new_season", "new_results_link"), ()),
 }
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_url_paths(message))
 
 
 def _number(low: int, high: int) -> Callable[[str], int]:
@@ -81,6 +86,17 @@ def _url(text: str) -> str:
     return f"{url.scheme}://[{host}]{port}" if ":" in host else f"{url.scheme}://{host}{port}"
 
 
+def _webhook(text: str) -> str:
+    if not text:
+        return ""
+    from ..posting.webhook import checked_url  # slow to load
+
+    try:
+        return checked_url(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _networks(text: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
     try:
         return [ipaddress.ip_network(each, strict=False) for each in text.replace(",", " ").split()]
@@ -95,7 +111,7 @@ def _log_level(text: str) -> str:
 
 
 def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="tetris-server",
         usage="%(prog)s [options]",
         description="Run a Twinwell server, and print the invitation for friends.",
@@ -146,6 +162,7 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     flag("trusted-proxy", "ADDRS", _networks, "", "believe X-Forwarded-For from these addresses")
     flag("cert", "FILE", _path, None, "a PEM certificate, instead of the server's own")
     flag("key", "FILE", _path, None, "the key of --cert")
+    flag("webhook", "URL", _webhook, "", "post results to this Discord webhook, which is a secret")
     group = parser.add_argument_group("limits")
     flag("max-connections", "N", count, limits.MAX_CONNECTIONS, "connections in all")
     flag("max-per-address", "N", count, limits.MAX_PER_ADDRESS, "connections from one address")

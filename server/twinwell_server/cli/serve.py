@@ -19,6 +19,7 @@ from twinwell_system.process import STOP_SIGNALS, stop_when_window_closes
 from ..history.history import History
 from ..limits import HTTP_CONNECTIONS, TICK_SECONDS
 from ..logic.hub import Hub
+from ..posting.poster import Poster
 from ..reach.invitation import Invitation, Way
 from ..transport.certificate import load_context, own_context
 from ..transport.gateway import Gateway
@@ -28,6 +29,7 @@ from .background import Worker, keep_history, save_the_rest
 from .bots import BotProcesses
 from .folder_lock import owning
 from .password import follow_password, lock_for, uses_stored_password
+from .posts import poster_for
 from .ways_in import Task, open_ways_in
 
 log = logging.getLogger(__name__)
@@ -40,7 +42,8 @@ _HOST_LEFT = Goodbye("host_left", "the host quit, and their server closed with t
 
 
 def serve(options: Namespace) -> None:
-    os.environ.pop("TWINWELL_PASSWORD", None)  # npm, pip and cloudflared have no need of it
+    for secret in ("TWINWELL_PASSWORD", "TWINWELL_WEBHOOK"):
+        os.environ.pop(secret, None)  # bots, npm, pip and cloudflared have no need of it
     _allow_open_files(options.max_connections + HTTP_CONNECTIONS + _OTHER_FILES)
     with ExitStack() as stack:
         stack.enter_context(owning(options.data_dir, _FOLDER_SECONDS))
@@ -92,9 +95,12 @@ def serve(options: Namespace) -> None:
         announcer = Announcer(
             invitation, extra_lines, options, hub.operators_key, lambda: history.records.results_key
         )
+        poster = poster_for(options, history, invitation) if options.webhook else None
         gc.freeze()
         sys.setswitchinterval(0.0001)  # so the loop gets the GIL back quickly after each send
-        trio.run(_run, hub, listener, history, sockets, announcer, tasks, options.exit_with_stdin)
+        trio.run(
+            _run, hub, listener, history, sockets, announcer, tasks, poster, options.exit_with_stdin
+        )
 
 
 def _allow_open_files(count: int) -> None:
@@ -124,6 +130,7 @@ async def _run(
     sockets: list[socket.socket],
     announcer: Announcer,
     tasks: list[Task],
+    poster: Poster | None,
     exit_with_stdin: bool,
 ) -> None:
     with trio.open_signal_receiver(*_stop_signals()) as signals:
@@ -131,6 +138,8 @@ async def _run(
         hub.restore(history.take_rooms(), trio.current_time())
         announcer.begin()
         async with trio.open_nursery() as connections:
+            if poster:
+                connections.start_soon(poster.run)  # it outlasts the last save
             async with trio.open_nursery() as running:
 
                 def stop(goodbye: Goodbye) -> None:
@@ -155,6 +164,8 @@ async def _run(
                 stop(_SHUTTING_DOWN)
             connections.cancel_scope.relative_deadline = _SHUTDOWN_SECONDS
             await save_the_rest(history)
+            if poster:
+                poster.stop()
 
 
 def _read_to_end() -> None:

@@ -37,6 +37,7 @@ class DiskQueue:
         self.saves: deque[Job] = deque()
         self.questions: deque[Job] = deque()
         self.on_job: Callable[[], None] = lambda: None
+        self.after_saves: Job | None = None  # a question to ask whenever some have been written
         self._trouble, self._retry_at = "", -math.inf
 
     def __len__(self) -> int:
@@ -68,6 +69,8 @@ class DiskQueue:
             self._put_off(outcome.why, now)
             return
         (self.saves if is_save else self.questions).popleft()
+        if is_save and self.after_saves and self.after_saves not in self.questions:
+            self.questions.appendleft(self.after_saves)
         if is_save and self._trouble:
             log.warning("the disk can be written again, and what was waiting is being saved")
             self._trouble, self._retry_at = "", -math.inf

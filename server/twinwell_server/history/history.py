@@ -23,6 +23,7 @@ from ..logic.records import Records
 from ..logic.stored import Identity, OperatorCommand, StoredMatch, StoredRoom
 from .database import FILE_NAME, size_of
 from .disk_queue import DiskQueue, Failure, Job
+from .new_results import NewResults, Result
 from .replay_files import FOLDER_NAME
 from .rounds import STRANGER, record_names
 from .store import Store
@@ -94,6 +95,10 @@ class History:
         """As they were at the start, each with the seconds since it was written."""
         rooms, self._rooms = self._rooms, []
         return rooms
+
+    def follow_results(self, tell: Callable[[list[Result]], None]) -> None:
+        """Of open rooms, from now on, once each is on the disk. Call it before the loop starts."""
+        self.queue.after_saves = Job(NewResults(self._open()).read, tell, lambda _: None)
 
     def check_not_swamped(self) -> None:
         if len(self.queue.saves) >= MAX_WAITING_SAVES:

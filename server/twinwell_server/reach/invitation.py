@@ -129,6 +129,11 @@ class Invitation:
         return self._addresses.get(Way.TUNNEL, "")
 
     @property
+    def known_url(self) -> str:
+        """The best of `urls`, unless only the host can tell what it is."""
+        return next((url for url in self.urls if f"//{_UNKNOWN_HOST}:" not in url), "")
+
+    @property
     def public_url(self) -> str:
         return next((address for address in self._outside if "://" in address), "")
 
