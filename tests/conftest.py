@@ -3,8 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.nginx import nginx  # noqa: F401 - a fixture
 from tests.support.processes import Server
+from tests.support.proxies import caddy, nginx  # noqa: F401 - fixtures
 from twinwell_client.cells.canvas import hide
 
 # TWINWELL_EXAMPLES=20000 turns every property test into a long run with fresh seeds.

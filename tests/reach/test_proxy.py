@@ -5,18 +5,11 @@ import trio
 
 from tests.support.probes import HELLO
 from tests.support.processes import Server
+from tests.support.proxies import through
 from tests.support.sockets import LOOPBACK, Raw, client_context, until
-from tests.support.web import RejectedError, WebSocketStream
+from tests.support.web import RejectedError
 from twinwell_protocol import messages as m
 from twinwell_protocol.fingerprint import fingerprint
-
-
-async def through(nginx, source=LOOPBACK, **headers):
-    tcp = await trio.open_tcp_stream(LOOPBACK, nginx.port, local_address=source)
-    tls = trio.SSLStream(
-        tcp, nginx.client_context(), server_hostname="localhost", https_compatible=True
-    )
-    return await WebSocketStream.open(tls, host=f"localhost:{nginx.port}", **headers)
 
 
 async def test_a_tab_and_a_pinned_client_log_in_and_another_site_does_not(nginx, tmp_path):

@@ -56,9 +56,10 @@ def test_it_is_started_restarted_and_ended_with_the_server(tmp_path, stop):
     assert not psutil.pid_exists(cloudflared.runs[-1]["pid"])
 
 
-def test_it_needs_no_udp_and_gets_neither_the_users_settings_nor_our_password(tmp_path):
+def test_it_needs_no_udp_and_gets_neither_the_users_settings_nor_our_secrets(tmp_path):
     cloudflared = Cloudflared(tmp_path / "bin")
     private = {"TWINWELL_PASSWORD": "sesame", "TUNNEL_NAME": "blog", "TUNNEL_LOGLEVEL": "error"}
+    private["TWINWELL_WEBHOOK"] = "http://127.0.0.1:1/secret"
     with tunnelling(tmp_path, cloudflared.environment | private, program=hasty()) as server:
         next_link(server)
     (run,) = cloudflared.runs

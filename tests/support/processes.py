@@ -4,6 +4,7 @@ import subprocess
 import sysconfig
 import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from twinwell_client.invitation import Invitation
@@ -34,6 +35,20 @@ def wait_until(condition, what="the condition", seconds=PATIENCE):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.01)
     return value
+
+
+@contextmanager
+def bots_in_a_match(address, *flags, names=("ann", "bob"), **options):
+    """Two real bots play to 1. Yields the first, which prints a line once that is over."""
+    common = [command("tetris-bot"), address, "--first-to=1", "--rounds=1", "--json", *flags]
+    with ExitStack() as stack:
+        bots = []
+        for name, level in zip(names, (10, 1), strict=True):
+            words = [*common, f"--name={name}", f"--level={level}", "--pps=20"]
+            bots.append(subprocess.Popen(words, stdout=subprocess.PIPE, text=True, **options))
+            stack.enter_context(bots[-1])
+            stack.callback(bots[-1].kill)
+        yield bots[0]
 
 
 class Server:
