@@ -5,6 +5,7 @@ import pytest
 from tests.support.browser import Browser, Tab
 from tests.support.namespaces import HOME, ROUTER, Network
 from tests.support.processes import command
+from tests.support.proxies import service
 from tests.support.terminal import Terminal
 from tests.support.typist import PLAIN, top_out
 from tests.support.web import web_server
@@ -70,6 +71,23 @@ def test_a_tab_and_a_terminal_play_through_nginx_and_the_tab_says_when_the_serve
         tab.wait_for("Join a game", "in the room main")
         tab.send("Enter")
         tab.wait_for("is gone, or cannot be reached")
+
+
+def test_a_tab_and_a_terminal_play_through_caddy(browser, caddy, tmp_path):
+    with service(caddy, tmp_path) as server, trusting_tab(browser, f"{caddy.url}/?name=fay") as tab:
+        password = server.invitation.password
+        tab.wait_for("Password")
+        tab.call("Page.navigate", url=f"{caddy.url}/#password={password}")
+        tab.wait_for("★ fay")
+        flags = "--name=bob", "--ready", "--password", password, "--fingerprint", server.fingerprint
+        environment = {**PLAIN, "SSL_CERT_FILE": str(caddy.certificate)}
+        with Terminal(caddy.url, *flags, env=environment) as bob:
+            tab.wait_for("bob")
+            tab.send("Enter")
+            bob.wait_for("NEXT")
+            top_out(bob, "YOU LOSE")
+            tab.wait_for("YOU WIN")
+        assert tab.errors == []
 
 
 def test_a_tab_a_terminal_and_the_log_name_a_proxy_that_drops_upgrade(browser, nginx, tmp_path):

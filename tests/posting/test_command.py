@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.chat import PATH, SILENCE, TOKEN, stand_in_chat
 from tests.support.processes import PATIENCE, Server, bots_in_a_match, run, wait_until
-from tests.support.web import web_server
+from tests.support.web import get, web_server
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and scripts")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 
 def test_a_tournament_is_posted_with_its_links_after_a_rate_limit_and_the_url_is_kept(tmp_path):
@@ -25,6 +25,8 @@ def test_a_tournament_is_posted_with_its_links_after_a_rate_limit_and_the_url_is
         assert f"is over: 1st `{winner}`, 2nd `{loser}`" in text
         links = re.findall(rf"^{server.url}/results/\w+/(\w+)/\d+$", text, re.MULTILINE)
         assert links == ["match", "tournament"]
+        for path in re.findall(r"/results/.*", text):
+            assert b"ann" in get(server.port, path).body
         assert "tried again: it answered 429" in server.log
         files = [each.read_bytes() for each in tmp_path.glob("*.*")]
         assert TOKEN not in str([server.log, server.announcement, files])

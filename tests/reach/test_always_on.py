@@ -3,27 +3,14 @@
 import http.client
 import os
 import re
-import shlex
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 from tests.support.chat import stand_in_chat
 from tests.support.probes import HELLO
 from tests.support.processes import PATIENCE, bots_in_a_match, run, wait_until
-from tests.support.proxies import documented, through
+from tests.support.proxies import service, through
 from tests.support.sockets import Raw, until
-from tests.support.web import web_server
 from twinwell_protocol import messages as m
-
-
-@contextmanager
-def service(caddy, folder, **options):
-    [line] = re.findall("ExecStart=(.*)", documented("ini").replace("\\\n", ""))
-    line = line.replace("https://game.example", caddy.url).replace("/var/lib/twinwell", str(folder))
-    with (
-        web_server(folder, *shlex.split(line)[1:], **options) as server,
-        caddy.in_front_of(server.port),
-    ):
-        yield server
 
 
 def fetch(caddy, link):
@@ -47,7 +34,8 @@ def test_a_match_is_played_through_caddy_with_the_password_and_is_posted(caddy, 
         assert "password" in run("tetris-bot", caddy.url, env=trusting).stderr
         with bots_in_a_match(caddy.url, "--password", server.invitation.password, env=trusting):
             [post] = wait_until(lambda: chat.contents, "the post")
-        assert post.splitlines()[-1].startswith(f"{caddy.url}/results/")
+        assert re.search("(ann|bob) beat (ann|bob) 1-0", fetch(caddy, post.splitlines()[-1]))
+        assert "ann" in fetch(caddy, server.operate("--results").stdout.splitlines()[-1])
 
 
 async def test_a_guest_is_known_by_what_caddy_saw_and_not_by_their_own_claim(caddy, tmp_path):

@@ -3,6 +3,7 @@
 import datetime
 import ipaddress
 import re
+import shlex
 import shutil
 import socket
 import ssl
@@ -17,7 +18,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.support.processes import wait_until
-from tests.support.web import WebSocketStream
+from tests.support.web import WebSocketStream, web_server
 from twinwell_protocol.limits import DEFAULT_PORT
 
 LOOPBACK = "127.0.0.1"
@@ -104,6 +105,18 @@ async def through(proxy, source=LOOPBACK, **headers):
         tcp, proxy.client_context(), server_hostname="localhost", https_compatible=True
     )
     return await WebSocketStream.open(tls, host=f"localhost:{proxy.port}", **headers)
+
+
+@contextmanager
+def service(caddy, folder, **options):
+    """A server with the flags of the documented systemd unit, behind Caddy."""
+    [line] = re.findall("ExecStart=(.*)", documented("ini").replace("\\\n", ""))
+    line = line.replace("https://game.example", caddy.url).replace("/var/lib/twinwell", str(folder))
+    with (
+        web_server(folder, *shlex.split(line)[1:], **options) as server,
+        caddy.in_front_of(server.port),
+    ):
+        yield server
 
 
 def documented(language):
