@@ -101,7 +101,8 @@ def test_a_host_is_warned_before_quitting_and_friends_are_told_why():
 
 
 def test_a_bot_game_needs_no_set_up_and_leaves_nothing_behind(home):
-    with Terminal("--bot", "2", env=PLAIN) as game:
+    # A server that heeded this would not start.
+    with Terminal("--bot", "2", env={**PLAIN, "TWINWELL_WEBHOOK": "no URL"}) as game:
         wait_for_play(game, 1)
         game.wait_until(lambda: wells_on(game, 1)[1][0] != "." * 10, "the bot's first piece")
         children = psutil.Process(game.process.pid).children(recursive=True)
