@@ -124,7 +124,8 @@ def _draw_labels(
     words = fit(cells(corner.strip(), theme.muted), layout.upper.width)
     canvas.put(layout.well_x - max(len(words), (side + len(words) + 1) // 2), layout.y, words)
     right = layout.x + panel_size(layout.scale, with_aside=True)[0]
-    canvas.centre(layout.y, cells(count, theme.muted), right - side + 1, side - 2)
+    style = theme.warn if count.isupper() else theme.muted
+    canvas.centre(layout.y, cells(count, style), right - side + 1, side - 2)
     for row in packed_guide(strip, theme, canvas.width - 1, 1):
         draw_strip(canvas, theme, cells(" ", theme.text) + row)
 

@@ -6,6 +6,7 @@ from twinwell_protocol import messages as m
 
 from ...cells.canvas import Canvas, Row, cells
 from ...drawing.chat import chat_rows
+from ...drawing.commentary import colour_of
 from ...drawing.lists import MARGINS, draw_list, list_height
 from ...drawing.match_tables import match_terms, match_text, players_table, rounds_table
 from ...drawing.page import Area, draw_centred, draw_page, draw_split_page, flowed, paragraph
@@ -82,8 +83,11 @@ class Summary(Asking):
         spare = area.height - len(top + players) - needed
         gap: list[Row] = [[]] if spare + needed - least >= 2 else []
         if len(sides := match.sides) == 2:
-            score = [wins for _, wins in sides]
-            top = score_lettering(score, "OO", theme, area.width, spare - 2 - _CHAT_ROWS) + top
+            # Our own first, as between rounds.
+            have_lost = any(x.name == self.session.name and x.place > 1 for x in match.players)
+            score = [wins for _, wins in sides][:: -1 if have_lost else 1]
+            colours = [colour_of(side, 0) for side in range(2)]
+            top = score_lettering(score, colours, theme, area.width, spare - 2 - _CHAT_ROWS) + top
         y = draw_centred(canvas, area, area.y, top + gap)
         inner = area.within(MARGINS + max(map(len, (*players, *rounds.rows))), area.height)
         canvas.block(inner.x + 1, y, players)
