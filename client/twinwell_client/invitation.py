@@ -13,7 +13,9 @@ from twinwell_protocol.text import without_direction_marks
 from .address import Address
 
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
-_WITH_FACTS = re.compile(r"[^\s/#]+#(password|fingerprint)=\S+")  # an address, written as a link is
+# An address, written as a link is.
+_WITH_FACTS = re.compile(r"[^\s/#]+#((password|fingerprint)=\S|director\b)\S*")
+_BARE_DIRECTOR = re.compile(r"(?<![^&])director(?![^&])")
 _FLAG = re.compile(r" (?=--[a-z])")
 _FULL_STOPS = ".,;。、।۔،"
 _SENTENCE_END = f"{_FULL_STOPS}!)>»”！？؟"
@@ -28,18 +30,20 @@ class Invitation(NamedTuple):
     name: str = ""
     ready: bool = False
     player_key: str = ""  # which makes it a personal link
+    director: bool = False  # it shows the wells and the score, and nothing else
 
     @property
     def link(self) -> str:
-        return as_link(
-            str(self.address._replace(scheme=self.address.scheme or "http")), self._facts
-        )
+        facts = {"director": "1" if self.director else "", **self._facts}
+        return as_link(str(self.address._replace(scheme=self.address.scheme or "http")), facts)
 
     @property
     def command(self) -> str:
         where = str(self.address)
         # A shell takes the quotes off, and the room's full stop would then end the sentence.
-        return as_command(f"{where}/" if where.endswith(tuple(_FULL_STOPS)) else where, self._facts)
+        where = f"{where}/" if where.endswith(tuple(_FULL_STOPS)) else where
+        command = as_command(where, self._facts)
+        return f"{command} --director" if self.director else command
 
     @property
     def _facts(self) -> dict[str, str]:
@@ -64,7 +68,8 @@ class Invitation(NamedTuple):
         if _LINK.match(where) or _WITH_FACTS.match(where):
             where, _, fragment = where.partition("#")
             where, _, query = where.partition("?")
-            given = dict(parse_qsl(f"{query}&{fragment.replace('+', '%2B')}")) | given
+            facts = _BARE_DIRECTOR.sub("director=1", f"{query}&{fragment.replace('+', '%2B')}")
+            given = dict(parse_qsl(facts)) | given
         password = given.get("password", "")
         return Invitation(
             Address.parse(where),
@@ -74,6 +79,7 @@ class Invitation(NamedTuple):
             checks.player_name(given["name"]) if "name" in given else "",
             given.get("ready", "0") != "0",
             player_key.parse(given["player-key"]) if "player-key" in given else "",
+            given.get("director", "0") != "0",
         )
 
 

@@ -17,6 +17,7 @@ from twinwell_client.controls.touch import menu_button
 from twinwell_client.profile.following import as_kept
 from twinwell_client.profile.settings import Settings
 from twinwell_client.screens.online.room_menus import BotMenu
+from twinwell_client.screens.replays.linked import LinkedReplay
 from twinwell_client.screens.replays.loading import Loading
 from twinwell_client.solo.modes import MODES
 from twinwell_client.ui.screen import Push
@@ -186,6 +187,12 @@ class Tour:
         self._press("v")
         self.client.wait_for("judging", gone=True)
         yield "review"
+        data, link = (GOLDEN / "modern.twr").read_bytes(), "http://server/results/key/round/1"
+        shell.do(Push(LinkedReplay(shell.context, data, link, "5", lambda: None)))
+        self._reach("Viewer")
+        yield "a linked replay"
+        self._press("escape")
+        yield "leaving a linked replay"
 
     def _gather(self, guests, **options):
         self._start("server")
@@ -212,6 +219,7 @@ class Tour:
         self._press("escape", "i")
         yield "invitation"
         yield from self._visit("q")
+        yield from self._visit("d")
         self._press("escape")
         self._press("o")
         yield "options"
@@ -341,6 +349,8 @@ class Tour:
         self.client.wait(3)
         yield "a duel's result"
         old = self.client
+        self._adopt(WholeTab(self._world, self._folder / "television", "", director=True))
+        yield "the director's score"
         self._start("server", folder="new")
         self._reach("IsThisYou")
         yield "is this you"

@@ -18,14 +18,15 @@ from ..hosting.connection import Plan
 from ..net.link import Link, Receiver
 from ..profile import Profile, settings_file
 from ..profile.settings import Settings
-from ..ui.context import Surroundings
-from ..ui.intents import Intents, Notify
-from ..ui.screen import Push
+from ..screens.home import lazy_screens
+from ..ui.context import Context, Surroundings
+from ..ui.intents import Notify, Quit
+from ..ui.screen import Push, Screen
 from ..ui.shell import Shell
 from .host import Host
 from .inputs import Inputs
 from .keyboard import Keyboard
-from .link import SocketListener
+from .link import Buffer, SocketListener
 from .runtime import TabRuntime
 from .speaker import TabSpeaker
 from .terminal import TabTerminal
@@ -46,6 +47,7 @@ class Visit(TypedDict):
     player_key: str
     ready: bool
     watch: bool
+    director: bool
     place: str  # as it was remembered, if the page has been reloaded
 
 
@@ -69,6 +71,7 @@ class App:
         self._terminal, self._keyboard = TabTerminal(host), Keyboard()
         self._terminal.key_caps = self._keyboard.caps
         self._remembered: tuple[str, str, Place] | None = None
+        self._whereabouts: Whereabouts | None = None  # only of a tab that plays
         self._awake = False
         self._veiled: bool | None = None
 
@@ -81,33 +84,38 @@ class App:
         return ""
 
     def start(self, **visit: Unpack[Visit]) -> None:
-        host, runtime, server = self._host, self._runtime, Address.parse(visit["origin"])
-        stored, warnings = _stored_settings()
-        settings = replace(stored, name=checks.player_name(visit["name"]))
-        speaker, page = TabSpeaker(host, runtime), _Page(host, server)
-        around = Surroundings(runtime, self._terminal, _PROFILE, self._dial, None, speaker, page)
-        self._shell = Shell(around, settings, self._ended)
+        server = Address.parse(visit["origin"])
+        context, warnings = self._make_shell(server, visit["name"])
         room = visit["room"] and checks.room_name(visit["room"])
         plan = Plan(
-            settings.name,
+            context.settings.name,
             server._replace(room=room),
             password=visit["password"],
             room_password=visit["room_password"],
             ready=visit["ready"] and not visit["watch"],
             watch=visit["watch"],
             player_key=visit["player_key"],
+            director=visit["director"],
         )
-        self.inputs = Inputs(self._shell, runtime, self._keyboard, host.show_deck)
-        self._whereabouts = Whereabouts(self._shell, plan, visit["place"])
-        intents: list[Intents] = [Push(self._whereabouts.home)]
-        intents += [Notify(f"warning: {each}") for each in warnings[:1]]
-        self._shell.do(intents)
-        gc.freeze()  # or each full collection would walk every module
-        gc.enable()
+        if plan.director:
+            first = lazy_screens.online(context, plan, Quit)
+        else:
+            self._whereabouts = Whereabouts(self._shell, plan, visit["place"])
+            first = self._whereabouts.home
+        self._begin(first, warnings)
+
+    def show_replay(self, origin: str, name: str, data: Buffer, path: str, moment: str) -> None:
+        """In place of `start`. It never dials the server."""
+        from ..screens.replays.linked import LinkedReplay
+
+        context, warnings = self._make_shell(Address.parse(origin), name)
+        screen = LinkedReplay(context, data.to_bytes(), origin + path, moment, self._leave)
+        self._begin(screen, warnings)
 
     def wake(self) -> None:
         self._runtime.wake()
-        self._remember()
+        if self._whereabouts:
+            self._remember(self._whereabouts)
         self.inputs.deck.keep_up()
         if self._awake != (awake := self._needs_screen()):
             self._awake = awake
@@ -118,7 +126,8 @@ class App:
 
     def come_back(self) -> None:
         """The page is in sight again."""
-        self._shell.do(self._whereabouts.home.retry_lost_link())
+        if self._whereabouts:
+            self._shell.do(self._whereabouts.home.retry_lost_link())
 
     @staticmethod
     def snug_sizes() -> str:
@@ -140,12 +149,31 @@ class App:
     def screen(self) -> str:
         return str(self._terminal.picture or "")
 
+    def _make_shell(self, server: Address, name: str) -> tuple[Context, list[str]]:
+        """Returns any warnings about the settings too."""
+        host, runtime = self._host, self._runtime
+        stored, warnings = _stored_settings()
+        speaker, page = TabSpeaker(host, runtime), _Page(host, server)
+        around = Surroundings(runtime, self._terminal, _PROFILE, self._dial, None, speaker, page)
+        self._shell = Shell(around, replace(stored, name=checks.player_name(name)), self._ended)
+        self.inputs = Inputs(self._shell, runtime, self._keyboard, host.show_deck)
+        return self._shell.context, warnings
+
+    def _begin(self, first: Screen, warnings: list[str]) -> None:
+        self._shell.do([Push(first), *(Notify(f"warning: {each}") for each in warnings[:1])])
+        gc.freeze()  # or each full collection would walk every module
+        gc.enable()
+
+    def _leave(self) -> None:
+        """The page's own function could not be a binding's act, since it has no hash."""
+        self._host.leave()
+
     def _dial(self, address: Address, receiver: Receiver) -> Link:
         return self._host.dial(SocketListener(address, receiver))
 
     def _needs_screen(self) -> bool:
         """Also while a round may start at any moment."""
-        if self._shell.stack[-1].is_playing:
+        if self._shell.stack[-1].is_playing or self._shell.stack[-1].bare:
             return True
         if not (connection := self._shell.context.connection):
             return False
@@ -154,9 +182,9 @@ class App:
         in_tournament = session.tournament and not session.tournament.finished
         return bool(in_round or in_tournament or (session.me and session.me.ready))
 
-    def _remember(self) -> None:
-        name, place = self._shell.context.settings.name, self._whereabouts.look()
-        password = self._whereabouts.home.plan.password
+    def _remember(self, whereabouts: Whereabouts) -> None:
+        name, place = self._shell.context.settings.name, whereabouts.look()
+        password = whereabouts.home.plan.password
         before, self._remembered = self._remembered, (name, password, place)
         if self._remembered != before:
             self._host.remember(name, password, place.room, msgspec.json.encode(place).decode())

@@ -45,7 +45,7 @@ class Deck:
     def shown(self) -> Shown | None:
         """None unless the player is using touch."""
         context, top = self._shell.context, self._shell.stack[-1]
-        if context.device is not Device.TOUCH:
+        if context.device is not Device.TOUCH or top.bare:
             return None
         buttons = [
             each._replace(text=f"aim: {each.text}") if each.key == "aim" else each

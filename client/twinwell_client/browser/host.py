@@ -59,5 +59,8 @@ class Host(Protocol):
     def hide_secrets(self, hidden: bool) -> None:
         """Whether the page must keep them out of its own elements and the address bar."""
 
+    def leave(self) -> None:
+        """From a linked replay, for its results page."""
+
     def offer_name(self, name: str) -> None:
         """Fill the name field with it on the next visit, in any tab."""

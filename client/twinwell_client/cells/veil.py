@@ -11,6 +11,7 @@ from twinwell_protocol.text import tidy
 
 MASK = "[hidden]"
 _SHORTEST = 3  # a shorter secret is hidden only where the words round it show that it is one
+_OUR_WORDS = {"", "server", "host"}  # a machine may be called so, and that is no secret
 _SHAPES = (
     r"--(password|room-password|player-key|fingerprint|approve)[ =].+",  # to the command's end
     r"(?<![\w-])(password|room-password|player-key|fingerprint)=\S+",
@@ -56,7 +57,7 @@ class _Veil:
     def lower(self, secrets: Iterable[str]) -> bool:
         """Hide these too from now on. Returns whether anything has changed."""
         new = {tidy(each) for each in secrets if len(each) >= _SHORTEST and each not in self._known}
-        known = self._known | (new - {""})
+        known = self._known | (new - _OUR_WORDS)
         if self and known == self._known:
             return False
         words = (rf"(?<![\w-]){re.escape(each)}(?![\w-])" for each in known)

@@ -14,7 +14,7 @@ from twinwell_protocol.replay import ReplayError
 from ..asyncio_runtime import AsyncioRuntime
 from ..cells.keys import Event, Report
 from ..errors import ClientError
-from ..hosting.connection import Plan
+from ..hosting.connection import DIRECTORS_NAME, Plan
 from ..hosting.server_process import start_server
 from ..net.routes import dial
 from ..play.device import DeviceSpeaker
@@ -58,8 +58,9 @@ def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], 
         return lambda context: solo_screen(
             context, solo_review, options.solo, options.rules, options.seed, options.setup
         )
+    own_name = options.name and not options.player_key  # a personal link's is the player's
     plan = Plan(
-        settings.name,
+        DIRECTORS_NAME if options.director and not own_name else settings.name,
         options.address,
         options.server_flags,
         options.bot,
@@ -71,6 +72,7 @@ def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], 
         options.watch,
         player_key=options.player_key,
         firm=options.firm,
+        director=options.director,
         format=options.format,
         first_to=options.first_to,
         to_lobby=bool(options.solo),

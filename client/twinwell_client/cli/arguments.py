@@ -86,6 +86,7 @@ def accept_invitation(options: argparse.Namespace) -> None:
         options.room_password = invitation.room_password or options.room_password
         options.player_key = getattr(options, "player_key", None) or invitation.player_key
         options.ready = getattr(options, "ready", False) or invitation.ready
+        options.director = getattr(options, "director", False) or invitation.director
 
 
 def add_joining_flags(parser: argparse.ArgumentParser) -> Callable[..., object]:

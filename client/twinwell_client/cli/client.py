@@ -28,7 +28,7 @@ from .arguments import (
 from .solo_options import add_solo_flags, settle_solo_flags
 
 PROGRAM = "tetris-client"
-_FOR_A_ROOM = ("room_password", "ready", "watch", "format", "first_to", "win_by")
+_FOR_A_ROOM = ("room_password", "ready", "watch", "director", "format", "first_to", "win_by")
 _FOR_A_SERVER = ("password", "fingerprint", "player_key", *_FOR_A_ROOM)
 # Flags that would do nothing beside each of these, and so are refused.
 _UNHEEDED = {
@@ -38,6 +38,7 @@ _UNHEEDED = {
     "show_player_key": (*_FOR_A_ROOM, "rules"),
     "bot": ("fingerprint", "player_key"),
     "serve": ("fingerprint",),
+    "director": ("ready", "player_key", "rules", "format", "first_to", "win_by"),
 }
 
 
@@ -70,6 +71,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     joining = add_joining_flags(parser)
     joining("--ready", action="store_true", help="be ready for the first round")
     joining("--watch", action="store_true", help="join as a spectator")
+    joining("--director", action="store_true", help="show only the wells and the score, unattended")
     add_solo_flags(parser)
     joining(
         "--player-key",
@@ -90,8 +92,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         has_port = "--port" in others or others[0].isdecimal()
         advice = "; write the address as HOST:PORT" if has_port else ""
         parser.error(f"unrecognized arguments: {' '.join(others)}{advice}")
-    if options.show_player_key and not options.address:
-        parser.error("--show-player-key needs the server's ADDRESS")
+    for task in ("show_player_key", "director"):
+        if getattr(options, task) and not options.address:
+            parser.error(f"{as_flag(task)} needs the server's ADDRESS")
     options.player_key = options.player_key or ""
     try:
         settle_solo_flags(options)

@@ -23,6 +23,7 @@ from ..runtime import Runtime
 from .launcher import Hosted, Launcher, Stop
 
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+DIRECTORS_NAME = "director"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Plan:
     win_by: int | None = None
     to_lobby: bool = False
     daily: bool = False  # play it on arrival
+    director: bool = False  # a screen for an audience, which is nobody and leaves no trace
 
     @property
     def secrets(self) -> list[str]:
@@ -73,10 +75,12 @@ class Plan:
         return replace(self, address=address, bot_level=level, watch=False)
 
     def accepting(self, invitation: Invitation) -> "Plan":
+        name = invitation.name if invitation.player_key and invitation.name else self.name
         return replace(
             self,
             address=invitation.address,
-            name=invitation.name if invitation.player_key and invitation.name else self.name,
+            name=DIRECTORS_NAME if invitation.director else name,
+            director=invitation.director,
             player_key=invitation.player_key or self.player_key,
             fingerprint=self.fingerprint or invitation.fingerprint,
             password=invitation.password or self.password,
@@ -158,6 +162,8 @@ class Connection:
         yield from (*self.plan.secrets, session.password, session.given_password)
         if session.joining:
             yield session.joining.password
+        if session.room:
+            yield session.room.results_key
         if session.invitation and (best := _address(session.invitation.addresses[0])):
             yield best.host
 
@@ -226,7 +232,7 @@ class Connection:
 
     def _dial(self, address: Address, fingerprint: str | None) -> None:
         pin = self.plan.address is not None
-        identify = pin or not self.plan.bot_level
+        identify = (pin or not self.plan.bot_level) and not self.plan.director
         self.trust = Trust(
             self._profile.folder,
             address,
@@ -242,7 +248,7 @@ class Connection:
 
     def _arrive(self) -> None:
         self._arrived = True
-        if self.plan.address:
+        if self.plan.address and not self.plan.director:
             self._keep(partial(recent.add, self._profile.recent, self.plan.address))
         room = self.session.room
         if self.plan.bot_level and room and not any(x.bot for x in (*room.members, *room.absent)):

@@ -24,6 +24,7 @@ class Screen:
     has_well = False  # one that the player steers
     overlay = False  # drawn over the screen below
     takes_text = False
+    bare = False  # for an audience: no notice, help or button comes over it, and it hides secrets
     row_key = ""  # what a click on the chosen row of its list presses
     covered = False  # by another screen; the shell keeps it true
     is_open = True  # until it leaves the stack
@@ -53,7 +54,7 @@ class Screen:
 
     def offers(self) -> Iterator[Binding]:
         yield from (each for each in self.bindings() if each.meaning)
-        if not self.overlay:
+        if not (self.overlay or self.bare):
             yield HELP
 
     def unhinted(self, meaning: str) -> str:

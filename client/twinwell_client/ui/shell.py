@@ -111,7 +111,7 @@ class Shell:
                 self._terminal.replace_title()
             if self._display.too_small:
                 self.stack[-1].lose_keys()
-            self._display.show(self.stack, self._notice_now())
+            self._display.show(self.stack, "" if self.stack[-1].bare else self._notice_now())
 
     def _move(self, control: Control, top: Screen) -> None:
         """The piece is shown first, and the rest once the terminal has had that."""
@@ -138,7 +138,7 @@ class Shell:
                 case ["ctrl+l"]:
                     self._terminal.painter.forget()
                     return None
-        if "?" in control.in_menus and not top.overlay:
+        if "?" in control.in_menus and not (top.overlay or top.bare):
             return Push(Help(self.context, top))
         if ACTIONS in control.in_menus and not isinstance(top, Actions) and top.buttons():
             return Push(Actions(top))
@@ -239,9 +239,9 @@ class Shell:
 
     def _draw_veil(self) -> None:
         connection = self.context.connection
-        if self.context.settings.hide_secrets:
+        if self.context.settings.hide_secrets or any(screen.bare for screen in self.stack):
             hide(connection.secrets if connection else ())
-        else:
+        elif self.stack:  # else it stays as it was, for our last words
             hide(None)
 
     def _refresh_soon(self) -> None:

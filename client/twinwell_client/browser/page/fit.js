@@ -1,6 +1,7 @@
 // Choosing the size of the letters, and so how many cells there are.
 
 const USUAL = { pixels: 16, columns: 80, rows: 24, smallest: 10 }; // on a computer
+const AFAR = { columns: 110, rows: 35 }; // for the director: as few as hold two larger wells
 const SMALLEST_PIXELS = 6;
 const EASY_PIXELS = 14; // smaller letters must buy a much larger well
 const LARGEST_PIXELS = 22;
@@ -28,7 +29,10 @@ export function fit(terminal, element, snug, handheld) {
   const isUprightPhone = innerWidth < Math.min(PHONE.width, element.parentNode.clientHeight);
   const mostColumns = isUprightPhone ? PHONE.columns : Number.POSITIVE_INFINITY;
   let best = largest(1, USUAL.columns, USUAL.rows, USUAL.pixels);
-  if (handheld || isUprightPhone || best.pixels < USUAL.smallest) {
+  const afar = largest(1, AFAR.columns, AFAR.rows, Number.POSITIVE_INFINITY);
+  if (document.body.classList.contains("director") && afar.pixels >= USUAL.smallest) {
+    best = afar;
+  } else if (handheld || isUprightPhone || best.pixels < USUAL.smallest) {
     const worth = ({ scale, pixels }) => scale * pixels * Math.min(1, pixels / EASY_PIXELS);
     const across = ({ pixels }) => Math.floor((now.columns * options.fontSize) / pixels);
     [best] = snug

@@ -8,6 +8,7 @@ import { followGamepads } from "./gamepads.js";
 import { ask_for_file, copy, download, share, speaker, timers } from "./host.js";
 import { note, recall } from "./notes.js";
 import { loadPython } from "./python.js";
+import { fetchReplay, leaveFor, replayLink } from "./replay.js";
 import { dial } from "./socket.js";
 import { Profile } from "./storage.js";
 import { attach, hasOnlyTouch, openTerminal, write } from "./terminal.js";
@@ -15,6 +16,8 @@ import { attach, hasOnlyTouch, openTerminal, write } from "./terminal.js";
 const ABILITIES = { gamepads: "getGamepads", vibration: "vibrate", "wake lock": "wakeLock" };
 // From a home screen there is no link to bring the password, so it is kept between launches.
 const VISITS = matchMedia("(display-mode: standalone)").matches ? "localStorage" : "sessionStorage";
+const DIRECTOR = "director"; // names for tabs that ask for none
+const ONLOOKER = "player";
 const DOWNLOAD_SHARE = 0.5; // of the progress bar
 // A room's name is read from the path as the server reads it.
 const STRAY_PERCENT = /%(?![\da-f]{2})/gi;
@@ -39,12 +42,20 @@ function readLink() {
   const query = new URLSearchParams(location.search);
   const fragment = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const isOn = (flag) => (query.get(flag) ?? "0") !== "0";
+  const replay =
+    history.state?.link?.replay ?? replayLink(fragment.get("t") ?? query.get("t") ?? "");
+  if (replay) {
+    // Its path holds the key to the results.
+    if (recall("localStorage", "hide secrets")) history.replaceState({ link: { replay } }, "", "/");
+    return { replay, name: recall("localStorage", "name") || ONLOOKER };
+  }
   const path = decodeURIComponent(location.pathname.replace(STRAY_PERCENT, "%25"));
   const link = history.state?.link ?? {
     room: path.replace(ENDS, ""),
     room_password: fragment.get("room-password") ?? "",
     player_key: fragment.get("player-key") ?? "",
     watch: isOn("watch"),
+    director: (fragment.get("director") ?? query.get("director") ?? "0") !== "0",
     place: "",
   };
   const earlier = recall(VISITS, "visit") ?? {};
@@ -52,6 +63,13 @@ function readLink() {
     name: query.get("name") ?? fragment.get("name") ?? earlier.name ?? "",
     password: fragment.get("password") ?? earlier.password ?? "",
   };
+  if (link.director) {
+    // It is nobody, so it leaves the tab's own visit alone, and keeps its link for a reload.
+    link.as ??= { name: query.get("name") || DIRECTOR, password: visit.password };
+    history.replaceState({ link }, "", `${location.origin}${location.pathname}#director`);
+    const { as, ...rest } = link;
+    return { ...rest, ...as, ready: false };
+  }
   note(VISITS, "visit", visit);
   history.replaceState({ link }, "", location.origin + location.pathname);
   return { ...link, ...visit, ready: isOn("ready") };
@@ -59,7 +77,7 @@ function readLink() {
 
 function remember(name, password, room, place) {
   note(VISITS, "visit", { name, password });
-  const link = { room, room_password: "", player_key: "", watch: false, place };
+  const link = { room, room_password: "", player_key: "", watch: false, director: false, place };
   history.replaceState({ link }, "", `${location.origin}/${encodeURIComponent(room)}`);
   document.title = room ? `${room} · Twinwell` : "Twinwell";
 }
@@ -113,7 +131,14 @@ async function load(profile) {
 
 async function main() {
   const link = readLink();
-  const profile = new Profile();
+  const { replay, director = false } = link;
+  const mayPlay = !(director || replay);
+  document.body.classList.toggle("director", director);
+  document.body.classList.toggle("onlooker", !mayPlay);
+  if (replay) document.title = "Replay · Twinwell";
+  const replayFile = replay && (await fetchReplay(replay));
+  if (replay && !replayFile) return;
+  const profile = new Profile(mayPlay);
   const loading = load(profile);
   loading.catch(report);
   const room = Object.assign(document.createElement("bdi"), { textContent: link.room || "main" });
@@ -123,13 +148,14 @@ async function main() {
   const asking = !link.name;
   let name = asking ? await askName() : link.name;
   const { App, terminal } = await loading;
+  if (!mayPlay && App.fault_in_name(name)) name = director ? DIRECTOR : ONLOOKER;
   while (App.fault_in_name(name)) {
     element("trouble").textContent = App.fault_in_name(name);
     name = await askName();
   }
 
   // A name in a link is for that tab alone, such as a spare screen.
-  if (asking || link.player_key || !recall("localStorage", "name")) offerName(name);
+  if (mayPlay && (asking || link.player_key || !recall("localStorage", "name"))) offerName(name);
   const deck = new Deck(terminal);
   app = App({
     lacks: Object.keys(ABILITIES).filter((name) => !navigator[ABILITIES[name]]),
@@ -144,6 +170,7 @@ async function main() {
     share,
     remember,
     offer_name: offerName,
+    leave: () => leaveFor(replay.results),
     hide_secrets: (hidden) => note("localStorage", "hide secrets", hidden || null),
     save_profile: () => profile.save(),
     write: (text) => write(terminal, text),
@@ -154,10 +181,11 @@ async function main() {
       document.body.style.background = colour;
     },
   });
-  app.start.callKwargs({ ...link, origin: location.origin, name });
+  if (replay) app.show_replay(location.origin, name, replayFile, replay.path, replay.moment);
+  else app.start.callKwargs({ ...link, director, origin: location.origin, name });
   profile.onFailure = () => app.warn_of_storage();
-  if (!profile.lasts) profile.onFailure();
-  navigator.storage?.persist?.().catch(() => {}); // or the browser may clear it after a week
+  if (mayPlay && !profile.lasts) profile.onFailure();
+  if (mayPlay) navigator.storage?.persist?.().catch(() => {}); // or the browser may clear it after a week
   element("door").hidden = true;
   const { inputs } = app;
   if (hasOnlyTouch()) inputs.use_touch();

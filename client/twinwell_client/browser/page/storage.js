@@ -101,9 +101,10 @@ export class Folder {
 
 // Tabs share their changes with each other, except for their seat files.
 export class Profile extends Folder {
-  constructor() {
+  // A tab that only looks on must not take over the seat of one that is reloading.
+  constructor(mayPlay) {
     super("/profile");
-    this.seats = new Seats();
+    this.seats = mayPlay ? new Seats() : null;
     this.others = new BroadcastChannel(this.root);
     const mounted = new Promise((resolve) => {
       this.onMounted = resolve;
@@ -123,14 +124,14 @@ export class Profile extends Folder {
 
   async mount(FS) {
     await super.mount(FS);
-    this.apply(this.seats.takeOver());
+    this.apply(this.seats?.takeOver() ?? []);
     this.onMounted();
   }
 
   save() {
     const shared = [];
     for (const change of this.takeChanges()) {
-      if (SEAT.test(change.path)) this.seats.change(change);
+      if (SEAT.test(change.path)) this.seats?.change(change);
       else shared.push(change);
     }
     super.save(shared);

@@ -10,6 +10,10 @@ from ...ui.screen import Screen
 
 
 def online(context: Context, plan: Plan, failed: Callable[[ClientError], Intents]) -> Screen:
+    if plan.director:
+        from ..broadcast.broadcast import Broadcast
+
+        return Broadcast(context, plan, failed)
     from ..online.root import Online
 
     return Online(context, plan, failed)

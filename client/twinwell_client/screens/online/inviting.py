@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from ...cells.canvas import Row, cells, pad, wrap
 from ...cells.veil import veil
 from ...controls.control import Device
 from ...drawing.page import paragraph
+from ...invitation import Invitation
 from ...ui.bindings import Binding, on
 from ...ui.dialogs import Message
 from ...ui.intents import Copy, Intents, Share
 from ...ui.screen import Push
+from .copied_link import CopiedLink
 from .qr_code import qr_binding
 from .shared import Shared
 
@@ -73,8 +76,16 @@ class _Invitation(Message):
 
     def bindings(self) -> list[Binding]:
         command, link = self._connection.invitations()
-        as_code = [qr_binding(self.context, best, _SCAN_IT)] if (best := link or command) else []
-        return [*as_code, *super().bindings()]
+        if not (best := link or command):
+            return super().bindings()
+        directing = on("d", "director's link", partial(self._copy_directors, best))
+        return [qr_binding(self.context, best, _SCAN_IT), directing, *super().bindings()]
+
+    def _copy_directors(self, invitation: Invitation) -> Intents:
+        where = "in a browser or in OBS" if invitation.address.scheme else 'in "Join a game"'
+        advice = f"Opened {where}, it shows the wells and the score and nothing else."
+        link, caption = invitation._replace(director=True), "Scan it with the spare screen."
+        return Push(CopiedLink(self.context, "The director's link", link, advice, caption))
 
     def rows(self, width: int) -> list[Row]:
         theme, own = self.theme, self._connection.servers_invitation

@@ -5,20 +5,21 @@ from functools import partial
 from twinwell_protocol import messages as m
 from twinwell_protocol import player_key
 
-from ...cells.canvas import Row, cells, pad, wrap
 from ...cells.veil import veil
-from ...drawing.page import paragraph
 from ...invitation import Invitation
 from ...net.events import SessionEvent
-from ...ui.bindings import Binding
-from ...ui.context import Context
-from ...ui.dialogs import Confirm, Message, Prompt
+from ...ui.dialogs import Confirm, Prompt
 from ...ui.intents import Act, Copy, Intents, Notify, Send, Work
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push
 from .claims import ClaimQuestion
-from .qr_code import qr_binding
+from .copied_link import CopiedLink
 from .shared import Shared
+
+_PERSONAL = (
+    "Whoever has it can play as you.",
+    "Scan it with your own phone. Whoever does can play as you.",
+)
 
 
 def ask_for_key(shared: Shared, then: Act = lambda: None) -> Intents:
@@ -94,30 +95,11 @@ class PlayerKeyMenu(Menu):
         if self._wants_link:
             return self._ask()
         link = self._connection.personal_link(self._key)
-        return Push(_PersonalLink(self.context, link)) if link else None
+        return (
+            Push(CopiedLink(self.context, "Your personal link", link, *_PERSONAL)) if link else None
+        )
 
     def _replace(self) -> Intents:
         text = "The old one stops working, and your other devices are signed out."
         replace = partial(Send, m.AskPlayerKey(replace=True))
         return Push(Confirm(self.context, "Replace your key?", text, "replace", replace))
-
-
-class _PersonalLink(Message):
-    """It opens no share sheet, which leads to other people."""
-
-    def __init__(self, context: Context, link: Invitation) -> None:
-        super().__init__(context, "Your personal link", link.link)
-        self._link = link
-
-    def bindings(self) -> list[Binding]:
-        caption = "Scan it with your own phone. Whoever does can play as you."
-        return [qr_binding(self.context, self._link, caption), *super().bindings()]
-
-    def opened(self) -> Intents:
-        return Copy(self.text)
-
-    def rows(self, width: int) -> list[Row]:
-        theme, warning = self.theme, f"{self.context.copied} Whoever has it can play as you."
-        link = wrap(cells(self.text, theme.good), width, break_words=True)
-        rows = [*link, [], *paragraph(warning, theme.text, width)]
-        return [pad(row, width, theme.text) for row in rows]

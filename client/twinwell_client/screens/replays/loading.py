@@ -63,14 +63,17 @@ class Loading(Dialog):
         own_seat: int | None = None,
         *,
         review: bool = False,
+        ready: Callable[[Timeline], Screen] | None = None,
+        failed: Callable[[ClientError], Intents] = lambda error: Notify(str(error)),
     ) -> None:
         super().__init__(context)
+        self._ready, self._failed = ready or self._screen_for, failed
         self._load, self._own_seat, self._review = load, own_seat, review
         self._timeline: Timeline | None = None
         self._done = 0.0
 
     def opened(self) -> Intents:
-        return Work(self._step, self._go_on, lambda error: [self.back(), Notify(str(error))])
+        return Work(self._step, self._go_on, lambda error: [self.back(), self._failed(error)])
 
     def rows(self, width: int) -> list[Flowing]:
         label = cells("Loading… ", self.theme.text)
@@ -85,7 +88,7 @@ class Loading(Dialog):
 
     def _go_on(self, shares: list[float]) -> Intents:
         if self._timeline and not shares:
-            return Swap(self, self._screen_for(self._timeline))
+            return Swap(self, self._ready(self._timeline))
         self._done = shares[-1]
         return self.opened()
 

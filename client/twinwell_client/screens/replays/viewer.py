@@ -12,11 +12,12 @@ from ...drawing.clickable import ShareTarget, Target
 from ...drawing.guide import guide_rows
 from ...drawing.playback import Playback
 from ...drawing.well import well_height
+from ...drawing.words import clock
 from ...replays.timeline import Timeline
 from ...runtime import NEVER
 from ...ui.bindings import Binding, Button, either, on
 from ...ui.context import Context
-from ...ui.intents import Intents, Notify, WakeAt
+from ...ui.intents import Copy, Intents, Notify, WakeAt
 from ...ui.screen import Push, Screen
 from ..saving import download_replay
 from ..solo.by_mode import practice_from
@@ -40,19 +41,24 @@ class Viewer(Screen):
         "survived. A big attack is four lines or more. 0 to 9 jump by tenths of the round."
     )
 
-    def __init__(self, context: Context, timeline: Timeline, own_seat: int | None = None) -> None:
+    def __init__(
+        self, context: Context, timeline: Timeline, own_seat: int | None = None, link: str = ""
+    ) -> None:
+        """`link` opens this replay, if it came by one."""
         super().__init__(context)
+        self._link = link
         self._timeline, self._playback = timeline, Playback(timeline, own_seat or 0)
         self._own_seat = own_seat
         self._speed = _SPEEDS.index(1)
         self._paused = False
-        self._position = 0.0  # in frames
+        self._position = float(timeline.frame)  # in frames
         self._ticked_at = NEVER
 
     def bindings(self) -> list[Binding]:
         tenths = {"home": 0, "end": 10} | {str(digit): digit for digit in range(10)}
         frames = self._timeline.frames
         save = on("d", "save", partial(download_replay, self._timeline.replay))
+        is_crowded = self._link and self.theme.for_fingers  # playing on leads to practice too
         wells = either("shift+tab", "tab", "well", self._next_well)
         return [
             on("space", "play" if self._paused else "pause", self._play_or_pause),
@@ -63,7 +69,8 @@ class Viewer(Screen):
             wells._replace(label="Tab"),
             on("enter", "play on", self._take_over),
             *([save] if self.context.page_server else []),
-            on("p", "practise", self._practise),
+            *([on("c", "copy link", self._copy_link)] if self._link else []),
+            *([] if is_crowded else [on("p", "practise", self._practise)]),
             on("v", "review", self._review),
             on("escape", "back", self.back),
             Binding(
@@ -151,6 +158,11 @@ class Viewer(Screen):
 
     def _next_well(self, direction: int) -> None:
         self._playback.seat = (self._playback.seat + direction) % len(self._timeline.tracks)
+
+    def _copy_link(self) -> Intents:
+        seconds = f"{self._timeline.frame / FPS:.2f}".rstrip("0").rstrip(".")
+        moment = clock(self._timeline.frame)
+        return [Copy(f"{self._link}#t={seconds}"), Notify(f"copied a link to {moment}")]
 
     def _practise(self) -> Intents:
         if (track := self._timeline.tracks[self._playback.seat]).well.ended:
