@@ -51,6 +51,11 @@ class Contender(Record, frozen=True):
     player: Count = 0  # for `AskPlayerReport`; a bot has none
 
 
+def _side_name(side: list[Contender]) -> str:
+    names = " & ".join(each.name for each in side[:_NAMED])
+    return f"{names} & others" if side[_NAMED:] else names
+
+
 class PastMatch(Record, frozen=True):
     id: Count
     room: Name
@@ -69,8 +74,7 @@ class PastMatch(Record, frozen=True):
         for index, each in enumerate(self.players):
             sides.setdefault(side_of(each.team, index), []).append(each)
         return [
-            (" & ".join(x.name for x in side), max(x.points or x.wins for x in side))
-            for side in sides.values()
+            (_side_name(side), max(x.points or x.wins for x in side)) for side in sides.values()
         ]
 
     @property

@@ -103,6 +103,7 @@ RESULT_HOLD_SECONDS = 0.5
 NEWS_HOLD_SECONDS = 2.0  # a lock or a ban waits this long for the disk before it is shown
 HOST_PATIENCE_SECONDS = 60.0
 INTERMISSION_SECONDS = 1.5  # so that nobody misses a result
+HEARD_SECONDS = 3.0  # a match does not run on for a player who has been silent for longer
 LOBBY_SECONDS = 0.5
 PINGS_SECONDS = 2.0
 

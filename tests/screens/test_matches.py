@@ -1,5 +1,7 @@
 """A match as its players see it, from the flags to the summary, and the season afterwards."""
 
+import errno
+
 import pytest
 
 from tests.support.evenings import beat, ready
@@ -88,6 +90,34 @@ def test_a_losers_summary_stays_while_others_play_and_an_onlookers_gives_way(wor
     assert "ada beat bob 1-0" in bob.text
     bob.send(ESCAPE)
     bob.wait_for("HOLD")
+
+
+def test_a_summary_follows_a_correction(join):
+    ada, bob = join("ada", "--format", "knockout", "--ready"), join("bob", "--ready")
+    win(bob, ada)
+    bob.wait_for("bob beat ada 1-0", "YOU WIN")
+    ada.session.send(m.AwardMatch(0, ada.session.entrant))
+    bob.wait_for("ada beat bob 0-1 by the host's award", "YOU LOSE")
+
+
+def test_a_summary_has_the_score_while_the_disk_is_full_and_the_rest_after(join, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    ada, bob = join("ada", "--first-to", 2, "--ready"), join("bob", "--ready")
+    win(ada, bob)
+    with monkeypatch.context() as patch:
+        patch.setattr("twinwell_server.history.rounds.write_whole", fail)
+        win(ada, bob)
+        ada.wait_for("ada 2, bob 0", "Not saved")
+    ada.wait_for("ada beat bob 2-0", "Saved on the server")
+
+
+def test_points_are_shown_between_rounds_and_in_play(join):
+    ada, bob = join("ada", "--format", "points", "--ready"), join("bob", "--ready")
+    win(ada, bob)
+    ada.wait_for("Pts", "1st ada                 2", "2nd bob                 1")
+    ada.wait_for("★2", "★1")
 
 
 def test_a_podium_is_copied_with_its_link(world, join):

@@ -9,6 +9,7 @@ from twinwell_protocol import messages as m
 from twinwell_protocol.formats import FORMATS, traits_of
 from twinwell_protocol.limits import BETWEEN_ROUNDS_SECONDS, MAX_FIRST_TO
 from twinwell_protocol.matches import takes_the_match
+from twinwell_server.limits import EVENING_GAP_SECONDS
 
 
 def win(winner, *losers):
@@ -223,3 +224,95 @@ def test_corrections_change_the_stored_match_and_the_season(world):
     assert (refusal(host, m.AskMatchReport(id)), table()) == ("gone", [((0, 0), 0, 0)] * 2)
     beat(bob, ann)
     assert [each.id for each in report(host, id).rounds] == [3]
+
+
+def test_it_does_not_run_on_for_a_link_that_has_died_in_silence(world):
+    ann, bob = begin(world, first_to=2)
+    win(ann, bob)
+    bob.cut(60)
+    world.run(59)
+    assert ann.round.result.wins == [1, 0]
+    world.run_until(lambda: bob.session.me and bob.session.online)
+    world.run(5)
+    ready(bob)
+    assert win(bob, ann).match_over is False
+
+
+def test_a_long_hold_does_not_give_a_duel_to_a_challenger_unless_the_other_asks(world):
+    ann, bob, cy = begin(world, "ann bob cy", winner_stays=True)
+    win(ann, bob)
+    ready(ann)
+    bob.send(m.SetReady(False))
+    world.run(600)
+    assert (in_play(ann), ann.session.me.wins) == (False, 1)
+    ready(ann)
+    world.run_until(lambda: in_play(ann) and in_play(cy), 121)
+
+
+def test_going_now_is_only_for_this_match(world):
+    ann, bob, _ = begin(world, "ann bob cy", winner_stays=True)
+    win(ann, bob)
+    ready(ann)
+    bob.session.quit()
+    world.run(30)
+    assert not in_play(ann)
+
+
+def test_one_who_comes_back_to_their_match_has_their_seat_again(world):
+    ann, bob, _ = begin(world, "ann bob cy", winner_stays=True)
+    win(bob, ann)
+    bob.kill()
+    world.run(50)
+    ready(bob := world.client("bob", "den"))
+    assert sorted(win(bob, ann).wins) == [0, 2]
+
+
+def test_a_finalist_does_not_run_on_against_a_new_opponent(world):
+    host, (first, second, third, fourth) = open_tournament(world, "knockout", 4, first_to=2)
+    for match, entrant in ((0, 0), (1, 1)):
+        ask(host, m.AwardMatch(match, entrant))
+    ready(first, second)
+    win(first, second)
+    ask(host, m.AwardMatch(1, 2))
+    ready(third)
+    world.run(30)
+    assert (in_play(first), fourth.session.match) == (False, None)
+
+
+def test_a_player_who_changes_window_keeps_their_rounds(world):
+    ann, bob = begin(world, first_to=2)
+    win(ann, bob)
+    ann.send(m.SetReady(False))
+    again = world.client("ann", "den")
+    ann.session.quit()
+    world.run(1)
+    ready(again, bob)
+    assert [x.winners for x in report(bob, win(again, bob).match).rounds] == [[0], [0]]
+
+
+def test_the_score_belongs_to_the_team(world):
+    ann, bob, cy, dee = begin(world, "ann bob cy dee", teams=True)
+    beat(ann, bob, dee)
+    cy.send(m.SetTeam(cy.session.id, 2))
+    dee.send(m.SetTeam(dee.session.id, 1))
+    eve = world.client("eve", "den")
+    ready(dee, eve)
+    beat(ann, bob, cy)
+    assert seen(ann, "wins") == {"ann": 2, "bob": 0, "cy": 0, "dee": 2, "eve": 2}
+
+
+def test_a_leaver_need_only_be_passed(world):
+    ann, bob, cy = begin(world, "ann bob cy", first_to=2, win_by=2)
+    win(cy, ann, bob)
+    cy.session.quit()
+    assert [win(ann, bob).match_over for _ in range(2)] == [False, True]
+
+
+@pytest.mark.parametrize(("names", "wins"), [("ann bob", [2, 0]), ("ann bob cy", [1, 0, 0])])
+def test_on_a_later_evening_a_match_goes_on_only_among_its_own_players(world, names, wins):
+    ann, bob = begin(world)
+    win(ann, bob)
+    for each in (ann, bob):
+        each.session.quit()
+    world.run(EVENING_GAP_SECONDS + 1)
+    assert win(*begin(world, names)).wins == wins

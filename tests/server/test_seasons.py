@@ -38,7 +38,9 @@ def play(store, *players, at=0, match=False, **figures):
     replay, part = replace(made_up(*players, **figures), played_at=PLAYED_AT + at), None
     if match:
         seats = enumerate(zip(replay.header.players, replay.placings, strict=True))
-        contenders = {n: Contender(p.name, x.place, x.place == 1) for n, (p, x) in seats}
+        contenders = {
+            n: Contender(p.name, x.place, x.place == 1, team=p.team) for n, (p, x) in seats
+        }
         part = MatchPart(StoredMatch(next(_match_ids), contenders, [1], True), 1, [*contenders])
     store.rounds.record(replay, owners_of(replay), True, Filing(ROOM, part=part))
 
@@ -253,3 +255,28 @@ def test_the_operator_replaces_the_servers_link(world):
     assert world.hub.run_command(OperatorCommand("new-results-link", []), world.now) == ""
     world.run(1)
     assert (scope_of(world, old), scope_of(world, ann.session.room.results_key)) == (None, 0)
+
+
+def test_removing_someone_and_then_locking_replaces_the_link(world):
+    ann, bob = arrive(world, "ann bob", unlisted=True)
+    old = bob.session.room.results_key
+    ask(ann, m.Kick(bob.session.id))
+    ask(ann, m.Configure(ann.session.room.options, "pw"))
+    assert scope_of(world, old) is None
+
+
+@pytest.mark.parametrize(("first_to", "titles"), [(1, 1), (2, 0)])
+def test_a_title_takes_a_finished_match_and_may_be_won_in_a_second_window(world, first_to, titles):
+    world.client("ann", "attic")
+    ann, bob = arrive(world, "ann bob", tournament="knockout", first_to=first_to)
+    beat(ann, bob)
+    ask(ann, m.EndTournament())
+    ask(bob, m.AskSeason())
+    assert {x.name: x.titles for x in bob.session.records.season.table} == {"ann": titles, "bob": 0}
+
+
+def test_a_list_of_matches_has_both_of_two_large_teams(store):
+    players = [Player(f"p{number}", 1 + number // 9) for number in range(18)]
+    play(store, *players, places=[1] * 9 + [2] * 9, match=True)
+    [match] = store.seasons.report(0).matches
+    assert match.line == "p0 & p1 & p2 & others beat p9 & p10 & p11 & others 1-0"

@@ -52,8 +52,6 @@ class Records:
             self.tournaments = None
         elif isinstance(request, m.AskStandings):
             self.standings = None
-        elif isinstance(request, m.AskMatchReport):
-            self.match = None
         elif isinstance(request, m.AskSeason):
             self.season = None
         elif isinstance(request, m.AskPlayerReport):

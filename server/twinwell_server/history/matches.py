@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
@@ -17,7 +17,7 @@ from ..logic.stored import Identity, StoredMatch
 from .database import Subject
 from .results_links import ResultsLinks
 from .rooms import VISIBLE_ROUND, asking
-from .tallies import count_matches, recount_matches
+from .tallies import count_matches, credit_tournament, recount_matches
 
 _COLUMNS = "id, room, played_at, finished, verdict, first_to, win_by, tournament"
 
@@ -147,14 +147,16 @@ class Matches(Subject):
         ]
 
     def _contenders(self, match: int, most: int) -> list[tuple[int, Contender]]:
+        """The first `most`; or that many of each team, so that none is left out."""
         rows = self._db.execute(
             """SELECT member, name, place, wins, points, team, bot, player FROM contenders
-            WHERE in_match = ? ORDER BY place, team, member LIMIT ?""",
-            [match, most],
+            WHERE in_match = ? ORDER BY place, team, member""",
+            [match],
         )
         return [
             (member, Contender(name, place, wins, points, team, bool(bot), player or 0))
-            for member, name, place, wins, points, team, bot, player in rows
+            for _, side in groupby(rows, lambda row: row[5])
+            for member, name, place, wins, points, team, bot, player in islice(side, most)
         ]
 
     def _venue(self, match: int) -> Venue | None:
@@ -181,6 +183,8 @@ class Matches(Subject):
         query = "REPLACE INTO matches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         db.execute(query, [match.id, *venue, match.over, *terms])
         self.forget_if_empty(match.id)
+        if match.tournament:
+            credit_tournament(db, match.tournament)
         count_matches(db, "game.id = :id", id=match.id)
         if counted_in:
             for player in filter(None, before.values()):

@@ -18,7 +18,7 @@ from .players import drop_idle_players
 from .ratings import is_fair
 from .replay_files import ReplayFiles
 from .rooms import VISIBLE_ROUND, Rooms, asking
-from .tallies import count_rounds, credit_tournament, evening_for
+from .tallies import count_rounds, evening_for
 
 _LISTED_NAMES = 4
 _IN_SCOPE = """(coalesce(locked_in, 0) = :scope
@@ -153,8 +153,6 @@ class Rounds:
         count_rounds(self._db, "game.id = :id", id=round_id)
         if filing and filing.part:
             self._matches.add_round(round_id, filing.part, filing.room.name)
-            if tournament := filing.part.match.tournament:
-                credit_tournament(self._db, tournament)  # if this round has finished it
 
     def _drop_old_rounds(self, through: int) -> list[int]:
         """Delete a few rounds, and the record of any player who has no others."""

@@ -152,12 +152,18 @@ def evening_for(database: sqlite3.Connection, scope: int, played_at: int) -> int
 
 def credit_tournament(database: sqlite3.Connection, tournament: int) -> None:
     """Give it the evening of its last round, and a title to its winner if people played in it."""
-    played = "FROM rounds JOIN results ON round = rounds.id WHERE tournament = :id AND NOT void"
+    rounds = "FROM rounds JOIN results ON round = rounds.id WHERE tournament = :id AND NOT void"
+    matches = "FROM matches JOIN contenders ON in_match = matches.id WHERE tournament = :id"
+    matches += " AND tournament > 0"  # for the index
+    is_first = "instr(podium || char(10), name || char(10)) = 1"
     database.execute(
-        f"""UPDATE tournaments SET evening = (SELECT max(rounds.evening) {played}
+        f"""UPDATE tournaments SET evening = (SELECT max(rounds.evening) {rounds}
             AND rounds.locked_in IS tournaments.locked_in
-        ), champion = (SELECT player {played} AND instr(podium || char(10), name || char(10)) = 1
-            AND (SELECT min(player) != max(player) {played})
-        ) WHERE id = :id""",
+        ), champion = CASE
+            WHEN NOT (SELECT min(player) != max(player) {rounds}) THEN NULL
+            WHEN EXISTS (SELECT 1 {matches})
+                THEN (SELECT player {matches} AND finished AND {is_first})
+            ELSE (SELECT player {rounds} AND {is_first})  -- from before matches were stored
+        END WHERE id = :id""",
         {"id": tournament},
     )

@@ -115,7 +115,7 @@ class Hub:
         else:
             self.turn_away(link, "protocol", "your client sent too many requests at once", now)
         if visitor.person:
-            visitor.deadline = now + limits.IDLE_SECONDS
+            visitor.deadline, visitor.person.heard_at = now + limits.IDLE_SECONDS, now
 
     def disconnect(self, link: Link, now: float) -> None:
         self._note_time(now)

@@ -32,7 +32,7 @@ from .between_rounds import contenders, running_on_bindings, running_on_text, se
 from .chat import ChatBox
 from .next_step import called_match, next_step, ready_binding
 from .result_words import lettering, round_news, score_lettering
-from .round_views import first_to, match_point_names, verdict
+from .round_views import first_to, is_for_points, match_point_names, verdict, wins_of
 from .shared import Shared
 from .warm_up import warm_up_binding
 
@@ -40,7 +40,7 @@ _CHART_COLUMNS = 16
 _CHAT_ROWS = 2  # at least, where chat has no panel of its own
 _MEDALS = {2: "I", 3: "L"}  # the pieces nearest to silver and bronze
 _COLUMNS = (
-    *(("", -4), ("", 16), ("Wins", -4), ("KOs", -5), ("PPS", -5), ("APM", -6), ("VS", -6)),
+    *(("", -4), ("", 16), ("KOs", -5), ("PPS", -5), ("APM", -6), ("VS", -6)),
     *(("", 0), ("Attack over time", _CHART_COLUMNS), ("", 1)),
 )
 
@@ -113,7 +113,10 @@ class ResultScreen(Screen):
         words = flowed([*news, []], area.width)
         ready = {member.id for member in room.members if member.ready}
         records = [self._record(seat, self._live.members[seat] in ready) for seat in self._order]
-        placings = table(_COLUMNS, records, theme, area.width - MARGINS)
+        score = ("Pts" if is_for_points(self._session, self._live) else "Wins", -4)
+        placings = table(
+            (*_COLUMNS[:2], score, *_COLUMNS[2:]), records, theme, area.width - MARGINS
+        )
         wording = self.context.wording
         step = running_on_text(self._session, self._live, wording, self.context.now)
         step = step or next_step(self._session, wording, "play again")
@@ -230,7 +233,7 @@ class ResultScreen(Screen):
                 f"{team_letter(player.team)} {player_label(player)}".strip(),
                 theme.accent if seat == self._live.seat else theme.bold,
             ),
-            (str(self._result.wins[seat]), theme.warn),
+            (str(wins_of(self._session, self._live, seat)), theme.warn),
             (str(placing.knockouts), theme.text),
             (f"{stats.pieces_per_second(frames):.2f}", theme.text),
             (f"{stats.attack_per_minute(frames):.1f}", theme.text),

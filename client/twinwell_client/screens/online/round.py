@@ -235,7 +235,7 @@ class RoundScreen(Screen):
         elif seat not in self._live.outs:
             ping = self._session.pings.get(self._live.members[seat], 0)
             view.badge = f"bot {ping}ms" if self._live.header.players[seat].bot else f"{ping}ms"
-            if len(self._live.tracks) == 2 or round_views.first_to(self._session, self._live):
+            if len(self._live.tracks) == 2 or round_views.is_in_a_match(self._session, self._live):
                 view.badge = f"★{round_views.wins_of(self._session, self._live, seat)}"
         return view
 

@@ -57,11 +57,23 @@ def first_to(session: Session, live: LiveRound) -> int:
     return options.first_to or int(live.match is not None)
 
 
+def is_for_points(session: Session, live: LiveRound) -> bool:
+    tournament = session.tournament
+    return live.match is not None and bool(tournament and traits_of(tournament.format).for_points)
+
+
+def is_in_a_match(session: Session, live: LiveRound) -> bool:
+    return live.match is not None or first_to(session, live) > 0
+
+
 def wins_of(session: Session, live: LiveRound, seat: int) -> int:
-    """The rounds that this seat has won in the present match."""
+    """The rounds that this seat has won in the present match, or its points."""
+    member, tournament = live.members[seat], session.tournament
+    if tournament and is_for_points(session, live):
+        who = entrant_of(tournament, member)
+        return 0 if who is None else tournament.entrants[who].points
     if live.result:
         return live.result.wins[seat]
-    member, tournament = live.members[seat], session.tournament
     for match in tournament.matches if tournament and live.match is not None else ():
         if tournament and match.id == live.match:
             scores = dict(zip(match.players, match.score, strict=True))

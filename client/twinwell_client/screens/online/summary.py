@@ -123,6 +123,22 @@ class EndOfMatch(Summary):
         super().__init__(shared.context, shared.connection.session, live.result.match)
         self.live = live  # its last round
         self._shared, self._result, self._put_away = shared, live.result, put_away
+        self._state = self._state_now()
+
+    @property
+    def report(self) -> m.MatchReport | None:
+        """While its last round waits for the disk, the server's would be a round short."""
+        return None if self.live.saved and self.live.saved.error else super().report
+
+    def tick(self) -> Intents:
+        """Ask again after whatever may have changed it."""
+        before, self._state = self._state, self._state_now()
+        return self.opened() if self._state != before else None
+
+    def _state_now(self) -> object:
+        saved, tournament = self.live.saved, self.session.tournament
+        fixtures = [x for x in tournament.matches if x.id == self.live.match] if tournament else []
+        return saved and saved.error, [(each.score, each.winner) for each in fixtures]
 
     def back(self) -> Intents:
         return [super().back(), self._put_away()]

@@ -31,6 +31,7 @@ class Person:
     brackets: bool = False  # whether their client shows tournaments
     operator: bool = False  # whether their client started this server
     expected: bool = False  # they were here before a restart, and are not back yet
+    heard_at: float = 0.0
     away_since: float = 0.0
     dismissed: bool = False  # their place is not kept when the link closes
     removal: Removed | None = None  # from a kick, until they next join a room

@@ -52,6 +52,7 @@ class Room:
         self.inherited_tournament = 0  # the id of a tournament that ended under an earlier owner
         self.expects_people_back = True  # whether a restart should wait for those present
         self._results_key = ""  # of its own pages, from when it is first private
+        self._last_left_at = math.inf
         self._shared = shared
 
     @property
@@ -84,6 +85,8 @@ class Room:
         self.news.announce(person, "joined")
         if (organiser := self.schedule.under_way) and not self.roster.present:
             organiser.give_time(now)  # no time passes in an empty room
+        if not self.roster.present and now - self._last_left_at > limits.EVENING_GAP_SECONDS:
+            self.roster.is_adjourned = self.roster.has_match_on
         member = self.roster.enter(person, self.roster.left_by(person) or self._left_by_bot(person))
         member.role = m.Role.WATCHING if request.watch else m.Role.QUEUED
         member.team = request.team or member.team
@@ -105,11 +108,10 @@ class Room:
     def lock(self, room_pass: str, now: float) -> None:
         """With no pass, unlock. A new password keeps out those who have left."""
         self.door.password = from_pass(room_pass)
-        may_return = (x for x in self.roster.absent if x.admitted and room_pass)
-        shut_out = [x for x in may_return if x is not self.hosts.owner and not x.own_bot]
-        for member in shut_out:
-            member.admitted = False
-        if not all(member.person.bot for member in shut_out):
+        for member in self.roster.absent:
+            is_spared = member is self.hosts.owner or member.own_bot is not None
+            member.admitted &= is_spared or not room_pass
+        if room_pass:
             self.replace_results_key(now)
         self.hold_news(now)
 
@@ -140,6 +142,7 @@ class Room:
         followed = self.roster.present[person.id].round
         self._trim_absent()
         self.roster.depart(person)
+        self._last_left_at = now
         self.news.announce(person, why)
         self.news.start_afresh(person)
         if followed:
@@ -250,7 +253,7 @@ class Room:
         roster.last_lineup, roster.match_over = was.last_lineup, was.match_over
         roster.last_match, self.inherited_tournament = was.last_match, was.inherited_tournament
         roster.match_id, roster.match_rounds = was.match_id, was.match_rounds
-        self._results_key = was.results_key
+        self._results_key, self._last_left_at = was.results_key, now - age
         in_use = age < 2 * limits.ROOM_HEARTBEAT_SECONDS
         for each in was.members:
             member = by_number[each.number] = restored_member(each, people)

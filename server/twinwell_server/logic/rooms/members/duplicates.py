@@ -27,9 +27,10 @@ def merge_duplicates(
 def _fold(kept: Member, other: Member, roster: Roster, entered: Collection[int]) -> None:
     kept.admitted |= other.admitted
     kept.muted |= other.muted
-    if other.number in entered:
-        if kept.number in entered:
-            return
+    if other.number in entered and kept.number in entered:
+        return
+    is_only_other_in_the_match = other.played and not kept.played and kept.number not in entered
+    if other.number in entered or is_only_other_in_the_match:
         kept.number, other.number = other.number, kept.number
     for each in roster.everyone():
         if each.own_bot and each.own_bot.added_by == other.number:

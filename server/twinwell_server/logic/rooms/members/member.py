@@ -6,6 +6,7 @@ from twinwell_engine import Handicap
 from twinwell_protocol.messages import MemberView, Role
 from twinwell_protocol.rounds import Player, side_of
 
+from ....limits import HEARD_SECONDS
 from ...people.directory import Directory
 from ...people.person import Person
 from ...rounds.round import Round
@@ -48,7 +49,11 @@ class Member:
         return side_of(self.team, self.number)
 
     def may_start(self, now: float) -> bool:
-        return self.ready and now >= max(self.free_at, self.runs_on_at or self.free_at)
+        if not self.ready or now < self.free_at:
+            return False
+        # A dead link is not closed for a while, and they would forfeit the round.
+        is_heard = now - self.person.heard_at <= HEARD_SECONDS
+        return self.runs_on_at is None or (now >= self.runs_on_at and is_heard)
 
     def stop_running_on(self) -> None:
         """They readied for one match, and must not be thrown into another."""

@@ -27,6 +27,7 @@ class Roster:
         self.match_over = False  # the final tally stays on show until the next round starts
         self.last_match: list[tuple[str, int]] = []  # shown until the next match is over
         self.match_id = self.match_rounds = 0  # of a first to N, from its first result
+        self.is_adjourned = False  # since an earlier evening, so it keeps no newcomer waiting
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.present.values())
@@ -47,9 +48,13 @@ class Roster:
         return self.seated + [each for each in self if each.role is Role.QUEUED]
 
     @property
+    def has_match_on(self) -> bool:
+        return bool(self.match_rounds) and not self.match_over
+
+    @property
     def contenders(self) -> list[Member]:
         """Whom the next round of a first to N waits for. None, if too few are left to play it."""
-        if not self.match_rounds or self.match_over:
+        if not self.has_match_on or self.is_adjourned:
             return []
         awaited = [x for x in self.absent if x.awaited_until and x.admitted and not x.person.bot]
         left = [each for each in self.seated + awaited if each.number in self.last_lineup]
@@ -132,13 +137,30 @@ class Roster:
         for member in self.everyone():
             member.wins, member.played = 0, False
 
+    def change_team(self, member: Member, team: int) -> None:
+        """In a match, the score stays with the team that they leave, if anyone is left on it."""
+        leaves_mates = self._score_of_mates(member) is not None
+        member.team = team
+        if leaves_mates:
+            member.wins = self._score_of_mates(member) or 0
+
+    def _score_of_mates(self, member: Member) -> int | None:
+        mates = (
+            x for x in self.everyone() if x.played and x.side == member.side and x is not member
+        )
+        return max((each.wins for each in mates), default=None) if self.has_match_on else None
+
     def begin_round(self, lineup: list[Member]) -> None:
         # A challenger does not inherit the score of a match that someone walked out of.
         stayed = [each for each in lineup if each.played or each.number in self.last_lineup]
-        if self.match_over or (self.options.first_to and not can_play(stayed)):
+        goes_on = can_play(stayed) and (stayed == lineup or not self.is_adjourned)
+        if self.match_over or (self.options.first_to and not goes_on):
             self.new_match()
+        self.is_adjourned = False
         self.last_lineup = sorted(member.number for member in lineup)
         for member in lineup:
+            if not member.played:
+                member.wins = self._score_of_mates(member) or member.wins
             member.played = True
 
     def adjust_handicaps(self, places: Mapping[int, int]) -> None:
@@ -154,8 +176,11 @@ class Roster:
         first_to, win_by = self.options.first_to, self.options.win_by
         for member in (present[who] for who in winners if who in present):
             member.wins += 1
-            rivals = (each.wins for each in self.everyone() if each.side != member.side)
-            self.match_over |= takes_the_match(member.wins, rivals, first_to, win_by)
+            rivals = [each for each in self.everyone() if each.side != member.side]
+            # One who has left need only be passed, not led by `win_by`.
+            if all(member.wins > each.wins for each in rivals):
+                playing = (each.wins for each in rivals if each.number in self.last_lineup)
+                self.match_over |= takes_the_match(member.wins, playing, first_to, win_by)
         if self.match_over:
             self.note_match((each.person.name, each.wins) for each in present.values())
         if self.options.winner_stays and (self.match_over or not self.options.first_to):
@@ -181,6 +206,8 @@ class Roster:
         pair = [each for each in self.everyone() if each.played]
         if self.contenders and len(pair) == MIN_SEATS and all(each in ready for each in pair):
             return pair  # whoever arrives during a duel waits for the next match
+        if not can_play([each for each in ready if each.played]):  # so it would be another match
+            ready = [x for x in ready if x.runs_on_at is None or x.person.bot or x is host]
         return ready[: self.seats] if can_play(ready[: self.seats]) else []
 
     def seat(self, players: list[Member]) -> None:
@@ -194,6 +221,8 @@ class Roster:
     def arrange(self) -> None:
         """Restore what must always hold: seats filled, and teams given out."""
         hopefuls = self.hopefuls
+        if self.has_match_on:  # one of its players who comes back has their seat again
+            hopefuls.sort(key=lambda each: each.number not in self.last_lineup)
         for place, member in enumerate(hopefuls):
             member.role = Role.SEATED if place < self.seats else Role.QUEUED
         for member in self:

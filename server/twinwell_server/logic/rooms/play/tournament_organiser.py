@@ -47,7 +47,7 @@ class TournamentOrganiser:
         self._roster, self._rounds, self._news = roster, rounds, news
         self._viewer = Viewer(tournament)
         self._matches = TournamentMatches(tournament)
-        self._running_on: dict[int, list[Member]] = {}  # by match, between two of its rounds
+        self._running_on: dict[int, tuple[int, ...]] = {}  # by match: its players, between rounds
         self._present: dict[int, Member] = {}  # by entrant
         self._announced: dict[int, tuple[int, ...]] = {}  # the calls, by match
         self._end_announced = tournament.finished
@@ -101,9 +101,11 @@ class TournamentOrganiser:
                 self._rounds.call_off(match, now)
         if touched is not None:
             self.deadlines.pop(touched, None)
-        for match in [x for x in self._running_on if x == touched or x not in tournament.called]:
-            for member in self._running_on.pop(match):
-                member.stop_running_on()
+        for match, players in list(self._running_on.items()):
+            called = tournament.called.get(match)
+            if match == touched or not called or (tournament.duels and called != players):
+                for who in self._present.keys() & self._running_on.pop(match):
+                    self._present[who].stop_running_on()
         for changed in self._matches.changed():
             self._rounds.keep_match(changed)
         tallies = tournament.tallies
@@ -143,9 +145,7 @@ class TournamentOrganiser:
         members = [tournament.ledger.entries[who].who for who in seats]
         if not stored.over:
             following = match if tournament.duels else next(iter(tournament.called))
-            self._running_on[following] = [
-                self._present[who] for who in seats if who in self._present
-            ]
+            self._running_on[following] = tournament.called[following]
         return [stored.players[who].wins for who in members], MatchPart(stored, number, members)
 
     def note_round_over(self, match: int, now: float) -> None:

@@ -39,7 +39,7 @@ def configure(room: Room, host: Member, request: m.Configure, now: float) -> Non
 def set_team(room: Room, asker: Member, request: m.SetTeam, now: float) -> None:
     member = room.roster.find(request.member)
     if room.roster.options.teams and request.team != member.team:
-        member.team = request.team
+        room.roster.change_team(member, request.team)
         _change_terms(room, f"{member.person.name} changed teams", now)
     _confirm(room, asker, request, now)
 

@@ -33,7 +33,8 @@ def set_ready(room: Room, member: Member, request: m.SetReady, now: float) -> No
     if ready and request.terms not in (None, room.terms):
         member.person.send(room.view_for(member))
         raise RefusalError("terms", "the terms have just changed; look, and ready again")
-    member.runs_on_at = None
+    cuts_the_wait = ready and member.ready and now < (member.runs_on_at or now)
+    member.runs_on_at = now if cuts_the_wait else None
     if ready != member.ready and not member.playing:
         member.ready_since = now if ready else None
         seated = room.roster.seated
