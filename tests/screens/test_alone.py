@@ -88,7 +88,7 @@ def test_settings_are_saved_with_the_users_comments_and_work_in_the_trial_well(s
     config.write_text("# my own\n[handling]\ndas_ms = 100  # quick\n")
     game = start()
     game.wait_for("Host a game")
-    game.send(DOWN * 5, ENTER, DOWN, RIGHT, DOWN * 27, ENTER)
+    game.send(DOWN * 5, ENTER, DOWN, RIGHT, DOWN * 28, ENTER)
     game.wait_for("Press the key")
     game.send("Q")
     game.wait_until(lambda: 'hold = ["q"]' in config.read_text())
