@@ -174,7 +174,7 @@ def time_relays(port: int, paths: list[str], recordings, seconds: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=100_000, help="and ten times as many")
-    parser.add_argument("--seconds", type=int, default=40, help="of quiet and pages together")
+    parser.add_argument("--seconds", type=int, default=60, help="of quiet and pages together")
     options = parser.parse_args()
     sizes = options.rounds, 10 * options.rounds
     shapes = [(rounds, players) for rounds in sizes for players in (REGULARS, rounds // 20)]

@@ -61,7 +61,7 @@ HTTP_RETRY_SECONDS = 2
 
 # The results pages, with their replays. A whole group opens the link at once, behind one router.
 PAGE_RATE_FROM_ADDRESS = (5.0, 200)
-PAGE_RATE = (20.0, 400)  # from everyone; making them then takes a small part of one core
+PAGE_RATE = (10.0, 400)  # from everyone: a twentieth of a core, which rounds hardly notice
 PAGE_SECONDS = 0.005  # of work: a page that takes longer counts as several
 MAX_WAITING_PAGES = 100  # for their thread; the last waits a second or two
 EVENINGS_PER_PAGE = 20  # of a season

@@ -287,11 +287,11 @@ async def test_pages_are_limited_by_address_and_in_all_but_not_by_wrong_keys(ask
 
 
 async def test_only_so_many_wait_for_the_thread(ask, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_WAITING_PAGES", 0)
-    assert await ask("a") == [503]
+    monkeypatch.setattr(limits, "MAX_WAITING_PAGES", 2)
+    assert await ask("abcde") == [200, 200, 200, 503, 503]
 
 
+@pytest.mark.posix  # Windows counts a thread's time in steps that are longer than a page takes
 async def test_a_costly_page_counts_as_many(ask, monkeypatch, reader):
     monkeypatch.setattr(limits, "PAGE_SECONDS", 1e-9)
-    statuses = [await ask("a", f"{reader.home}season/") for _ in range(3)]
-    assert (statuses[0], statuses[-1]) == ([200], [429])
+    assert await ask("aaa", f"{reader.home}season/") == [200, 429, 429]

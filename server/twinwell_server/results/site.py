@@ -65,35 +65,40 @@ _UNREADABLE = _later(HTTPStatus.SERVICE_UNAVAILABLE, "The server cannot read its
 class ResultsSite:
     def __init__(self, folder: Path, game: Site) -> None:
         self._folder, self._game = folder, game
-        self._thread = trio.CapacityLimiter(1)
-        self._waiting = 0
+        self._turn = trio.Lock()
         self._by_address = Buckets(*limits.PAGE_RATE_FROM_ADDRESS)
         self._in_all = Bucket(*limits.PAGE_RATE)
         self._warnings = Bucket(*limits.WARNING_RATE)
 
     async def warm_up(self) -> None:
-        await trio.to_thread.run_sync(compile_templates, limiter=self._thread)
+        async with self._turn:
+            await trio.to_thread.run_sync(compile_templates)
 
     async def answer(self, target: str, origin: str, guest: str) -> Response:
-        now = trio.current_time()
-        if not self._by_address.of(guest, now).take(now):
-            return _TOO_MANY
-        if self._waiting >= limits.MAX_WAITING_PAGES or not self._in_all.take(now):
+        if refusal := self._ration(guest, 1):
+            return refusal
+        if self._turn.statistics().tasks_waiting >= limits.MAX_WAITING_PAGES:
             return _BUSY
-        self._waiting += 1
-        try:
-            response, seconds = await trio.to_thread.run_sync(
-                self._timed, target, limiter=self._thread
-            )
-        finally:
-            self._waiting -= 1
+        async with self._turn:
+            # Those who were ahead may have cost more than was known when this one came.
+            response = self._ration(guest, 0) or await self._make(target, guest)
+        return response or self._game(f"/?{target.partition('?')[2]}", origin)
+
+    def _ration(self, guest: str, pages: int) -> Response | None:
+        now = trio.current_time()
+        if not self._by_address.of(guest, now).take(now, pages):
+            return _TOO_MANY
+        return None if self._in_all.take(now, pages) else _BUSY
+
+    async def _make(self, target: str, guest: str) -> Response | None:
+        response, seconds = await trio.to_thread.run_sync(self._timed, target)
         now, more = trio.current_time(), max(0, seconds / limits.PAGE_SECONDS - 1)
         self._by_address.of(guest, now).owe(now, more)
         if response in (_BAD_KEY, _BAD_KEY_FOR_FILE):
             self._in_all.give_back()  # or strangers could use up the group's share
         else:
             self._in_all.owe(now, more)
-        return response or self._game(f"/?{target.partition('?')[2]}", origin)
+        return response
 
     def _timed(self, target: str) -> tuple[Response | None, float]:
         started = time.thread_time()
