@@ -81,8 +81,8 @@ def build(folder: Path, rounds: int, players: int) -> tuple[float, dict[str, str
             "A first to 7": f"match/{past.match(names[:2], [0, 1] * 6 + [0])}",
             "A knockout of 12": f"tournament/{past.tournament('knockout', names[:REGULARS])}",
             "The latest evening": "",
-            "An evening of 100 rounds": "evening/1",
-            "The same, saved with its matches": "evening/1?download",
+            "An evening of 100 rounds": "evening/3",
+            "The same, saved with its matches": "evening/3?download",
             "The evening with a tenth of all rounds": f"evening/{huge.id}",
             "Its last page": f"evening/{huge.id}?page={last_page}",
             "The season": "season/",
@@ -125,6 +125,7 @@ def time_pages(port: int, pages: dict[str, str]) -> dict[str, float]:
 def time_saves(folder: Path) -> float:
     with closing(Store(folder, 10**9)) as store:
         past = Past(store, store.evenings.report(0).span.ended_at)
+        past.chance.seed(2)  # for matches that are new
         return milliseconds(lambda: past.match(["player1", "player2"], [0]), _SAVES)
 
 

@@ -15,8 +15,9 @@ from .merging import merge_players
 
 def drop_idle_players(database: Database, players: Sequence[tuple[int]]) -> None:
     """Delete the record of each of these who has no round and no run of the daily left."""
-    idle = """AND NOT EXISTS (SELECT 1 FROM results WHERE player = ?1)
-        AND NOT EXISTS (SELECT 1 FROM daily_runs WHERE player = ?1)"""
+    query = """SELECT 1 FROM results WHERE player = ?1
+        UNION ALL SELECT 1 FROM daily_runs WHERE player = ?1 LIMIT 1"""
+    idle = [player for player in players if not database.execute(query, player).fetchone()]
     for rows in (
         """kept_settings WHERE owner = (SELECT owner FROM players WHERE id = ?1)
         AND (SELECT count(*) FROM players WHERE owner = kept_settings.owner) = 1""",
@@ -25,10 +26,10 @@ def drop_idle_players(database: Database, players: Sequence[tuple[int]]) -> None
         "tallies WHERE player = ?1",
         "rivalries WHERE (player = ?1 OR rival = ?1)",
     ):
-        database.executemany(f"DELETE FROM {rows} {idle}", players)
+        database.executemany(f"DELETE FROM {rows}", idle)
     for table, column in (("contenders", "player"), ("tournaments", "champion")):
-        query = f"UPDATE {table} SET {column} = NULL WHERE {column} = ?1 {idle}"
-        database.executemany(query, players)  # a new player may get the same id
+        query = f"UPDATE {table} SET {column} = NULL WHERE {column} = ?1"
+        database.executemany(query, idle)  # a new player may get the same id
 
 
 class Players(Subject):
