@@ -757,7 +757,6 @@ class PlayerReport(Message, frozen=True):
     standing: Standing
     trend: list[Form]  # their last evenings up to that season's end, oldest first
     rivals: list[Rivalry]  # those most played first
-    ratings: list[int] = field(default_factory=list)  # the last few, oldest first
 
 
 class SavedOptions(Message, frozen=True):

@@ -1,6 +1,5 @@
 """Seasons, and what is reported of one and of a player in it. All is within one scope."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -75,7 +74,7 @@ class Seasons(Subject):
     def player(self, scope: int, player: int, season: int = 0) -> m.PlayerReport | None:
         """None for someone who has never played in this scope, whose name is not its to tell."""
         row = self._db.execute(
-            """SELECT name, trend FROM players WHERE id = :player
+            """SELECT name FROM players WHERE id = :player
             AND EXISTS (SELECT 1 FROM tallies WHERE player = :player AND scope = :scope)""",
             {"player": player, "scope": scope},
         ).fetchone()
@@ -91,7 +90,7 @@ class Seasons(Subject):
         ).fetchall()
         trend = [Form(id, at, *_figures(figures)) for id, at, *figures in reversed(evenings)]
         rivals = self._rivals(scope, named.id, player)
-        return m.PlayerReport(named, standing, trend, rivals, json.loads(row[1]))
+        return m.PlayerReport(named, standing, trend, rivals)
 
     def table(self, scope: int, season: int, evening: int = 0) -> list[Standing]:
         """By matches won, and then by rounds won."""
