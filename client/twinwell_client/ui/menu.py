@@ -1,6 +1,7 @@
 """A list of things to choose or change."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..cells.canvas import Canvas, Row
@@ -26,6 +27,7 @@ class Item(NamedTuple):
     change: Callable[[int], Intents] | None = None  # given -1 or 1
     verb: str = ""  # for Enter, if not the menu's own
     preview: Callable[[Theme, int], list[Row]] | None = None  # for beside the list, given its width
+    group: "Callable[[], list[Item]] | None" = None  # rows that take the menu's place on Enter
 
 
 def stepped(values: Sequence[Any], value: Any, direction: int) -> Any:
@@ -49,12 +51,38 @@ class Menu(Screen):
         super().__init__(context)
         self.cursor = Cursor()
         self.apply: Act | None = None  # in a form: what Enter does on a value
+        self._group = ""  # the label of the one that is open
 
     def items(self) -> list[Item]:
         raise NotImplementedError
 
-    def bindings(self) -> list[Binding]:
+    def rows(self) -> list[Item]:
+        """Those on show: the items, or the rows of one's group."""
         items = self.items()
+        for item in items:
+            if item.group and item.label == self._group:
+                return item.group()
+        self._group = ""
+        return [
+            item._replace(enter=partial(self.open_group, item.label), verb="open")
+            if item.group
+            else item
+            for item in items
+        ]
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title}: {self._group.rstrip('…')}" if self._group else self.title
+
+    def open_group(self, label: str) -> None:
+        self._group, self.cursor.index, self.scroll.at = label, 0, 0
+
+    def _close_group(self) -> None:
+        self.cursor.index = [item.label for item in self.items()].index(self._group)
+        self._group, self.scroll.at = "", 0
+
+    def bindings(self) -> list[Binding]:
+        items = self.rows()
         item = items[self.cursor.within(len(items))] if items else Item("")
         change = item.change or (lambda direction: None)
         if self.apply and self.theme.for_fingers:  # a tap does what Enter would on each row
@@ -64,7 +92,9 @@ class Menu(Screen):
             either("left", "right", "change" if any(each.change for each in items) else "", change),
             on("enter space", item.verb or self.enter_means, item.enter or (lambda: change(1))),
             *self.more_bindings(),
-            on("escape", self.escape_means, self.back),
+            on("escape", "back", self._close_group)
+            if self._group
+            else on("escape", self.escape_means, self.back),
         ]
 
     def more_bindings(self) -> list[Binding]:
@@ -80,7 +110,7 @@ class Menu(Screen):
         if not isinstance(target, RowTarget | StepTarget):
             return super().click(target)
         was_chosen = target.row == self.cursor.index
-        item, self.cursor.index = self.items()[target.row], target.row
+        item, self.cursor.index = self.rows()[target.row], target.row
         if item.change and isinstance(target, StepTarget):
             return item.change(target.direction)
         has_own_arrows = self.theme.for_fingers and item.enter not in (None, self.apply)
@@ -89,9 +119,9 @@ class Menu(Screen):
         return item.enter() if item.enter else None
 
     def draw(self, canvas: Canvas) -> None:
-        theme, items = self.theme, self.items()
+        theme, items = self.theme, self.rows()
         item = items[self.cursor.within(len(items))] if items else Item("")
-        area, side = draw_split_page(canvas, theme, self.title, "", self.hints(), item.label)
+        area, side = draw_split_page(canvas, theme, self.heading, "", self.hints(), item.label)
         self.draw_items(canvas, area, with_note=not side)
         if side:
             shown = item.preview(theme, side.width) if item.preview else []
@@ -102,7 +132,7 @@ class Menu(Screen):
 
     def entries(self, width: int) -> list[list[Row]]:
         """For a list of this width."""
-        items = [Labelled(x.label, x.value, x.note, bool(x.change)) for x in self.items()]
+        items = [Labelled(x.label, x.value, x.note, bool(x.change)) for x in self.rows()]
         chosen = self.cursor.within(len(items))
         return menu_entries(items, chosen, self.theme, width - MARGINS, self.label_width)
 
@@ -110,7 +140,7 @@ class Menu(Screen):
         theme, entries = self.theme, self.entries(area.width)
         chosen, notes = self.cursor.index, []
         if with_note and not theme.for_fingers:
-            notes = [paragraph(item.note, theme.muted, area.width - 2) for item in self.items()]
+            notes = [paragraph(item.note, theme.muted, area.width - 2) for item in self.rows()]
         for_notes = min(max(_NOTE_ROWS, *map(len, notes)), area.height // 2) if notes else 0
         height = min(list_height(theme, entries), area.height - for_notes)
         listed = Table([], entries)
