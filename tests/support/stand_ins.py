@@ -2,6 +2,7 @@
 
 from tests.support.simulation import Client
 from tests.support.terminal import DOWN, ENTER
+from twinwell_client.cells.keys import Key
 from twinwell_engine import Action
 from twinwell_protocol import messages as m
 
@@ -35,10 +36,24 @@ def stand_ins(world, count, names=()):
     return clients
 
 
+def go_to(client, label):
+    """In the menu on top, the first row that says this, which may be out of sight or in a group."""
+
+    def find(rows):
+        return next((n for n, row in enumerate(rows) if label in row.label + row.value), None)
+
+    menu = client.shell.stack[-1]
+    if find(menu.rows()) is None:
+        if menu.heading != menu.title:
+            client.handle(Key("escape"))
+        if find(menu.rows()) is None:
+            groups = (x for x in menu.items() if x.group and find(x.group()) is not None)
+            choose(client, next(groups).label, seen=False)
+    client.send(DOWN * ((find(menu.rows()) - menu.cursor.index) % len(menu.rows())))
+
+
 def choose(client, label, *, seen=True):
-    """In the menu on top, the first item that says this, which may be out of sight."""
     if seen:
         client.wait_for(label)
-    menu = client.shell.stack[-1]
-    index = next(n for n, item in enumerate(menu.items()) if label in item.label + item.value)
-    client.send(DOWN * ((index - menu.cursor.index) % len(menu.items())), ENTER)
+    go_to(client, label)
+    client.send(ENTER)
