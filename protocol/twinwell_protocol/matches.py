@@ -1,14 +1,17 @@
 """A match: who takes it, and the parts in which the server reports it."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
-from msgspec import field
+from msgspec import Meta, field
 
 from twinwell_engine import Stats
 
 from .limits import MAX_FIRST_TO
 from .rounds import Count, Frame, Name, Record, Team, side_of
 from .tournaments import Verdict
+
+Rate = Annotated[float, Meta(ge=0, le=1e12)]  # so never NaN or infinite
 
 _NAMED = 3  # of a crowd, in one line
 _VERDICTS: dict[str, str] = {
@@ -25,9 +28,9 @@ def takes_the_match(wins: int, rivals: Iterable[int], first_to: int, win_by: int
 
 
 class Pace(Record, frozen=True, array_like=True):
-    pps: float = 0.0
-    apm: float = 0.0
-    vs: float | None = None  # the garbage that was cleared is not known of some stored rounds
+    pps: Rate = 0.0
+    apm: Rate = 0.0
+    vs: Rate | None = None  # the garbage that was cleared is not known of some stored rounds
 
     @staticmethod
     def of(frames: int, pieces: int, attack: int, garbage_cleared: int | None) -> "Pace":

@@ -44,6 +44,8 @@ def arbitrary(shape, random):
             high = shape.le if shape.le is not None else (shape.lt or 2**53) - 1
             wanted = random.choice((0, 1, 1, 1, 2, 3, random.randrange(200), low, high))
             return max(low, min(high, wanted))
+        case inspect.FloatType():
+            return float(random.choice((shape.ge, 0.5, 61.25, shape.le)))
         case inspect.ListType():
             length = max(shape.min_length or 0, random.choice((0, 1, 2, 2, 3)))
             return [arbitrary(shape.item_type, random) for _ in range(length)]

@@ -172,6 +172,7 @@ def test_every_flag_is_also_a_variable_and_the_flag_wins(monkeypatch):
     defaults = vars(parse_arguments([]))
     url = "https://game.example"
     values = {"log_level": "error", "public_url": url, "web_cdn": url, "trusted_proxy": "::1"}
+    values["webhook"] = "http://127.0.0.1/hook"
     monkeypatch.setenv("TWINWELL_OPEN", "1")
     is_open = parse_arguments([]).open  # by itself, since it cannot go with a password
     for name in defaults:

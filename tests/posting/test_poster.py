@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 import trio
+import trio.testing
 
 from twinwell_protocol.matches import Contender, PastMatch
 from twinwell_protocol.messages import MatchReport
@@ -38,7 +39,7 @@ async def posting(*answers, seconds=0):
     poster = Poster(send, lambda kind, id: "")
     async with trio.open_nursery() as nursery:
         nursery.start_soon(poster.run)
-        await trio.lowlevel.checkpoint()
+        await trio.testing.wait_all_tasks_blocked()
         yield poster, sent
         poster.stop()
 
