@@ -129,6 +129,7 @@ class Join(Message, frozen=True):
     team: Team = 0
     options: RoomOptions | None = None  # used if this creates the room
     must_create: bool = False
+    any_rules: bool = False  # those in `options` are only a habit, so a room's own need no remark
 
 
 class Leave(Message, frozen=True):

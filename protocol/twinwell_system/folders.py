@@ -21,6 +21,20 @@ def config_folder() -> Path:
     return _find(platformdirs.user_config_path, "XDG_CONFIG_HOME")
 
 
+def home_folder() -> Path:
+    try:
+        return Path.home()
+    except RuntimeError as error:
+        raise NoHomeError("there is no home folder; set HOME") from error
+
+
+def downloads_folder() -> Path:
+    try:
+        return platformdirs.user_downloads_path()
+    except RuntimeError as error:
+        raise NoHomeError("there is no home folder; set HOME") from error
+
+
 def _find(usual: Callable[..., Path], variable: str) -> Path:
     try:
         folder = usual(_APP, appauthor=False).expanduser()

@@ -12,7 +12,7 @@ from tests.support.stand_ins import choose, stand_ins
 from tests.support.typist import Typist
 from tests.support.whole_client import WholeClient, WholeTab
 from twinwell_client.cells.keys import Key, Paste, Report, typed
-from twinwell_client.controls.control import ACTIONS
+from twinwell_client.controls.control import ACTIONS, Device
 from twinwell_client.controls.touch import menu_button
 from twinwell_client.profile.following import as_kept
 from twinwell_client.profile.settings import Settings
@@ -117,8 +117,24 @@ class Tour:
         self._reach("Message")
         yield "not connected"
         self._leave(1)
+        yield from self._visit("j")
         self._choose("Settings")
         yield "settings"
+        for group in ("More handling…", "Looks and more…"):
+            self._choose(group)
+            yield group
+            self._press("escape")
+        self._choose("Import…")
+        yield "import"
+        for text in ("{}", '{"handling": {"das": 7}, "controls": {"style": "wasd"}}'):
+            (export := self._folder / "mine.ttc").write_text(text)
+            self.client.handle(Paste(str(export)))
+            self.client.wait(1)
+            yield f"the import of {text}"
+            self._press("enter")
+        self.client.shell.context.devices |= {Device.KEYS}
+        self._choose("Keys…")
+        yield "keys"
         yield from self._visit("Hard drop")
         self._press("k")
         self.client.send("x", " ")
@@ -128,6 +144,8 @@ class Tour:
         self._leave(1)
         yield "a tab's home"
         self._choose("Settings")
+        self.client.shell.context.devices |= set(Device)
+        self._choose("More handling…")
         yield from self._visit("Touch…")
         self._choose("Gamepad…")
         yield "gamepad"

@@ -9,6 +9,7 @@ from typing import TypedDict, Unpack
 import msgspec
 
 from twinwell_protocol import checks
+from twinwell_protocol.text import cut, tidy
 
 from ..address import Address
 from ..cells.keys import Report
@@ -33,6 +34,7 @@ from .terminal import TabTerminal
 from .whereabouts import Place, Whereabouts
 
 _PROFILE = Profile(Path("/profile"), Path("/profile/config.toml"))  # the page keeps this folder
+_NAME_COLUMNS = 60  # of a file's
 _NO_STORAGE = "this browser is not storing anything, so your name and settings will not last"
 
 
@@ -72,6 +74,7 @@ class App:
         self._terminal.key_caps = self._keyboard.caps
         self._remembered: tuple[str, str, Place] | None = None
         self._whereabouts: Whereabouts | None = None  # only of a tab that plays
+        self._dropped: tuple[str, bytes] | None = None  # a file, until there is a quiet moment
         self._awake = False
         self._veiled: bool | None = None
 
@@ -116,6 +119,8 @@ class App:
         self._runtime.wake()
         if self._whereabouts:
             self._remember(self._whereabouts)
+        if self._dropped and self._is_free():
+            self._import(*self._dropped)
         self.inputs.deck.keep_up()
         if self._awake != (awake := self._needs_screen()):
             self._awake = awake
@@ -123,6 +128,11 @@ class App:
         if self._veiled != (veiled := self._shell.context.settings.hide_secrets):
             self._veiled = veiled
             self._host.hide_secrets(veiled)
+
+    def take_file(self, name: str, data: Buffer) -> None:
+        """One that was dropped on the page."""
+        self._dropped = name, data.to_bytes()
+        self.wake()
 
     def come_back(self) -> None:
         """The page is in sight again."""
@@ -163,6 +173,20 @@ class App:
         self._shell.do([Push(first), *(Notify(f"warning: {each}") for each in warnings[:1])])
         gc.freeze()  # or each full collection would walk every module
         gc.enable()
+
+    def _is_free(self) -> bool:
+        """Whether a dialog would disturb no game, and not be swept away by our arrival."""
+        shell = self._shell
+        if shell.stack[-1].is_playing or self.is_playing():
+            return False
+        session = shell.context.connection and shell.context.connection.session
+        return not session or bool(session.room or (session.online and not session.joining))
+
+    def _import(self, name: str, data: bytes) -> None:
+        from ..screens.settings.coming_over import import_dropped
+
+        self._dropped = None
+        self._shell.do(import_dropped(self._shell.stack[-1], cut(tidy(name), _NAME_COLUMNS), data))
 
     def _leave(self) -> None:
         """The page's own function could not be a binding's act, since it has no hash."""

@@ -8,7 +8,7 @@ from .link import Buffer, SocketListener
 
 
 class Host(Protocol):
-    lacks: Iterable[str]  # any of "gamepads", "vibration" and "wake lock"
+    lacks: Iterable[str]  # any of "vibration" and "wake lock"
 
     def wake_in(self, seconds: float) -> None:
         """Call `App.wake` then, in place of any call that was asked for earlier."""

@@ -35,6 +35,8 @@ _UNHEEDED = {
     "solo": (*_FOR_A_SERVER, "serve", "bot", "replay", "show_config"),
     "replay": (*_FOR_A_SERVER, "rules"),
     "show_config": (*_FOR_A_SERVER, "rules"),
+    "import_settings": (*_FOR_A_SERVER, "rules", "name", "solo"),
+    "undo_import": (*_FOR_A_SERVER, "rules", "name", "solo"),
     "show_player_key": (*_FOR_A_ROOM, "rules"),
     "bot": ("fingerprint", "player_key"),
     "serve": ("fingerprint",),
@@ -68,6 +70,13 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     tasks.add_argument("--solo", metavar="MODE", type=checked(mode_named), help=", ".join(MODES))
     what.add_argument("--replay", metavar="FILE", type=Path, help="watch a .twr file")
     what.add_argument("--show-config", action="store_true", help="print the settings in force")
+    what.add_argument(
+        "--import-settings",
+        metavar="FILE",
+        type=checked(_file_name),
+        help="take handling and keys from TETR.IO's .ttc export",
+    )
+    what.add_argument("--undo-import", action="store_true", help="go back to those that you had")
     joining = add_joining_flags(parser)
     joining("--ready", action="store_true", help="be ready for the first round")
     joining("--watch", action="store_true", help="join as a spectator")
@@ -111,25 +120,43 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     return options
 
 
+def _file_name(text: str) -> str:
+    if not text.strip():
+        raise ValueError("give the path of the file")
+    return text
+
+
 def _run(options: argparse.Namespace) -> int:
     from ..profile import Profile, settings_file
     from ..profile.settings import Settings
-    from .folders import config_path, data_folder, login_name, server_folder
-
-    profile = Profile(
-        data_folder(), (options.config or config_path()).expanduser(), server_folder()
+    from .folders import (
+        config_path,
+        data_folder,
+        downloads_folder,
+        home_folder,
+        login_name,
+        server_folder,
     )
+
+    config = (options.config or config_path()).expanduser()
+    profile = Profile(data_folder(), config, server_folder(), home_folder(), downloads_folder)
     settings, warnings = settings_file.load(profile.config, Settings(login_name()))
     settings = replace(settings, name=options.name or settings.name)
     if settings.hide_secrets:
         veil.lower([options.address.host] if options.address else [])
-    if options.config and not profile.config.exists():
+    if options.config and not (profile.config.exists() or options.import_settings):
         warnings.append(f"{profile.config} does not exist yet, so the defaults apply")
     for warning in warnings:
         print(f"{PROGRAM}: warning: {clean(warning)}", file=sys.stderr)
     if options.show_config:
         sys.stdout.buffer.write(settings_file.as_toml(settings).encode())
         return 0
+    if options.import_settings or options.undo_import:
+        from .import_settings import import_settings, undo_import
+
+        if options.undo_import:
+            return undo_import(profile, settings)
+        return import_settings(options.import_settings, profile, settings)
     if options.show_player_key:
         from .show_key import show_key
 

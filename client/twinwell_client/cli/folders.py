@@ -24,6 +24,14 @@ def config_path() -> Path:
     return _or_nowhere(folders.config_folder) / "config.toml"
 
 
+def home_folder() -> Path:
+    return _or_nowhere(folders.home_folder)
+
+
+def downloads_folder() -> Path:
+    return _or_nowhere(folders.downloads_folder)
+
+
 def _or_nowhere(find: Callable[[], Path]) -> Path:
     """With no home folder, a path at which every save fails, so that play still goes on."""
     try:

@@ -9,6 +9,7 @@ from twinwell_protocol import messages
 from twinwell_protocol.limits import DEFAULT_ROOM
 from twinwell_protocol.messages import AddBot, Join, PlayerKey, RoomOptions
 from twinwell_protocol.results_link import results_link
+from twinwell_protocol.rounds import RulesData
 
 from ..address import Address
 from ..errors import ClientError
@@ -38,6 +39,7 @@ class Plan:
     password: str = ""
     room_password: str = ""
     rules: Rules | None = None
+    usual_rules: Rules | None = None  # the player's, for when no `rules` were asked for
     ready: bool = False
     watch: bool = False
     player_key: str = ""
@@ -57,18 +59,31 @@ class Plan:
     def join(self) -> Join | None:
         room = self.address.room if self.address else ""
         if self.address and self.bot_level:
-            return Join(room, options=RoomOptions(unlisted=True))
-        join = Join(room or DEFAULT_ROOM, self.room_password, self.watch, options=self.room_options)
+            return Join(room, options=RoomOptions(self._rules_data, unlisted=True))
+        options, by_habit = self.room_options, self.rules is None
+        join = Join(
+            room or DEFAULT_ROOM,
+            self.room_password,
+            self.watch,
+            options=options,
+            any_rules=by_habit,
+        )
         return None if self.to_lobby else join
 
     @property
     def room_options(self) -> RoomOptions | None:
         """For a room that we make, if any were asked for."""
-        if (self.rules, self.format, self.first_to) == (None, None, None):
+        if (self.rules, self.format, self.first_to) == (None, None, None) and not self._rules_data:
             return None
-        rules = self.rules.to_data() if self.rules else {}
-        options = RoomOptions(rules, first_to=self.first_to or 0, win_by=self.win_by or 1)
+        options = RoomOptions(
+            self._rules_data, first_to=self.first_to or 0, win_by=self.win_by or 1
+        )
         return options.with_format(self.format or "")
+
+    @property
+    def _rules_data(self) -> RulesData:
+        rules = self.rules or (None if self.watch else self.usual_rules)
+        return rules.to_data() if rules else {}
 
     def against_bot(self, level: int, room: str) -> "Plan":
         address = self.address and self.address._replace(room=room)

@@ -16,6 +16,7 @@ DROP_GUARD_FRAMES = 7
 _SLOWEST_SOFT_DROP = 0.05  # rows a frame, before the factor
 _FACTOR_WITHOUT_FLOOR = 20  # stands in for "at once" under rules with no hard drop
 _MOST_REPEATS = 40  # at one time: the height of the well
+_MOST_EARLY_TAPS = 8  # that wait for a piece
 
 MOVES = {
     "left": Action.LEFT,
@@ -72,6 +73,7 @@ class Handling:
         self._falling: object = None  # the piece, as last seen
         self._cut_until = -math.inf
         self._awaiting_piece = False  # a countdown or an entry delay is running
+        self._early_taps: deque[Action] = deque(maxlen=_MOST_EARLY_TAPS)
         self.settings = settings
 
     def take(self, control: Control, now: float) -> bool:
@@ -93,6 +95,7 @@ class Handling:
 
     def release_all(self) -> None:
         self._held.clear()
+        self._early_taps.clear()
         self._held_drop.take()
         self.shift_due = self._drop_due = math.inf
 
@@ -106,7 +109,9 @@ class Handling:
         if now >= self._held_drop.due:
             self._hard_drop(self._held_drop.take(), now)
         self._notice_new_piece(now)
-        if not self._held:
+        if self._early_taps and self._game().well.ended:
+            self._early_taps.clear()
+        if not (self._held or self._early_taps):
             self._awaiting_piece = False
             return self._held_drop.due
         if self._awaiting_piece:
@@ -129,7 +134,10 @@ class Handling:
             self._game().advance(now)
             self._act_initially(now)
         self._count_press(action)
-        self._awaiting_piece = not self._act(action, now)
+        if self._initial(action) == "tap":
+            self._act_or_keep(action, now)
+        else:
+            self._awaiting_piece = not self._act(action, now) or bool(self._early_taps)
         if control.holdable:
             source = control.source
             self._held.pop(source, None)
@@ -152,6 +160,21 @@ class Handling:
             self._cut_das(now)
         return acted
 
+    def _initial(self, action: Action) -> str:
+        """Its IRS or IHS."""
+        if action is Action.HOLD:
+            return self.settings.initial_hold
+        return self.settings.initial_turn if action in _TURNS else "off"
+
+    def _act_or_keep(self, action: Action, now: float) -> None:
+        """It is kept through a countdown or an entry delay, but not through a pause."""
+        game = self._game()
+        game.advance(now)
+        is_between_pieces = game.well.piece is None
+        self._awaiting_piece = is_between_pieces or not self._act(action, now)
+        if is_between_pieces or (self._awaiting_piece and not game.well.frame):
+            self._early_taps.append(action)
+
     def _hard_drop(self, times: int, now: float) -> None:
         for _ in range(times):
             if not (self.settings.drop_guard and self._just_locked(now)):
@@ -159,13 +182,15 @@ class Handling:
                 self._game().act(Action.HARD_DROP, now)
 
     def _act_initially(self, now: float) -> None:
-        """Hold and turn, as the controls that are down say, if the piece has appeared."""
-        down, settings = [held.action for held in self._held.values()], self.settings
-        actions = [action for action in down if action in _TURNS and settings.initial_turn][-1:]
-        if settings.initial_hold and Action.HOLD in down:
+        """Hold and then turn, as was tapped or is held, if the piece has appeared."""
+        down = [each.action for each in self._held.values() if self._initial(each.action) == "hold"]
+        actions = [action for action in down if action in _TURNS][-1:]
+        actions += [action for action in self._early_taps if action in _TURNS]
+        if Action.HOLD in (*down, *self._early_taps):
             actions.insert(0, Action.HOLD)
         if self._game().well.piece and all(self._act(action, now) for action in actions):
             self._awaiting_piece = False
+            self._early_taps.clear()
 
     def _notice_new_piece(self, now: float) -> None:
         if (falling := self._game().well.falling) and falling is not self._falling:

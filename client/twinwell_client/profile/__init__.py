@@ -3,14 +3,24 @@
 All of it blocks on the disk, so screens reach it through the `Work` intent.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
 
 class Profile:
     """Where each thing is kept."""
 
-    def __init__(self, folder: Path, config: Path, server: Path | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        config: Path,
+        server: Path | None = None,
+        home: Path | None = None,
+        downloads: Callable[[], Path] | None = None,
+    ) -> None:
         self.folder, self.config = folder, config
+        self.home, self.downloads = home, downloads  # for finding a file to import
+        self.before_import = config.parent / f"{config.name}.before-import"
         self.server = server or folder / "server"  # the data folder of a game that we host
         self.bests = folder / "bests.json"
         self.daily = folder / "daily.json"

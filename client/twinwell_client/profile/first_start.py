@@ -1,6 +1,21 @@
-"""What a player is offered only once, such as the tutorial."""
+"""What a player is offered only once, such as the question of a first start."""
 
+import os
 from pathlib import Path
+
+from . import Profile
+
+
+def is_first_start(profile: Profile) -> bool:
+    """Nobody has played with this profile, or been asked."""
+    signs = (
+        profile.tutorial_offered,
+        profile.recent,
+        profile.results,
+        profile.bests,
+        profile.replays,
+    )
+    return not any(map(os.path.exists, signs))
 
 
 def claim_offer(path: Path) -> bool:

@@ -22,6 +22,7 @@ _TABLES = {
     "display": "looks",
     "touch": "touch controls",
     "pad": "gamepad buttons",
+    "rooms": "usual rules",
 }
 _OF_ONE_DEVICE = ("key_poll", "win32_input", "colors", "characters", "large_wells", "hide_secrets")
 _BINDINGS = ("keys", "pad")  # each is a field of `Settings`, and a table

@@ -48,6 +48,15 @@ _ARROWS: Bindings = {
 }
 PRESETS: Mapping[str, Bindings] = {
     "arrows": _ARROWS,
+    # With Shift bound, Shift and an arrow is only the arrow.
+    "guideline": {
+        **_ARROWS,
+        "counter_clockwise": ("z", "ctrl"),
+        "hold": ("c", "shift"),
+        "left_wall": ("q",),
+        "right_wall": ("e",),
+        "floor": ("v",),
+    },
     "wasd": {
         **_ARROWS,
         "left": ("a",),
@@ -105,6 +114,11 @@ def key_name(text: str) -> str:
     if not known or (shift and base not in ("left", "right", "up", "down")):
         raise ValueError(f"{text!r:.30} is not a key; use {ALLOWED_KEYS}")
     return shift + base
+
+
+def is_plain(key: str) -> bool:
+    """Whether every terminal reports it."""
+    return key not in MODIFIERS and key not in PLACES
 
 
 def without_twins(keys: tuple[str, ...], letters: Iterable[str]) -> tuple[str, ...]:

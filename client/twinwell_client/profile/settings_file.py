@@ -13,10 +13,18 @@ from ..errors import ClientError
 from .files import as_text, locked
 from .keys import CONTROLS, PRESETS, Bindings
 from .pad import DEFAULT_PAD
-from .settings import IN_FRAMES, OPTIONS, Settings, frames
-from .settings_reading import SettingError, entries, read_settings, spelling
+from .settings import IN_FRAMES, INITIAL, OPTIONS, Settings, frames, from_frames
+from .settings_reading import (
+    OTHER_NAMES,
+    SHORT_NAMES,
+    SettingError,
+    entries,
+    read_settings,
+    spelling,
+)
 
 _DEFAULTS = Settings()
+_AS_SWITCH = {"off": False, "hold": True}  # as `initial_turn` and `initial_hold` are written
 _MAX_BYTES = 256 * 1024
 _NOT_UNICODE = (
     "is not Unicode text, so settings with accents or other scripts are ignored, and it is never "
@@ -60,7 +68,10 @@ def save(path: Path, old: Settings, new: Settings) -> None:
 def as_toml(settings: Settings) -> str:
     tables: dict[str, Any] = {"name": settings.name}
     for name, option in OPTIONS.items():
-        tables.setdefault(option.table, {})[name] = getattr(settings, name)
+        value = getattr(settings, name)
+        if option.values is INITIAL and value in _AS_SWITCH:
+            value = tomlkit.item(_AS_SWITCH[value]).comment(value)
+        tables.setdefault(option.table, {})[name] = value
     for name in IN_FRAMES:
         value = getattr(settings, name)
         tables["handling"][name] = tomlkit.item(value).comment(f"{frames(value):g} frames")
@@ -107,10 +118,7 @@ def _apply(document: tomlkit.TOMLDocument, stored: Settings, old: Settings, new:
         _put(document, "name", new.name)
     for name, option in OPTIONS.items():
         if (value := getattr(new, name)) != getattr(old, name):
-            if name in IN_FRAMES and (path := f"{option.table}.{IN_FRAMES[name]}") in written:
-                _put(document, path, frames(value, 2))
-            else:
-                _put(document, f"{option.table}.{name}", value)
+            _put_option(document, f"{option.table}.{name}", value)
     if (new.keys, new.preset) != (old.keys, old.preset):
         preset, keys = _merged_keys(stored, old, new)
         for control in CONTROLS:
@@ -119,6 +127,29 @@ def _apply(document: tomlkit.TOMLDocument, stored: Settings, old: Settings, new:
     for control in CONTROLS if new.pad != old.pad else ():
         if f"pad.{control}" in written or new.pad[control] != DEFAULT_PAD[control]:
             _put(document, f"pad.{control}", list(new.pad[control]))
+
+
+def _put_option(document: tomlkit.TOMLDocument, path: str, value: Any) -> None:
+    """Under the name that the file has for it. Any second name goes, or the two would disagree."""
+    places = [each for each in entries(document) if OTHER_NAMES.get(each[0], each[0]) == path]
+    places.sort(key=lambda each: each[0] in SHORT_NAMES)
+    for _, table, key in places[1:]:
+        del table[key]
+    spelt = places[0][0] if places else path
+    _put(document, spelt, _as_written(path.partition(".")[2], spelt, value))
+
+
+def _as_written(name: str, spelt: str, value: Any) -> object:
+    if name in IN_FRAMES:
+        count = frames(value, 3)
+        if spelt.endswith("_frames"):
+            return count
+        if value % 1 and from_frames(count) == value:
+            return f"{count:g}f"
+        return value if spelt.endswith("_ms") else f"{value}ms"
+    if OPTIONS[name].values is INITIAL and spelt not in SHORT_NAMES:
+        return _AS_SWITCH.get(value, value)
+    return "instant" if spelt == "handling.sdf" and not value else value
 
 
 def _merged_keys(stored: Settings, old: Settings, new: Settings) -> tuple[str, Bindings]:

@@ -11,7 +11,17 @@ from twinwell_protocol.checks import player_name
 
 from .keys import CONTROLS, PRESETS, Bindings, key_name, without_twins
 from .pad import DEFAULT_PAD, button_name
-from .settings import IN_FRAMES, OPTIONS, Settings, Value, read_time
+from .settings import (
+    IN_FRAMES,
+    INITIAL,
+    INSTANT_SDF,
+    OPTIONS,
+    Settings,
+    Value,
+    likely_unit,
+    read_time,
+    time_text,
+)
 
 _PATHS = (
     "name",
@@ -19,15 +29,24 @@ _PATHS = (
     *(f"{table}.{control}" for table in ("pad", "keys") for control in CONTROLS),
 )
 _AS_FRAMES = {f"handling.{other}": f"handling.{name}" for name, other in IN_FRAMES.items()}
+# The names that players use, which stand for ours.
+SHORT_NAMES = {
+    f"handling.{short}": f"handling.{name}"
+    for short, name in {
+        "das": "das_ms",
+        "arr": "arr_ms",
+        "dcd": "das_cut_ms",
+        "dcd_ms": "das_cut_ms",
+        "dcd_frames": "das_cut_ms",
+        "sdf": "soft_drop_factor",
+        "irs": "initial_turn",
+        "ihs": "initial_hold",
+    }.items()
+}
+OTHER_NAMES = _AS_FRAMES | SHORT_NAMES
 # Other games' names for our settings, which are too unlike ours to be found by spelling.
 _ALSO_CALLED = {
-    "das": "das_ms",
-    "arr": "arr_ms",
-    "dcd": "das_cut_ms",
-    "sdf": "soft_drop_factor",
-    "irs": "initial_turn",
     "initial_rotation": "initial_turn",
-    "ihs": "initial_hold",
     "cancel": "direction_resets_das",
     "safelock": "drop_guard",
     "may20g": "soft_drop_first",
@@ -41,6 +60,7 @@ _ALSO_CALLED = {
     "rotate_180": "half_turn",
 }
 _SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+_INSTANT_WORDS = ("instant", "inf", "infinite", "infinity", "∞")
 
 
 class SettingError(ValueError):
@@ -54,23 +74,28 @@ def spelling(key: str) -> str:
 def read_settings(data: Mapping[str, Any], defaults: Settings) -> tuple[Settings, list[str]]:
     """Also returns warnings."""
     found, warnings = _flatten(data), []
-    for path in [path for path in found if path not in (*_PATHS, *_AS_FRAMES)]:
+    for path in [path for path in found if path not in (*_PATHS, *OTHER_NAMES)]:
         del found[path]
         warnings.append(f"unknown setting {path:.60} is ignored; {_suggestion(path)}")
     for path, other in _AS_FRAMES.items():
         if path in found and other in found:
             raise SettingError(f"{path}: {other} sets it too; keep one")
+    for path in [path for path in SHORT_NAMES if path in found]:
+        same = (x for x in found if x != path and OTHER_NAMES.get(x, x) == SHORT_NAMES[path])
+        if other := next(same, ""):
+            del found[path]
+            warnings.append(f"{path} is ignored, since {other} sets it too; keep one")
     values: dict[str, Any] = {}
     bound: dict[str, dict[str, tuple[str, ...]]] = {"keys": {}, "pad": {}}
     for path, value in found.items():
-        table, _, name = _AS_FRAMES.get(path, path).rpartition(".")
+        table, _, name = OTHER_NAMES.get(path, path).rpartition(".")
         try:
             if name in CONTROLS:
                 bound[table][name] = _keys(value, button_name if table == "pad" else key_name)
             elif name in IN_FRAMES:
-                values[name] = _time(name, value, in_frames=path in _AS_FRAMES)
+                values[name] = _time(path, name, value, warnings)
             else:
-                values[name] = _name(value) if name == "name" else _option(name, value)
+                values[name] = _name(value) if name == "name" else read_option(name, value)
         except ValueError as error:
             raise SettingError(f"{path}: {error}") from error
     settings = replace(defaults, **values)
@@ -99,7 +124,7 @@ def _flatten(data: Mapping[str, Any]) -> dict[str, Any]:
 
 def _suggestion(path: str) -> str:
     """Names a setting only if it is a close match, since the player will take our word."""
-    paths = {known.rpartition(".")[2]: known for known in (*_PATHS, *_AS_FRAMES)}
+    paths = {known.rpartition(".")[2]: known for known in (*_PATHS, *OTHER_NAMES)}
     paths |= {other: paths[name] for other, name in _ALSO_CALLED.items()}
     name = path.rpartition(".")[2]
     bare = re.sub(r"_(ms|frames)$", "", name)
@@ -117,15 +142,22 @@ def _name(value: object) -> str:
     return player_name(value)
 
 
-def _time(name: str, value: object, *, in_frames: bool) -> int:
+def _time(path: str, name: str, value: object, warnings: list[str]) -> float:
     text = str(value).strip()
+    guess = "" if path.endswith(("_ms", "_frames")) else likely_unit(name, text)
+    unit = "f" if path.endswith("_frames") and text[-1:].isdecimal() else guess
     try:
-        return read_time(name, f"{text}f" if in_frames and text[-1:].isdecimal() else text)
+        milliseconds = read_time(name, text + unit)
     except ValueError as error:
         raise ValueError(f"{value!r:.30} is not allowed; {error}") from error
+    if guess:
+        taken = f"{path} has no unit, and is taken as {time_text(milliseconds)}"
+        warnings.append(f'{taken}; write "{text:.30}f" or "{text:.30}ms"')
+    return milliseconds
 
 
-def _option(name: str, value: object) -> Value:
+def read_option(name: str, value: object) -> Value:
+    """Any but a time. Raises ValueError."""
     values = OPTIONS[name].values
     word = str(value).strip().lower()
     if isinstance(values, range):
@@ -133,10 +165,16 @@ def _option(name: str, value: object) -> Value:
             number = float(word)
         except ValueError:
             number = math.nan
+        is_sdf = name == "soft_drop_factor"
+        if is_sdf and (number == INSTANT_SDF or word in _INSTANT_WORDS):
+            return 0
         if values[0] <= number <= values[-1]:
             return round(number)
         allowed = f"a number from {values[0]} to {values[-1]}"
+        allowed += f", or {INSTANT_SDF} for instant" if is_sdf else ""
         raise ValueError(f"{value!r:.30} is not allowed; use {allowed}")
+    if values is INITIAL and word in _SWITCH_WORDS:
+        return "hold" if _SWITCH_WORDS[word] else "off"
     chosen = _SWITCH_WORDS.get(word, word) if isinstance(values[0], bool) else word
     if isinstance(chosen, str):
         chosen = chosen.replace("colour", "color").replace("color-blind", "colorblind")

@@ -13,6 +13,7 @@ class Source(NamedTuple):
 
     name: str = ""
     proven: bool = True  # some never see a key stay down, which shows only when one is held
+    setting: str = ""  # the one that switches it off, if any
 
 
 class Terminal:

@@ -151,7 +151,9 @@ class Keyboard:
         self._forget_keys()
         self._reporter, self._taps = reporter, 0
         name = reporter or (self._poll.name if self._poll else "")
-        self.held_keys, self.source = bool(name), Source(name, proven=self.has_kitty)
+        is_poll = self._poll and not reporter
+        setting = "key_poll" if is_poll else "win32_input" if reporter == _WIN32_INPUT else ""
+        self.held_keys, self.source = bool(name), Source(name, self.has_kitty, setting)
 
     def _forget_keys(self) -> None:
         self._records.forget()

@@ -55,6 +55,7 @@ class Bookmarks:
 
     lesson: int = 0
     lengths: dict[str, int] = field(default_factory=dict)  # in lines, by solo mode
+    is_first_start: bool | None = None  # until its question is answered; None before we know
 
 
 @dataclass
@@ -74,10 +75,18 @@ class Context:
     key_source: Source = field(default_factory=Source)
     bookmarks: Bookmarks = field(default_factory=Bookmarks)
     device: Device = Device.KEYS  # the last that was used
+    devices: set[Device] = field(default_factory=set)  # all that were, in a tab
+
+    @property
+    def plain_keys_only(self) -> bool:
+        """Whether Shift, Ctrl, Alt and the keypad go unreported as keys of their own."""
+        return not self.page_server and (
+            not self.held_keys or self.key_source.setting == "key_poll"
+        )
 
     @property
     def wording(self) -> KeyWording:
-        return _WORDINGS[self.device](self.settings, self.key_caps)
+        return _WORDINGS[self.device](self.settings, self.key_caps, self.plain_keys_only)
 
     @property
     def keyboard_mode(self) -> str:

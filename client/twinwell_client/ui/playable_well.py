@@ -52,7 +52,7 @@ class PlayableWell:
         return self.observe()
 
     def tick(self) -> Intents:
-        now = self._context.now
+        now, self.handling.settings = self._context.now, self._context.settings
         due = self.handling.repeat(now)
         sounds, flashes = self.observe(), self._context.theme.effects
         return [sounds, WakeAt(min(due, self.effects.age(now, flashes=flashes)))]

@@ -65,6 +65,7 @@ class Shell:
 
     def use(self, device: Device) -> None:
         """The screens speak of it from now on."""
+        self.context.devices.add(device)
         if device is not self.context.device:
             self.context.device = device
             self._fit_to_finger()

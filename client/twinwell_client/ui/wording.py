@@ -1,12 +1,13 @@
 """How the screens speak of the controls in use: keys, a touch screen or a gamepad."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from ..cells.keys import label
 from ..controls import touch
 from ..controls.gamepad import IN_MENUS
 from ..drawing.page import Hint
-from ..profile.keys import CONTROLS, Bindings
+from ..profile.keys import CONTROLS, Bindings, is_plain
 from ..profile.pad import LABELS
 from ..profile.settings import Settings
 from .bindings import Binding
@@ -23,13 +24,15 @@ class KeyWording:
     verb = "Press"  # before the name of a control in play
     how_to_steer = ""  # if not the keyboard's mode
 
-    def __init__(self, settings: Settings, key_caps: Mapping[str, str]) -> None:
-        self._settings, self._caps = settings, key_caps
+    def __init__(self, settings: Settings, key_caps: Mapping[str, str], plain_only: bool) -> None:
+        self._settings, self._caps, self._plain_only = settings, key_caps, plain_only
 
     @property
     def shown_keys(self) -> Bindings:
         """What plays each control, by what is written on it."""
         bindings, caps = self._settings.keys, self._caps
+        if self._plain_only:
+            return {name: _plain_first(keys) for name, keys in bindings.items()}
         if not caps:
             return bindings
         return {name: tuple(caps.get(key, key) for key in bindings[name]) for name in bindings}
@@ -53,8 +56,14 @@ class KeyWording:
         return "(no key: see Settings)"
 
 
+@lru_cache(maxsize=64)  # they are asked for at every frame
+def _plain_first(keys: tuple[str, ...]) -> tuple[str, ...]:
+    """A guide shows the first, which must be one that works."""
+    return tuple(sorted(keys, key=is_plain, reverse=True))
+
+
 class TouchWording(KeyWording):
-    def __init__(self, settings: Settings, key_caps: Mapping[str, str]) -> None:
+    def __init__(self, settings: Settings, key_caps: Mapping[str, str], plain_only: bool) -> None:
         self._gestures = touch.GESTURES if settings.scheme == "gestures" else {}
         self.verb = "Use" if self._gestures else "Tap"
         self.how_to_steer = _BY_GESTURES if self._gestures else _BY_BUTTONS

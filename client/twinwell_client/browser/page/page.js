@@ -2,6 +2,7 @@
 
 import { attention } from "./attention.js";
 import { Deck } from "./deck.js";
+import { followDrops } from "./drop.js";
 import { download as fetchFile, importModule, lostServer } from "./files.js";
 import { followFingers } from "./fingers.js";
 import { followGamepads } from "./gamepads.js";
@@ -13,7 +14,7 @@ import { dial } from "./socket.js";
 import { Profile } from "./storage.js";
 import { attach, hasOnlyTouch, openTerminal, write } from "./terminal.js";
 
-const ABILITIES = { gamepads: "getGamepads", vibration: "vibrate", "wake lock": "wakeLock" };
+const ABILITIES = { vibration: "vibrate", "wake lock": "wakeLock" };
 // From a home screen there is no link to bring the password, so it is kept between launches.
 const VISITS = matchMedia("(display-mode: standalone)").matches ? "localStorage" : "sessionStorage";
 const DIRECTOR = "director"; // names for tabs that ask for none
@@ -138,6 +139,9 @@ async function main() {
   if (replay) document.title = "Replay · Twinwell";
   const replayFile = replay && (await fetchReplay(replay));
   if (replay && !replayFile) return;
+  const takeDrops = followDrops((file) => {
+    if (mayPlay) element("dropped").textContent = `${file} will be imported as you join.`;
+  });
   const profile = new Profile(mayPlay);
   const loading = load(profile);
   loading.catch(report);
@@ -190,6 +194,7 @@ async function main() {
   const { inputs } = app;
   if (hasOnlyTouch()) inputs.use_touch();
   attach(terminal, element("terminal"), app);
+  if (mayPlay) takeDrops((file, data) => app.take_file(file, data));
   deck.field.follow(inputs);
   followFingers(terminal, deck, inputs);
   if (navigator.getGamepads) followGamepads(terminal, inputs);

@@ -10,15 +10,13 @@ from twinwell_protocol.limits import DEFAULT_ROOM
 from ...address import Address
 from ...cells.canvas import Canvas, Row, cells
 from ...controls.control import Control
-from ...drawing.clickable import KeyTarget, clickable
 from ...drawing.lettering import large, medium
 from ...drawing.lists import list_height
-from ...drawing.page import Area, draw_box, draw_centred, draw_page, flowed
+from ...drawing.page import Area, draw_box, draw_centred, draw_page
 from ...errors import ClientError
 from ...hosting.connection import Connection, Plan
 from ...invitation import Invitation
 from ...profile import recent
-from ...profile.first_start import claim_offer
 from ...profile.hosting import Hosting
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
@@ -26,6 +24,7 @@ from ...ui.dialogs import Message
 from ...ui.intents import Intents, Notify, WakeAt, Work
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push, Screen
+from ..first_question import FirstQuestion, look_for_first_start
 from . import lazy_screens
 from .backdrop import Backdrop
 from .host_form import HostForm
@@ -50,14 +49,18 @@ class Home(Menu):
         self._followed: tuple[Connection, int] | None = None
         self._backdrop = Backdrop(context.now)
         self._recent: list[Address] = []
-        self._offering = False
+        self._question = FirstQuestion(context)
         self._lost: tuple[Message, Plan] | None = None
 
     def more_bindings(self) -> list[Binding]:
-        return [on("t", "tutorial" if self._offering else "", self._take_tutorial)]
+        meaning = self.unhinted("tutorial") if self._question.is_open else ""
+        tutorial = on("t", meaning, lambda: Push(lazy_screens.tutorial(self.context)))
+        return [*self._question.bindings(), tutorial]
 
     def opened(self) -> Intents:
-        return Push(self._online(self._first)) if self._first else None
+        return (
+            Push(self._online(self._first)) if self._first else look_for_first_start(self.context)
+        )
 
     def bindings(self) -> list[Binding]:
         in_tab = self.context.page_server is not None  # which only its browser can close
@@ -65,11 +68,7 @@ class Home(Menu):
 
     def uncovered(self) -> Intents:
         self._backdrop.wake(self.context.now)
-        profile = self.context.profile
-        return [
-            Work(partial(recent.newest_first, profile.recent), self._note_recent),
-            Work(partial(claim_offer, profile.tutorial_offered), self._offer),
-        ]
+        return Work(partial(recent.newest_first, self.context.profile.recent), self._note_recent)
 
     def items(self) -> list[Item]:
         context = self.context
@@ -131,15 +130,15 @@ class Home(Menu):
                 self._typed = ""
                 if self.plan.address and not connection.plan.bot_level:
                     self.plan = connection.way_back(self.plan)
-        return WakeAt(self._backdrop.tick(self.context.now)) if self._shows_backdrop else None
+        waking = WakeAt(self._backdrop.tick(self.context.now)) if self._shows_backdrop else None
+        return [waking, None if self.covered else self._question.tick()]
 
     def draw(self, canvas: Canvas) -> None:
         theme = self.theme
         area = draw_page(canvas, theme, "Twinwell", self.context.settings.name, self.hints())
         if self._shows_backdrop:
             self._backdrop.draw(canvas, theme, area)
-        offer = self._offer_rows(area.width)
-        area = area._replace(height=area.height + 1 - max(1, len(offer)))  # one is on the border
+        area = self._question.draw(canvas, area)
         title, width = self._title(area), min(_MENU_WIDTH, canvas.width - 2)
         height = list_height(theme, self.entries(width - 4)) + 2
         height = min(height, area.height - len(title) - 1)
@@ -148,7 +147,6 @@ class Home(Menu):
         draw_centred(canvas, area, top, title)
         menu = draw_box(canvas, theme, outer, "", "versus Tetris for friends", airy=False)
         self.draw_items(canvas, menu, with_note=False)
-        draw_centred(canvas, area, area.bottom, offer)
 
     def _title(self, area: Area) -> list[Row]:
         """As large as leaves room for the menu."""
@@ -163,21 +161,6 @@ class Home(Menu):
         letters = [medium(*each, theme) for each in zip(_TITLE, colours, strict=True)]
         gap = cells(" ", theme.text)
         return [[x for part in row for x in gap + part][1:] for row in zip(*letters, strict=True)]
-
-    def _offer_rows(self, width: int) -> list[Row]:
-        if not self._offering:
-            return []
-        how, style = self.context.wording.press("t", "tutorial"), self.theme.warn
-        text = cells(f"New here? {how} to learn the game in three minutes.", style)
-        gap = cells(" ", style)
-        return [clickable(gap + row + gap, KeyTarget("t")) for row in flowed([text], width - 2)]
-
-    def _offer(self, first_start: bool) -> None:
-        self._offering |= first_start
-
-    def _take_tutorial(self) -> Intents:
-        self._offering = False
-        return Push(lazy_screens.tutorial(self.context))
 
     @property
     def _shows_backdrop(self) -> bool:

@@ -6,7 +6,6 @@ from functools import partial
 from twinwell_protocol import messages as m
 from twinwell_protocol.limits import MAX_KEPT_SETTINGS_BYTES
 
-from ...errors import ClientError
 from ...profile.following import Agreement, Comparison, as_kept, differences, with_following
 from ...profile.settings import Settings
 from ...ui.bindings import Binding, on
@@ -14,6 +13,7 @@ from ...ui.context import Context
 from ...ui.dialogs import Message
 from ...ui.intents import Act, Configure, Intents, Notify, Send, WakeAt, Work
 from ...ui.screen import Push
+from ..settings.rows import not_saved
 from .shared import Shared
 
 _GAP_SECONDS = 2.0  # between looks, however fast a setting is stepped through
@@ -78,7 +78,7 @@ class Follower:
             return [
                 Configure(with_following(context.settings, theirs)),
                 Notify(f"your {what} came from your other device"),
-                Work(partial(self._agreement.take, kept, found.own), failed=_not_saved),
+                Work(partial(self._agreement.take, kept, found.own), failed=not_saved),
             ]
 
         def decline() -> Intents:
@@ -99,10 +99,6 @@ class Follower:
             return Notify(_TOO_LARGE)
         self._on_answer = lambda _: Work(partial(self._agreement.settle, text, own))
         return Send(m.KeepSettings(text))
-
-
-def _not_saved(error: ClientError) -> Intents:
-    return Notify(f"not saved: {error}")
 
 
 class _Question(Message):

@@ -50,7 +50,7 @@ class LobbyScreen(Screen):
         question = "The room's name. If there is no such room, it is made."
 
         def by_name() -> Intents:
-            return Push(Prompt(context, "Join", question, lambda t: Send(m.Join(room_name(t)))))
+            return Push(Prompt(context, "Join", question, self._join_by_name))
 
         return [
             self._cursor.binding(len(self._names)),
@@ -135,6 +135,10 @@ class LobbyScreen(Screen):
 
     def _join(self, *, watch: bool) -> Intents:
         return Send(m.Join(self._names[self._cursor.index], watch=watch)) if self._names else None
+
+    def _join_by_name(self, text: str) -> Intents:
+        options = m.RoomOptions(self.context.settings.room_rules.to_data())
+        return Send(m.Join(room_name(text), options=options, any_rules=True))
 
     def _new_room(self) -> Intents:
         return Push(RoomForm(self.context, self._session))

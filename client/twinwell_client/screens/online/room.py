@@ -19,6 +19,7 @@ from ...drawing.words import handicap, room_summary, team_name
 from ...ui.bindings import Binding, Button, Cursor, on
 from ...ui.intents import Act, Intents, Notify, Send
 from ...ui.screen import Push, Screen
+from ..first_question import FirstQuestion
 from ..solo.by_mode import tutorial
 from .chat import ChatBox
 from .inviting import invitation_rows, inviting_bindings
@@ -55,6 +56,10 @@ class RoomScreen(Screen):
         members = self._session.room.members if self._session.room else []
         self._cursor = Cursor(members.index(me) if (me := self._session.me) else 0)
         self._chat_scroll, self._chat_top = Scroll(from_end=True), 0
+        self._question = FirstQuestion(self.context)
+
+    def tick(self) -> Intents:
+        return self._question.tick()
 
     def bindings(self) -> list[Binding]:
         context, session = self.context, self._session
@@ -73,6 +78,7 @@ class RoomScreen(Screen):
 
         add_bot = hosts("b", "add bot", lambda: Push(BotMenu(context, session)))
         return [
+            *self._question.bindings(),
             on("enter", "take a seat", switch) if watching else ready_binding(me),
             on("tab", "chat", lambda: Push(ChatBox(self._shared))),
             warm_up_binding(self._shared),
@@ -107,6 +113,7 @@ class RoomScreen(Screen):
             return
         title, note = f"Room {room.name}", self._note(room)
         area, side = draw_split_page(canvas, theme, title, note, self.hints(), "Chat")
+        area = self._question.draw(canvas, area)
         width, narrow = area.width - 1, canvas.width < USUAL_SIZE.width
         records = [self._record(room, member) for member in room.members]
         members = table(_COLUMNS, records, theme, area.width - MARGINS)

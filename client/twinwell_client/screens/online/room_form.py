@@ -101,7 +101,8 @@ class RoomForm(Form):
         self._read_only = self._room is not None and not session.is_host
         self.title = f"Options of {self._room.name}" if self._room else "New room"
         self._name = cut(f"{session.name}'s room", MAX_ROOM_NAME_COLUMNS)
-        self._use(self._room.options if self._room else m.RoomOptions())
+        usual = m.RoomOptions(context.settings.room_rules.to_data())
+        self._use(self._room.options if self._room else usual)
         self._password: str | None = None
         self.enter_means = "apply" if self._room else "make the room"
         self.apply = None if self._read_only else self._submit

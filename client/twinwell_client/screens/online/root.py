@@ -24,6 +24,7 @@ from ...ui.dialogs import Confirm, Prompt
 from ...ui.intents import Connect, Disconnect, Intents, Notify, Play, Send, WakeAt
 from ...ui.line_editor import LineEditor
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
+from ..first_question import look_for_first_start
 from ..saving import save_replay, save_round
 from .between_rounds import is_over
 from .claims import Questions
@@ -82,7 +83,9 @@ class Online(Screen):
         return self._shared.connection.session
 
     def opened(self) -> Intents:
-        return Connect(self._plan)
+        plan = dataclasses.replace(self._plan, usual_rules=self.context.settings.room_rules)
+        is_busy = plan.ready or plan.watch or plan.bot_level or plan.daily or plan.player_key
+        return [Connect(plan), None if is_busy else look_for_first_start(self.context)]
 
     def closed(self, *, on_purpose: bool) -> Intents:
         return Disconnect(on_purpose)

@@ -26,7 +26,6 @@ _TOUCH_ROWS = {
 _DEAD_ZONES = range(10, 91, 10)
 _HOW_TO_BIND = "Choose it to set the button. → adds another, ← takes the last away."
 _NO_WAKE_LOCK = "This browser cannot keep the screen on here. Most can over an https link."
-_NO_GAMEPADS = "This browser offers no gamepads here. Most do over an https link."
 
 
 class _DeviceMenu(Menu):
@@ -42,16 +41,16 @@ class _DeviceMenu(Menu):
 class TouchMenu(_DeviceMenu):
     title = "Touch"
 
+    def opened(self) -> None:
+        self.about = _NO_WAKE_LOCK if "wake lock" in self.context.page_lacks else ""
+
     def items(self) -> list[Item]:
         settings, lacks = self.context.settings, self.context.page_lacks
-        items = [
+        return [
             Item(label, shown(getattr(settings, name)), note, change=partial(self._step, name))
             for name, (label, note) in _TOUCH_ROWS.items()
             if name != "vibrate" or "vibration" not in lacks
         ]
-        if "wake lock" in lacks:
-            items.append(Item("Screen stays on", "no", _NO_WAKE_LOCK))
-        return items
 
     def _step(self, name: str, direction: int) -> Intents:
         value = getattr(self.context.settings, name)
@@ -64,8 +63,6 @@ class PadMenu(_DeviceMenu):
 
     def items(self) -> list[Item]:
         settings = self.context.settings
-        if "gamepads" in self.context.page_lacks:
-            return [Item("No gamepads", note=_NO_GAMEPADS)]
         return [
             Item(
                 "Dead zone",
@@ -83,7 +80,12 @@ class PadMenu(_DeviceMenu):
                 )
                 for control, text in CONTROLS.items()
             ),
-            Item("Reset the buttons", enter=partial(self.change, pad=DEFAULT_PAD)),
+            Item(
+                "Reset the buttons",
+                "",
+                "Back to the usual ones.",
+                partial(self.change, pad=DEFAULT_PAD),
+            ),
         ]
 
     def _step_dead_zone(self, direction: int) -> Intents:

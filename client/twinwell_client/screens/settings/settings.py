@@ -1,16 +1,13 @@
 """Keys, handling and looks, with a well to try them in."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
 
-from twinwell_engine import FPS, Well
-from twinwell_protocol.checks import player_name
+from twinwell_engine import Well
 from twinwell_protocol.track import Track
 
 from ...cells.canvas import Canvas, Window, cells
-from ...cells.keys import label
+from ...cells.keys import Paste
 from ...cells.scene import Part, drawn_now
 from ...controls.control import Control, Device
 from ...drawing.arena import arena, lay_out, main_well
@@ -18,84 +15,42 @@ from ...drawing.guide import guide_rows
 from ...drawing.layout import USUAL_SIZE, panel_size
 from ...drawing.page import draw_page
 from ...drawing.panel import WellView, side_panel
-from ...play.handling import DROP_GUARD_FRAMES
-from ...profile import settings_file
-from ...profile.keys import CONTROLS, PRESETS, rebound
-from ...profile.settings import IN_FRAMES, OPTIONS, read_time, time_text
+from ...profile.keys import PRESETS
+from ...profile.settings import Settings
 from ...solo.game import SoloGame
 from ...solo.modes import MODES
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
-from ...ui.dialogs import Confirm, Prompt
-from ...ui.intents import Configure, Intents, Notify, WakeAt, Work
-from ...ui.menu import Item, Menu, shown, stepped
+from ...ui.intents import Intents, WakeAt
+from ...ui.menu import Item, Menu
 from ...ui.playable_well import PlayableWell
 from ...ui.screen import Push
-from ...ui.wording import KeyWording
 from .devices import PadMenu, TouchMenu
-from .key_prompt import KeyPrompt
+from .importing import ImportMenu, import_pasted
 from .key_tester import KeyTester
+from .rows import SettingRows
 
-_HALF_FRAMES = [round(n * 500 / FPS) for n in range(61)]
-_GUARD_TIME = time_text(round(DROP_GUARD_FRAMES * 1000 / FPS))
-_NEED_HELD_KEYS = (
-    *IN_FRAMES,
-    *(
-        "direction_resets_das",
-        "soft_drop_factor",
-        "soft_drop_first",
-        "initial_turn",
-        "initial_hold",
-    ),
+_COMMON = ("das_ms", "arr_ms", "soft_drop_factor")
+_MORE_HANDLING = (
+    *("das_cut_ms", "initial_turn", "initial_hold", "direction_resets_das", "soft_drop_first"),
+    *("drop_guard", "key_poll", "win32_input"),
 )
-# Each setting's label, its note, and the values to step through if not all that it may have.
-_ROWS: dict[str, tuple[str, str, Sequence[Any] | None]] = {
-    "das_ms": ("Delay (DAS)", "How long a held key waits before it repeats.", _HALF_FRAMES),
-    "arr_ms": (
-        "Repeat (ARR)",
-        "Between repeats. 0 goes straight to the wall.",
-        [0, 5, 10, 17, 25, 33, 42, 50, 67, 83, 100],
-    ),
-    "das_cut_ms": ("DAS cut (DCD)", "Repeats pause after a turn or a new piece.", _HALF_FRAMES),
-    "direction_resets_das": ("Reversal resets", "Off keeps the DAS charge when you reverse.", None),
-    "soft_drop_factor": ("Soft drop speed", "Times gravity. 0 goes straight to the floor.", None),
-    "soft_drop_first": ("Soft drop first", "Drop before moving sideways, within a frame.", None),
-    "initial_turn": ("Initial turn", "A turn key that is held acts as the piece appears.", None),
-    "initial_hold": ("Initial hold", "A hold key that is held acts as the piece appears.", None),
-    "drop_guard": (
-        "Drop guard",
-        f"Ignore a hard drop for {_GUARD_TIME} after a piece locks by itself.",
-        None,
-    ),
-    "key_poll": ("Key poll", "Ask X11 or macOS whether a key that you play is still down.", None),
-    "win32_input": ("win32-input-mode", "Held keys in WSL, Konsole and ssh from Windows.", None),
-    "theme": ("Theme", "colorblind tells pieces apart by pattern.", None),
-    "colors": ("Colours", "", None),
-    "characters": ("Characters", "", None),
-    "ghost": ("Ghost", "Show where the piece will land.", None),
-    "effects": ("Effects", "Flashes, call-outs and attacks in flight.", None),
-    "large_wells": ("Large wells", "Enlarge the wells when the window allows.", None),
-    "hide_secrets": (
-        "Hide secrets",
-        "For a stream: no password, key or address is shown. Copying still works.",
-        None,
-    ),
-    "volume": (
-        "Volume",
-        "Of the sound effects. 0 is silence.",
-        range(0, 101, 10),
-    ),
-    "keep_megabytes": (
-        "Replays, MB",
-        "The oldest go first. 0 saves no new ones.",
-        [0, 10, 50, 100, 500, 1000],
-    ),
-    "preset": ("Key preset", "Choosing one resets every key below.", None),
-}
-_FOR_TERMINALS = ("key_poll", "win32_input")
+_THE_REST = (
+    *("theme", "volume", "rules", "ghost", "effects", "large_wells", "hide_secrets"),
+    *("keep_megabytes", "colors", "characters"),
+)
+
+
+def _idle_settings(context: Context) -> set[str]:
+    """Those that do nothing here. One that has been changed is shown, to be changed back."""
+    idle = {"key_poll", "win32_input"} - {context.key_source.setting}
+    if context.page_server:
+        idle |= {"colors", "characters"}
+    return {name for name in idle if getattr(context.settings, name) == getattr(Settings, name)}
 
 
 class SettingsScreen(Menu):
+    title = "Settings"
     has_well = True
     label_width = 17
     enter_means = "set"
@@ -104,7 +59,7 @@ class SettingsScreen(Menu):
         super().__init__(context)
         where = "this browser" if context.page_server else context.profile.config
         self.about = f"Saved as you go, in {where}."
-        self._saved = context.settings
+        self._rows, self._idle = SettingRows(context), _idle_settings(context)
         self._trying = False
         self._game = SoloGame(Track(Well(MODES["zen"].rules(), 1)), context.now)
         self._game.pause(context.now)
@@ -121,26 +76,36 @@ class SettingsScreen(Menu):
 
     def more_bindings(self) -> list[Binding]:
         tester = on("k", "key tester", lambda: Push(KeyTester(self.context)))
-        return [on("tab", "try", self._try), tester]
+        return [on("tab", "try", self._try), *([tester] if Device.KEYS in self._devices else [])]
 
     def items(self) -> list[Item]:
-        settings = self.context.settings
-        in_tab = self.context.page_server is not None
-        by_keys = self.context.device is Device.KEYS
-        note = "Enter sets the key, → adds another, ← takes the last away." if by_keys else ""
+        first, *others = map(self._device_row, self._devices)
+
+        def more_handling() -> list[Item]:
+            return [*self._settings(_MORE_HANDLING), *others]
+
         return [
-            Item("Name", settings.name, "From your next connection.", self._ask_name),
-            *(self._devices() if in_tab else ()),
-            *(self._item(key) for key in _ROWS if not (in_tab and key in _FOR_TERMINALS)),
-            *(
-                Item(
-                    text,
-                    self._keys_of(control) or "none",
-                    note,
-                    partial(self._ask_key, control, ()),
-                    partial(self._add_or_remove_key, control),
-                )
-                for control, text in CONTROLS.items()
+            self._rows.name(),
+            *self._settings(_COMMON),
+            first,
+            Item(
+                "Import…",
+                "from TETR.IO",
+                "Take your handling and keys from its export.",
+                lambda: Push(ImportMenu(self.context)),
+                verb="open",
+            ),
+            Item(
+                "More handling…",
+                "DCD, IRS, IHS",
+                "The finer points of how a piece moves.",
+                group=more_handling,
+            ),
+            Item(
+                "Looks and more…",
+                "theme, sound, rules",
+                "Also replays, and secrets on a stream.",
+                group=partial(self._settings, _THE_REST),
             ),
         ]
 
@@ -179,85 +144,35 @@ class SettingsScreen(Menu):
         self._playable.handling.release_all()
         self._game.pause(self.context.now)
 
-    def _devices(self) -> Iterator[Item]:
-        for menu, note in (
-            (TouchMenu, "Buttons or gestures, side and size."),
-            (PadMenu, "Its buttons and stick."),
-        ):
-            yield Item(f"{menu.title}…", "", note, partial(self._open, menu))
+    def paste(self, paste: Paste) -> Intents:
+        return None if self._trying else import_pasted(self.context, paste)
 
-    def _open(self, menu: type[TouchMenu | PadMenu]) -> Intents:
-        return Push(menu(self.context, self._change))
+    @property
+    def _devices(self) -> list[Device]:
+        """Those that have been used, with any keyboard first."""
+        return [each for each in Device if each in {self.context.device, *self.context.devices}]
 
-    def _keys_of(self, control: str) -> str:
-        """On the keyboard, whatever is in use."""
-        keys = KeyWording(self.context.settings, self.context.key_caps).shown_keys
-        return " ".join(map(label, keys[control]))
+    def _device_row(self, device: Device) -> Item:
+        settings = self.context.settings
+        if device is Device.KEYS:
+            value = settings.preset if settings.keys == PRESETS[settings.preset] else "your own"
+            return Item("Keys…", value, "A preset, or a key for each move.", group=self._rows.keys)
+        menu, value, note = {
+            Device.TOUCH: (TouchMenu, settings.scheme, "Buttons or gestures, side and size."),
+            Device.PAD: (PadMenu, "", "Its buttons and stick."),
+        }[device]
+        return Item(f"{menu.title}…", value, note, partial(self._open, menu), verb="open")
+
+    def _open(self, menu: Callable[[Context, Callable[..., Intents]], Menu]) -> Intents:
+        return Push(menu(self.context, self._rows.change))
+
+    def _settings(self, names: Sequence[str]) -> list[Item]:
+        return [self._rows.setting(name) for name in names if name not in self._idle]
 
     def _draw_menu(self, canvas: Canvas, spare: int) -> None:
-        self.draw_items(canvas, draw_page(canvas, self.theme, "Settings", "", self.hints(), spare))
-
-    def _item(self, name: str) -> Item:
-        text, note, _ = _ROWS[name]
-        value, step = getattr(self.context.settings, name), partial(self._step, name)
-        if name in _NEED_HELD_KEYS and not self.context.held_keys:
-            note += " Needs held keys: see K."
-        if name in IN_FRAMES:
-            return Item(text, time_text(value), note, partial(self._ask_time, name), step, "type")
-        return Item(text, shown(value), note, change=step)
+        area = draw_page(canvas, self.theme, self.heading, "", self.hints(), spare)
+        self.draw_items(canvas, area)
 
     def _try(self) -> None:
         self._trying = True
         self._game.resume(self.context.now)
-
-    def _change(self, **changes: Any) -> Intents:
-        settings = replace(self.context.settings, **changes)
-        self._playable.handling.settings = settings
-
-        def save() -> None:
-            settings_file.save(self.context.profile.config, self._saved, settings)
-            self._saved = settings
-
-        return [Configure(settings), Work(save, failed=lambda error: Notify(f"not saved: {error}"))]
-
-    def _step(self, name: str, direction: int) -> Intents:
-        settings = self.context.settings
-        value = stepped(_ROWS[name][2] or OPTIONS[name].values, getattr(settings, name), direction)
-        if name != "preset":
-            return self._change(**{name: value})
-        switch = partial(self._change, preset=value, keys=PRESETS[value])
-        if settings.keys == PRESETS[settings.preset]:
-            return switch()
-        text = "The keys that you have set yourself would be replaced."
-        return Push(Confirm(self.context, f"Use the {value} keys?", text, "replace", switch))
-
-    def _ask_time(self, name: str) -> Intents:
-        def accept(text: str) -> Intents:
-            return self._change(**{name: read_time(name, text)})
-
-        question = "In milliseconds, as in 100, or in frames, as in 6f."
-        return Push(Prompt(self.context, _ROWS[name][0], question, accept, public=True))
-
-    def _ask_name(self) -> Intents:
-        def accept(text: str) -> Intents:
-            return self._change(name=player_name(text))
-
-        name = self.context.settings.name
-        return Push(Prompt(self.context, "Name", "What others see.", accept, name, public=True))
-
-    def _add_or_remove_key(self, control: str, direction: int) -> Intents:
-        keys = self.context.settings.keys
-        if direction > 0:
-            return self._ask_key(control, keys[control])
-        fewer = keys[control][:-1]
-        return self._change(keys={**keys, control: fewer}) if fewer else None
-
-    def _ask_key(self, control: str, keeping: tuple[str, ...]) -> Intents:
-        def bind(key: str) -> Iterator[Intents]:
-            before = self.context.settings.keys
-            yield self._change(keys=rebound(before, control, keeping, key))
-            for other in (other for other in CONTROLS if other != control and key in before[other]):
-                now_has = self._keys_of(other) or "no key"
-                yield Notify(f"{CONTROLS[other]} had that key, and now has {now_has}")
-
-        return Push(KeyPrompt(self.context, CONTROLS[control], bind))

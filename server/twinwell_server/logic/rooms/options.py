@@ -29,7 +29,7 @@ def check_options(options: RoomOptions) -> Rules:
 def ignored_wishes(join: Join, found: RoomOptions, *, locked: bool) -> list[str]:
     """What to tell someone who came with options or a password to a room that had its own."""
     wished, plain, said = join.options or found, RoomOptions(), []
-    if wished.rules != found.rules:
+    if wished.rules != found.rules and not join.any_rules:
         said.append("Your rules were ignored: this room already has its own")
     for what, options in (("format was", _FORMAT), ("options were", _OTHERS)):
         if any(getattr(wished, x) not in (getattr(plain, x), getattr(found, x)) for x in options):
