@@ -133,12 +133,15 @@ def test_with_ctrl_bound_ctrl_c_is_a_move_in_play_and_nothing_elsewhere(browser,
     with Tab(browser, link, script=FORGETFUL, size=(1100, 1000)) as tab:
         tab.wait_for("★ cy")
         tab.send("s")
+        tab.send(*["ArrowDown"] * 4, "Enter")
         tab.wait_for("Key preset")
         text = tab.text
-        tab.send(*["ArrowDown"] * text.count("\n", text.index("Name"), text.index("Half turn")))
+        tab.send(
+            *["ArrowDown"] * text.count("\n", text.index("Key preset"), text.index("Half turn"))
+        )
         tab.send("Enter", "Control")
         tab.wait_for("Ctrl")
-        tab.send("Escape")
+        tab.send("Escape", "Escape")
         tab.wait_for("★ cy")
         tab.down("Control")
         tab.send(*"czc")

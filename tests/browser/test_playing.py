@@ -134,13 +134,14 @@ def test_settings_outlast_a_reload_and_reach_another_tab_and_a_hidden_tab_stays(
     hidden.wait_until(lambda: hidden.run("document.hidden"))
     sent = hidden.run("sent")
     tab.send("s")
-    choose(tab, "Soft drop speed", first="Name")
+    tab.wait_for("SDF")
+    choose(tab, "SDF", first="Name")
     tab.send("ArrowRight", "ArrowRight")
     hidden.wait_until(lambda: "soft_drop_factor = 8" in str(hidden.run(READ_SETTINGS)))
     assert not tab.reload(), "there was no round to ask about"
     tab.wait_for("Room nook", "★ hal ")
     tab.send("s")
-    tab.wait_until(lambda: re.search(r"Soft drop speed +8", tab.text))
+    tab.wait_until(lambda: re.search(r"SDF +8x", tab.text))
     hidden.wait_until(lambda: hidden.run("sent") >= sent + 3, "three pings")
     assert hidden.run("document.hidden && sockets.length") == 1
 

@@ -65,20 +65,25 @@ def test_a_rooms_password_stays_with_its_room(browser, server):
 
 
 def test_what_two_tabs_change_in_the_settings_all_lasts(join, tmp_path):
-    def open_row(tab, label):
-        tab.send("s")
-        tab.wait_for("Key preset")
+    def go_down(tab, first, label):
+        tab.wait_for(first, label)
         text = tab.text
-        tab.send(*["ArrowDown"] * text.count("\n", text.index("Name"), text.index(label)))
+        tab.send(*["ArrowDown"] * text.count("\n", text.index(first), text.index(label)))
+
+    def open_row(tab, group, first, label):
+        tab.send("s")
+        go_down(tab, "Name", group)
+        tab.send("Enter")
+        go_down(tab, first, label)
 
     first, second = (join("attic", name, size=(1100, 1000)) for name in ("lee", "max"))
     for tab, label, key in ((first, "Half turn", "q"), (second, "Way of aiming", "y")):
-        open_row(tab, label)
+        open_row(tab, "Keys…", "Key preset", label)
         tab.send("Enter", key)
         for each in (first, second):
             each.wait_until(lambda e=each, k=key: f'"{k}"'.encode() in stored(e, "config.toml"))
-    first.send("Escape")
-    open_row(first, "Volume")
+    first.send("Escape", "Escape")
+    open_row(first, "Looks and more…", "Theme", "Volume")
     first.send("ArrowLeft")
     second.wait_until(lambda: b"volume" in stored(second, "config.toml"))
     (tmp_path / "config.toml").write_bytes(stored(second, "config.toml"))

@@ -227,11 +227,11 @@ def test_the_field_takes_corrections_and_input_methods_and_stays_above_a_keyboar
 def test_a_list_is_dragged_and_its_rows_are_as_high_as_a_finger(phone):
     phone.tap("More")
     phone.tap(phone.words("Settings"))
-    assert phone.words("Gamepad…")[1] - phone.words("Touch…")[1] >= 44
-    assert "Volume" not in phone.text
+    assert phone.words("ARR")[1] - phone.words("DAS")[1] >= 44
+    assert "Looks and more" not in phone.text
     swipe(phone, (200, 560), 0, -520, 0.5)
-    phone.wait_for("Volume")
-    assert "Touch…" not in phone.text
+    phone.wait_for("Looks and more")
+    assert "Name" not in phone.text
 
 
 def test_with_a_gpu_the_cells_fit_too_and_a_pretended_pixel_ratio_does_without(server, tmp_path):

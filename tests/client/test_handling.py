@@ -9,7 +9,7 @@ from twinwell_client.cells.keys import Key, Phase
 from twinwell_client.controls.keyboard import KeyTable
 from twinwell_client.play.handling import Handling
 from twinwell_client.profile.keys import PRESETS
-from twinwell_client.profile.settings import Settings
+from twinwell_client.profile.settings import Settings, from_frames
 from twinwell_client.solo.game import SoloGame
 from twinwell_protocol.track import Track
 
@@ -194,7 +194,7 @@ def test_soft_drop_first_falls_into_the_gap_that_a_slide_would_pass_over():
 
 @pytest.mark.parametrize("initial", [False, True])
 def test_keys_held_through_the_countdown_act_once_as_the_piece_appears(initial):
-    player = Player(initial_turn=initial, initial_hold=initial)
+    player = Player(initial_turn=(mode := "hold" if initial else "off"), initial_hold=mode)
     player.game = SoloGame(Track(well_of(pieces="JTL")), 0.5)
     for key in ("z", "x", "c"):
         player.key(key)
@@ -209,7 +209,7 @@ def test_keys_held_through_the_countdown_act_once_as_the_piece_appears(initial):
 
 @pytest.mark.parametrize(("initial", "let_go"), [(True, False), (True, True), (False, False)])
 def test_a_turn_held_through_an_entry_delay_acts_as_the_piece_appears(initial, let_go):
-    player = Player(initial_turn=initial)
+    player = Player(initial_turn="hold" if initial else "off")
     player.game = SoloGame(Track(well_of("GGG...GGGG", "TT", rules="modern,clearing=pause")), 0)
     player.key("space")
     player.key("x")
@@ -218,6 +218,53 @@ def test_a_turn_held_through_an_entry_delay_acts_as_the_piece_appears(initial, l
         player.release("x")
     upright = player.wait(100).shape == player.game.well.geometry.shapes["T"]
     assert upright == (let_go or not initial)
+
+
+@pytest.mark.parametrize("releases", [True, False])
+@pytest.mark.parametrize(
+    ("mode", "keys", "moves"),
+    [
+        ("tap", "x", "T"),
+        ("tap", "xz", ""),
+        ("tap", "xxc", "HTT"),
+        ("hold", "xc", ""),
+        ("off", "xc", ""),
+    ],
+)
+def test_taps_in_the_countdown_are_kept_only_by_tap(mode, keys, moves, releases):
+    player = Player(releases=releases, initial_turn=mode, initial_hold=mode)
+    player.game = SoloGame(Track(well_of(pieces="JTL")), 0.5)
+    for key in keys:
+        player.key(key)
+        player.release(key)
+    expected = well_of(pieces="JTL")
+    press(expected, moves)
+    assert (player.wait(600).shape, player.game.well.held) == (expected.piece.shape, expected.held)
+
+
+def test_tap_keeps_a_turn_through_an_entry_delay_but_not_one_that_was_made_and_is_still_held():
+    for keys, upright in ((["space", "x"], False), (["a", "a", "space"], True)):
+        player = Player(initial_turn="tap")
+        player.game = SoloGame(Track(well_of("GGG...GGGG", "TT", rules="modern,clearing=pause")), 0)
+        for key in keys:
+            player.key(key)
+        assert player.wait(50) is None
+        assert (player.wait(100).shape == player.game.well.geometry.shapes["T"]) == upright
+
+
+def test_tap_keeps_nothing_through_a_pause():
+    player = Player(initial_turn="tap")
+    shape = player.wait(100).shape
+    player.game.pause(0.1)
+    player.key("x")
+    player.game.resume(0.1)
+    assert player.wait(4000).shape == shape
+
+
+def test_a_fraction_of_a_frame_counts():
+    player = Player(das_ms=from_frames(9.4), arr_ms=from_frames(0.3))  # 156.67 and 5
+    player.key("left")
+    assert [player.wait(ms).x for ms in (156, 1, 4, 1)] == [3, 2, 2, 1]
 
 
 def test_with_taps_presses_that_were_typed_ahead_all_drop():

@@ -7,8 +7,9 @@ from tests.support.processes import run
 from twinwell_client.cli.folders import login_name
 from twinwell_client.errors import ClientError
 from twinwell_client.profile import settings_file as file
+from twinwell_client.profile.following import as_kept, from_kept
 from twinwell_client.profile.keys import CONTROLS, PRESETS, key_name, rebound
-from twinwell_client.profile.settings import Settings
+from twinwell_client.profile.settings import Settings, time_text
 
 CLEAN = (
     '# mine\nname = "Zoë"\n\n[handling]\ndas_ms = 120 # quick\n\n[keys]\nhold = ["shift", "c"]\n'
@@ -88,7 +89,7 @@ def test_a_bad_file_is_named_with_the_key_and_what_is_allowed_and_never_overwrit
     assert path.read_text() == text
 
 
-@pytest.mark.parametrize("text", ["[handling]\ndas = 1", "das_ms = 1", "[handlnig]\ndas_ms = 1"])
+@pytest.mark.parametrize("text", ["[handling]\ndas_m = 1", "das_ms = 1", "[handlnig]\ndas_ms = 1"])
 def test_an_unknown_key_warns_and_suggests_the_nearest(path, text):
     path.write_text(text)
     settings, [warning] = file.load(path)
@@ -99,13 +100,8 @@ def test_an_unknown_key_warns_and_suggests_the_nearest(path, text):
 @pytest.mark.parametrize(
     ("line", "meant"),
     [
-        ("sdf = 41", "handling.soft_drop_factor"),
-        ("handling.SDF = 41", "handling.soft_drop_factor"),
-        ("handling.dcd = 1", "handling.das_cut_ms"),
-        ("handling.dcd_ms = 17", "handling.das_cut_ms"),
-        ("handling.irs = true", "handling.initial_turn"),
-        ("handling.ihs = true", "handling.initial_hold"),
-        ("handling.arr = 0", "handling.arr_ms"),
+        ("sdf = 41", "handling.sdf"),
+        ("handling.initial_rotation = true", "handling.initial_turn"),
         ("handling.safelock = true", "handling.drop_guard"),
         ("handling.das_frame = 6", "handling.das_frames"),
         ("keys.rotateCCW = 'z'", "keys.counter_clockwise"),
@@ -206,6 +202,62 @@ def test_a_time_is_read_in_frames_or_milliseconds_and_saved_once(path, line):
     assert file.load(path) == (Settings(das_ms=100), [])
     file.save(path, Settings(das_ms=100), after := Settings(das_ms=107))
     assert file.load(path) == (after, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "value", "other"),
+    [
+        ('DAS = "9.4f"', "das_ms", 156.67, 108.33),
+        ('das = "100ms"', "das_ms", 100, 7),
+        ("das_frames = 9.4", "das_ms", 156.67, 108.33),
+        ("arr = 0", "arr_ms", 0, 3),
+        ('dcd = "1 frame"', "das_cut_ms", 16.67, 0),
+        ("dcd_ms = 17", "das_cut_ms", 17, 33.33),
+        ("dcd_frames = 3", "das_cut_ms", 50, 17),
+        ("SDF = 41", "soft_drop_factor", 0, 20),
+        ("sdf = inf", "soft_drop_factor", 0, 20),
+        ("sdf = 20", "soft_drop_factor", 20, 0),
+        ('irs = "Tap"', "initial_turn", "tap", "hold"),
+        ('ihs = "hold"', "initial_hold", "hold", "off"),
+        ("initial_turn = true", "initial_turn", "hold", "tap"),
+        ("initial_hold = false", "initial_hold", "off", "hold"),
+    ],
+)
+def test_the_names_that_players_use_are_read_and_saved_in_place(path, line, name, value, other):
+    path.write_text(f"[handling]\n{line} # mine\n")
+    assert file.load(path) == (before := Settings(**{name: value}), [])
+    file.save(path, before, after := Settings(**{name: other}))
+    assert file.load(path) == (after, [])
+    [_, saved] = path.read_text().splitlines()
+    assert (saved.split()[0], saved.split()[-1]) == (line.split()[0], "mine")
+    path.write_text(file.as_toml(after))
+    assert file.load(path) == (after, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "taken"),
+    [("das = 7", "117 ms = 7 f"), ("das = 133", "133 ms = 8 f"), ("arr = 10", "10 ms = 0.6 f")],
+)
+def test_a_time_with_no_unit_says_how_it_was_taken(path, line, taken):
+    path.write_text(f"[handling]\n{line}")
+    settings, [warning] = file.load(path)
+    assert taken == time_text(getattr(settings, f"{line[:3]}_ms"))
+    assert f"has no unit, and is taken as {taken}" in warning
+
+
+def test_our_name_beats_a_short_one_and_saving_leaves_only_ours(path):
+    path.write_text("[handling]\ndas = 7\ndas_ms = 90\n")
+    settings, [warning] = file.load(path)
+    assert (settings.das_ms, "handling.das is ignored" in warning) == (90, True)
+    file.save(path, settings, Settings(das_ms=80))
+    assert path.read_text() == "[handling]\ndas_ms = 80\n"
+
+
+def test_a_servers_copy_keeps_fractions_and_one_from_an_earlier_client_loads():
+    mine = Settings(das_ms=156.67, initial_turn="tap", rules="league")
+    assert from_kept(as_kept(mine)) == mine
+    earlier = from_kept('{"handling":{"das_ms":117,"initial_turn":true,"initial_hold":false}}')
+    assert earlier == Settings(das_ms=117, initial_turn="hold")
 
 
 def test_a_time_set_both_ways_is_refused(path):

@@ -31,6 +31,8 @@ COMMAND_LINES = {
         "--solo sprint --seed 7": NO_TERMINAL,
         "--replay {replay}": NO_TERMINAL,
         "--show-config --config {folder}/config.toml": "das_ms",
+        "--import-settings {folder}/absent.ttc": "absent.ttc",
+        "--undo-import --config {folder}/config.toml": "no import to undo",
         "--version": "protocol 1",
     },
     "tetris-bot": {

@@ -88,14 +88,14 @@ def test_settings_are_saved_with_the_users_comments_and_work_in_the_trial_well(s
     config.write_text("# my own\n[handling]\ndas_ms = 100  # quick\n")
     game = start()
     game.wait_for("Host a game")
-    game.send(DOWN * 5, ENTER, DOWN, RIGHT, DOWN * 28, ENTER)
+    game.send(DOWN * 5, ENTER, DOWN, RIGHT, DOWN * 3, ENTER, DOWN * 8, ENTER)
     game.wait_for("Press the key")
     game.send("Q")
     game.wait_until(lambda: 'hold = ["q"]' in config.read_text())
-    assert config.read_text().startswith("# my own\n[handling]\ndas_ms = 108  # quick\n")
+    assert config.read_text().startswith('# my own\n[handling]\ndas_ms = "6.5f"  # quick\n')
     game.send(TAB)
     game.wait_for("Q hold")
-    game.send(ESCAPE, ESCAPE, ESCAPE)
+    game.send(ESCAPE, ESCAPE, ESCAPE, ESCAPE)
     assert game.ended == [None]
 
 

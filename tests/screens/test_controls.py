@@ -76,7 +76,7 @@ def test_it_can_close_a_screen_that_waits_for_text_or_a_key(start):
     client = start()
     tap(client, "up", "south", "south")
     client.wait_for("What others see", seconds=1)
-    tap(client, "east", "up", "south")
+    tap(client, "east", *["down"] * 4, "south", "down", "south")
     client.wait_for("Press the key", seconds=1)
     tap(client, "east")
     client.wait_for("Press the key", "What others see", gone=True, seconds=1)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import keyboards
 from tests.support.key_scenarios import SCENARIOS, SPRINT, play
+from tests.support.stand_ins import choose
 from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, UP
 from tests.support.typist import columns_of_piece, wait_for_play
 from twinwell_protocol.messages import PAGE
@@ -121,7 +122,8 @@ def bind(client, rows_down, key):
 def test_each_shift_ctrl_and_the_keypad_are_bound_on_screen_and_play(start, tmp_path):
     hands = keyboards.Kitty(client := start())
     client.send(UP, ENTER)
-    labels = [item.label for item in client.shell.stack[-1].items()]
+    choose(client, "Keys…")
+    labels = [item.label for item in client.shell.stack[-1].rows()]
     for label, code in (("Move left", 57441), ("Move right", 57447), ("Hold", 57442)):
         bind(client, labels.index(label), f"\x1b[{code}u\x1b[{code};1:3u")
     bind(client, labels.index("To left wall"), "\x1b[57406;129;55u")

@@ -247,10 +247,10 @@ def test_settings_show_the_well_only_while_it_is_tried(start, size):
     home = start()
     home.send(DOWN * 5, ENTER)
     resize(home, size)
-    home.wait_for("Delay (DAS)")
+    home.wait_for("DAS")
     assert "NEXT" not in home.text
     home.send(TAB)
     home.wait_for("Try it", "NEXT", "settings")
     assert_nothing_cut(home)
     home.send(TAB)
-    home.wait_for("Delay (DAS)")
+    home.wait_for("DAS")

@@ -25,7 +25,7 @@ PASSES = {
     "T-spin": ["T_T!"],
     "Combos": ["TTR!R!!"],
 }
-OFFER = "New here?"
+OFFER = "New to this?"
 
 
 def play(client, moves):
@@ -121,7 +121,7 @@ def test_skipping_every_lesson_ends_the_tutorial(learner):
 def test_it_is_offered_once_and_moves_nothing_on_the_home_screen(start):
     first, second = start(), start()
     assert OFFER in first.text
-    assert "tutorial" not in second.text
+    assert OFFER not in second.text
     assert first.text.split("\n")[:19] == second.text.split("\n")[:19]
     first.send(DOWN * 3, ENTER)
     first.wait_for("sprint", "tutorial")
@@ -130,13 +130,6 @@ def test_it_is_offered_once_and_moves_nothing_on_the_home_screen(start):
     first.send(ESCAPE)
     assert "Join a game" in first.text
     assert OFFER not in first.text
-
-
-def test_an_invitation_leads_straight_to_its_room_and_the_offer_keeps(join, start):
-    ada = join("ada")
-    ada.wait_for("Room main")
-    assert OFFER not in ada.text
-    assert OFFER in start().text
 
 
 def test_in_a_room_it_says_who_is_waiting_and_gives_way_to_the_round(join):

@@ -129,8 +129,8 @@ def play_in_a_tab(install, server, home):
         tab.wait_until(lambda: "GAME OVER" in tab.text or press(tab, " "), "the end")
         tab.wait_until(lambda: "Join a game" in tab.text or press(tab, "Escape"), "home")
         choose_in(tab, "Settings", first="Solo")
-        tab.wait_for("Delay (DAS)")
-        choose_in(tab, "Delay (DAS)", first="Name", key="ArrowRight")
+        tab.wait_for("DAS")
+        choose_in(tab, "DAS", first="Name", key="ArrowRight")
         tab.wait_until(lambda: "config.toml" in str(tab.run(DUMP_TAB)), "the save")
         return tab.run(DUMP_TAB)
 

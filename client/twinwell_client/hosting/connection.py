@@ -39,7 +39,6 @@ class Plan:
     password: str = ""
     room_password: str = ""
     rules: Rules | None = None
-    usual_rules: Rules | None = None  # the player's, for when no `rules` were asked for
     ready: bool = False
     watch: bool = False
     player_key: str = ""
@@ -50,6 +49,7 @@ class Plan:
     to_lobby: bool = False
     daily: bool = False  # play it on arrival
     director: bool = False  # a screen for an audience, which is nobody and leaves no trace
+    usual_rules: Rules | None = None  # the player's, for when no `rules` were asked for
 
     @property
     def secrets(self) -> list[str]:

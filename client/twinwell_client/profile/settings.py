@@ -109,7 +109,7 @@ def from_frames(count: float) -> float:
 
 def time_text(milliseconds: float) -> str:
     places = 2 if milliseconds % 1 else 1  # a fraction means that it was given in frames
-    return f"{frames(milliseconds, places):g} f = {milliseconds:.0f} ms"
+    return f"{milliseconds:.0f} ms = {frames(milliseconds, places):g} f"
 
 
 def read_time(name: str, text: str) -> float:
