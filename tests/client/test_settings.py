@@ -225,7 +225,8 @@ def test_a_time_is_read_in_frames_or_milliseconds_and_saved_once(path, line):
 )
 def test_the_names_that_players_use_are_read_and_saved_in_place(path, line, name, value, other):
     path.write_text(f"[handling]\n{line} # mine\n")
-    assert file.load(path) == (before := Settings(**{name: value}), [])
+    before = Settings(**{name: value})
+    assert file.load(path) == (before, [])
     file.save(path, before, after := Settings(**{name: other}))
     assert file.load(path) == (after, [])
     [_, saved] = path.read_text().splitlines()

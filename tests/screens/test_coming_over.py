@@ -118,7 +118,8 @@ def test_their_rooms_are_league_unless_flags_say_otherwise(world, start, tmp_pat
     assert preset(start("server/two", "--rules", "modern")) == "modern"
     world.client("bob", "three")
     world.run(1)
-    assert preset(guest := start("server/three")) == "modern"
+    guest = start("server/three")
+    assert preset(guest) == "modern"
     assert "ignored" not in guest.text
     guest.session.request(m.Leave())
     guest.wait_for("Lobby")
@@ -161,7 +162,7 @@ def test_a_guide_shows_a_key_that_works_in_this_terminal(start, tmp_path):
 
 
 def test_the_settings_open_on_eight_rows_and_each_row_has_a_note(start):
-    keyboards.Polled(ada := start())
+    keyboards.Polled(ada := start()).tap("x")
     choose(ada, "Settings")
     assert len(ada.shell.stack[-1].rows()) == 8
     assert all(row.note for row in all_rows(ada))

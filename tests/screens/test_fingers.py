@@ -23,13 +23,14 @@ def phone(start):
 def test_a_list_follows_the_finger_from_the_first_step_and_stops_at_its_ends(phone, rows):
     ada = phone(rows=rows)
     tap(ada, "Settings")
-    top, (_, before) = ada.text, place_of(ada, "ARR")
+    tap(ada, "Looks and more…")
+    top, (_, before) = ada.text, place_of(ada, "Usual rules")
     assert not swipe(ada, "down")
     swipe(ada, "up")
-    assert place_of(ada, "ARR")[1] == before - rows
+    assert place_of(ada, "Usual rules")[1] == before - rows
     while swipe(ada, "up"):
         pass
-    assert "Looks and more" in ada.text
+    assert "Characters" in ada.text
     assert ada.shell.stack[-1].cursor.index == 0
     while swipe(ada, "down"):
         pass

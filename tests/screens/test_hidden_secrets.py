@@ -127,7 +127,7 @@ def test_the_switch_acts_at_once_in_both_directions_and_is_saved(world, join):
         assert bool(secrets_on(ada)) == hidden
         ada.send("s")
         choose(ada, "Hide secrets", seen=False)
-        ada.send(ESCAPE)
+        ada.send(ESCAPE, ESCAPE)
         ada.wait_for("Room main")
         assert bool(secrets_on(ada)) != hidden
         assert f"hide_secrets = {str(hidden).lower()}" in ada.profile.config.read_text()

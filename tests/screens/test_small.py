@@ -137,6 +137,7 @@ def said_elsewhere(client, screen):
 def cut_words(text):
     """A menu's own dots follow a whole word."""
     whole = "Bans as Touch Gamepad host arrival someone now server Loading Starting Older"
+    whole += " Keys Import handling more path file"
     return set(re.findall(r"([^\W\d]+)…", text)) - set(whole.split())
 
 
