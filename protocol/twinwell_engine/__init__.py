@@ -1,8 +1,8 @@
 """The rules of the game: pure, deterministic, integers only, standard library only.
 
 `Well.advance(frame, input)` is the one verb; it returns `events`, over which `Stats` folds.
-Below it, `stack`, `pieces`, `kicks` and `spins` know nothing of time, and `attack`, `gravity`
-and `score` are the tables of the rulebook. `Rules` says which of them apply.
+Below it, `stack`, `pieces`, `spawning`, `kicks` and `spins` know nothing of time, and `attack`,
+`gravity` and `score` are the tables of the rulebook. `Rules` says which of them apply.
 """
 
 from .events import Attacked, Emptied, Ended, Ending, Event, GarbageRose, Held, Locked, Turned

@@ -1,6 +1,7 @@
 """Random numbers and the order of pieces, the same on every platform and Python version."""
 
 from .pieces import KINDS
+from .units import WIDTH
 
 _MODULUS = 2**31 - 1
 _MULTIPLIER = 16807
@@ -51,10 +52,33 @@ class PieceQueue:
         return "".join(bag)
 
 
+class WanderingHole:
+    """Where the hole goes from one row of an attack to the next. Everyone meets the same moves."""
+
+    __slots__ = ("_generator", "_percent")
+
+    def __init__(self, seed: int, percent: int) -> None:
+        self._generator = Generator(seed * 69621 + 5)
+        self._percent = percent
+
+    def copy(self) -> "WanderingHole":
+        twin = WanderingHole(0, self._percent)
+        twin._generator = Generator(self._generator.state)
+        return twin
+
+    def after(self, hole: int) -> int:
+        moves = self._generator.below(100) < self._percent
+        return _another_column(self._generator, hole) if moves else hole
+
+
 def scattered_holes(seed: int, rows: int) -> list[int]:
     """Holes for the garbage a well starts with: never two in a row in the same column."""
     generator = Generator(seed * 48271 + 11)
-    holes = [generator.below(10)]
+    holes = [generator.below(WIDTH)]
     while len(holes) < rows:
-        holes.append((holes[-1] + 1 + generator.below(9)) % 10)
+        holes.append(_another_column(generator, holes[-1]))
     return holes[:rows]
+
+
+def _another_column(generator: Generator, column: int) -> int:
+    return (column + 1 + generator.below(WIDTH - 1)) % WIDTH

@@ -35,7 +35,13 @@ OPTIONS: Mapping[str, Sequence[Value]] = {
     "goal_lines": range(10_001),
     "goal_seconds": range(3601),
     "brawl_seconds": range(1201),
+    "spawn": ("low", "high"),
+    "clutch": _SWITCH,
+    "opener_pieces": range(101),
+    "garbage_messiness": range(101),
 }
+# Rules are named without regard to these, so a stored `league` that lacks them keeps its name.
+_FINE_POINTS = {"spawn", "clutch", "opener_pieces"}
 
 
 class RulesError(ValueError):
@@ -78,6 +84,10 @@ class Rules:
     goal_lines: int = 0
     goal_seconds: int = 0
     brawl_seconds: int = 0
+    spawn: str = "low"
+    clutch: bool = False
+    opener_pieces: int = 0
+    garbage_messiness: int = 0
 
     def __post_init__(self) -> None:
         for option, values in OPTIONS.items():
@@ -126,7 +136,9 @@ class Rules:
     def preset(self) -> str:
         """The name of the preset these rules are nearest to."""
         alike = (n for n, p in PRESETS.items() if bool(p.brawl_seconds) == bool(self.brawl_seconds))
-        return min(alike, key=lambda name: len(self.differences(PRESETS[name])))
+        return min(
+            alike, key=lambda name: len(self.differences(PRESETS[name]).keys() - _FINE_POINTS)
+        )
 
     def __str__(self) -> str:
         """The form that `parse` reads."""
@@ -158,7 +170,14 @@ _RETRO = Rules(
 )
 PRESETS: Mapping[str, Rules] = {
     "modern": Rules(),
-    "league": Rules(attack="surge", spins="all_mini", gravity="league"),
+    "league": Rules(
+        attack="surge",
+        spins="all_mini",
+        gravity="league",
+        spawn="high",
+        clutch=True,
+        opener_pieces=14,
+    ),
     "retro": _RETRO,
     "classic": replace(
         _RETRO,

@@ -17,8 +17,9 @@ from .inputs import (
     Skip,
 )
 from .pieces import GEOMETRIES, Piece
-from .randomizer import PieceQueue, scattered_holes
+from .randomizer import PieceQueue, WanderingHole, scattered_holes
 from .rules import NO_HANDICAP, Handicap, Rules
+from .spawning import spawned
 from .stack import FULL, GARBAGE, Stack
 from .units import FPS
 
@@ -54,6 +55,8 @@ class Well:
         self.held: str | None = None
         self.can_hold = rules.hold
         self.ended: Ended | None = None
+        self._locks = 0
+        self._wandering_hole = WanderingHole(seed, rules.garbage_messiness)
         self._delay = 0  # frames until the next full row goes, or the next piece comes
         self._pieces_paid_until = -FPS
         self._attack_hundredths = 0  # what a handicap's rounding has left over
@@ -114,6 +117,7 @@ class Well:
         twin.stack = self.stack.copy()
         twin.queue = self.queue.copy()
         twin.garbage = self.garbage.copy()
+        twin._wandering_hole = self._wandering_hole.copy()
         twin.falling = self.falling.copy(twin.stack) if self.falling else None
         twin._events = []
         return twin
@@ -129,15 +133,13 @@ class Well:
 
     def spawn(self, kind: str) -> None:
         """Make `kind` the falling piece."""
-        piece = Piece(self.geometry.shapes[kind], *self.geometry.spawn)
-        if not self.stack.fits(piece):
+        if piece := spawned(self.rules, kind, self.stack.fits, after_clear=self.chain.combo >= 0):
+            self.falling = Falling(piece, self.stack, self.rules)
+            self._lock_if_due()
+        else:
             self._top_out()
-            if self.ended:
-                return
-        if self.geometry.drops_at_spawn and self.stack.fits(piece, 0, -1):
-            piece = piece.moved(0, -1)
-        self.falling = Falling(piece, self.stack, self.rules)
-        self._lock_if_due()
+            if not self.ended:
+                self.spawn(kind)  # into the well that has just been emptied
 
     def _step(self, limit: int) -> None:
         frames = min(limit, self.next_change()) - self.frame
@@ -220,8 +222,9 @@ class Well:
                 by_player,
             )
         )
+        self._locks += 1
         for lines in attacks:
-            if left := self.garbage.cancel(lines):
+            if left := self.garbage.cancel(lines, opening=self._locks <= self.rules.opener_pieces):
                 self._events.append(Attacked(self.frame, left, self.garbage.arrivals))
         self.falling = None
         self.can_hold = self.rules.hold
@@ -243,11 +246,11 @@ class Well:
         return scaled
 
     def _raise_garbage(self) -> None:
-        overflowed = False
-        for pending in self.garbage.take_ready(self.frame, self.rules.garbage_cap):
-            for _ in range(pending.lines):
-                overflowed |= not self.stack.push_garbage(pending.hole)
-            self._events.append(GarbageRose(self.frame, pending.lines, pending.sender))
+        overflowed, cap = False, self.rules.garbage_cap
+        for holes, sender in self.garbage.take_ready(self.frame, cap, self._wandering_hole.after):
+            for hole in holes:
+                overflowed |= not self.stack.push_garbage(hole)
+            self._events.append(GarbageRose(self.frame, len(holes), sender))
         if overflowed:
             self._top_out()
 

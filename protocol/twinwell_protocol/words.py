@@ -23,6 +23,9 @@ _PHRASES = {
     "previews": "{:preview}",
     "garbage_delay": "garbage waits {:frame}",
     "garbage_cap": "garbage capped at {:row}",
+    "garbage_messiness": "garbage {}% messy",
+    "spawn": "{} spawn",
+    "opener_pieces": "double cancelling for {:piece}",
     "margin_seconds": "attacks grow after {:second}",
     "brawl_seconds": "lasts {:second}",
     "dig_rows": "{:row} to dig",
@@ -40,6 +43,8 @@ _PHRASES = {
 }
 _WHEN_OFF = {
     "margin_seconds": "attacks never grow",
+    "opener_pieces": "no double cancelling",
+    "garbage_messiness": "clean garbage",
     "first_to": "no match",
     "winner_stays": "everyone plays",
     "pause": "no waiting for dropped links",

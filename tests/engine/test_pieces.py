@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.scenes import pictured, scene
-from tests.support.wells import drawn, locks, press, well_of
-from twinwell_engine import PRESETS, Ended, Ending, Held, Rules, Well
+from tests.support.wells import drawn, locks, press, put, well_of
+from twinwell_engine import PRESETS, Ended, Ending, Held, Rules, Stack, Well
 from twinwell_engine.randomizer import Generator, PieceQueue
 
 seeds = st.integers(0, 2**53)
@@ -168,3 +168,51 @@ def test_more_rows_to_dig_come_up_one_for_each_cleared_until_none_are_left():
         heights.append(well.stack.top)
     press(twin, ">!")
     assert (heights, twin.stack.top, well.ended) == ([2, 1], 2, None)
+
+
+def rows_of(piece):
+    return sorted({y for _, y in piece.cells})
+
+
+@pytest.mark.parametrize(
+    ("rules", "height", "rows"),
+    [("league", 0, [21, 22]), ("league", 21, [21, 22]), ("league", 22, None), ("modern", 21, None)],
+)
+def test_a_high_spawn_is_a_row_higher_and_does_not_drop(rules, height, rows):
+    well = well_of(["....X....."] * height, "T", rules)
+    assert (well.piece and rows_of(well.piece)) == rows
+    assert bool(well.ended) == (rows is None)
+
+
+def about_to_clear(height, rules):
+    """A tower in the middle, and an I that stands ready to clear the lowest row."""
+    well = well_of(pieces="ITS", rules=rules)
+    well.stack = Stack(40, ["XXXXXXXXX."] + ["....X....."] * (height - 1))
+    put(well, "I", 1, [(9, y) for y in range(4)])
+    return well
+
+
+@pytest.mark.parametrize(
+    ("rules", "height", "rows"),
+    [
+        ("league", 22, [21, 22]),
+        ("league", 26, [25, 26]),
+        ("league", 39, [38, 39]),
+        ("league", 40, None),
+        ("league,clutch=false", 26, None),
+        ("clutch=true", 26, [25, 26]),
+    ],
+)
+def test_a_clutch_lifts_the_piece_after_a_clear_until_it_fits(rules, height, rows):
+    well = about_to_clear(height, rules)
+    press(well, "!")
+    assert (well.piece and rows_of(well.piece)) == rows
+    assert bool(well.ended) == (rows is None)
+
+
+def test_a_clutch_lifts_the_piece_from_hold_too_but_not_the_one_after():
+    well = about_to_clear(26, "league")
+    press(well, "!H")
+    assert (well.piece.kind, rows_of(well.piece)) == ("S", [25, 26])
+    press(well, "<!")
+    assert well.ended == Ended(0, Ending.TOPPED_OUT)

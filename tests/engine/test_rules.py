@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 from tests.support.strategies import any_rules
 from twinwell_engine import PRESETS, Handicap, Rules, RulesError
 from twinwell_engine.rules import OPTIONS, allowed
+from twinwell_protocol.words import rules_in_words
+
+FIRST_LEAGUE = {"attack": "surge", "spins": "all_mini", "gravity": "league"}  # as 0.2.0 stored it
 
 
 @pytest.mark.parametrize(
@@ -71,6 +74,7 @@ def test_the_defaults_which_saved_files_leave_out_never_change():
         *("guideline", "srs+", "bag", 5, True, True, True, "versus", "delay", 30, 15),
         *("instant", "t_spin", "guideline", "guideline", 20, 8, 180, "block_out"),
         *(0, 0, 0, 0, 0),
+        *("low", False, 0, 0),
     ]
 
 
@@ -91,3 +95,21 @@ def test_the_rules_page_gives_each_options_values_in_every_preset(option):
     page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
     values = [str(getattr(rules, option)).lower() for rules in PRESETS.values()]
     assert " | ".join([f"| `{option}`", allowed(option), *values]) + " |" in page
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (FIRST_LEAGUE, "league, low spawn, no clutch, no double cancelling"),
+        (
+            FIRST_LEAGUE | {"attack": "multiplier"},
+            "league, multiplier attacks, low spawn, no clutch, no double cancelling",
+        ),
+        (
+            {"spawn": "high", "clutch": True, "opener_pieces": 1, "garbage_messiness": 30},
+            "modern, high spawn, clutch, double cancelling for 1 piece, garbage 30% messy",
+        ),
+    ],
+)
+def test_how_pieces_appear_and_cancel_does_not_change_the_name_of_rules(data, words):
+    assert rules_in_words(Rules.from_data(data)) == words

@@ -85,7 +85,8 @@ def test_the_top_marathon_level_lands_a_piece_in_one_frame():
     ("rules", "frame"),
     [
         ("modern", 19 * 50 + 30),
-        ("league", 19 * 50 + 30),
+        ("league", 21 * 50 + 30),
+        ("league,spawn=low", 19 * 50 + 30),
         ("retro", 19 * 30),  # 18 falls, and the step that finds no room
         ("classic", 18 * 48),  # the moment it rests
     ],

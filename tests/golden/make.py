@@ -23,7 +23,9 @@ from twinwell_server.logic.stored import Identity, StoredBan, StoredMember, Stor
 FOLDER = Path(__file__).parent
 DUELS = {
     "modern": "modern",
-    "league": "league",
+    "league": "league,spawn=low,clutch=false,opener_pieces=0",
+    "league-2": "league",
+    "messy": "league,garbage_messiness=30,garbage_cap=3",
     "retro": "retro",
     "classic": "classic",
     "brawl": "brawl",

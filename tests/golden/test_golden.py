@@ -27,8 +27,8 @@ def test_a_golden_replay_plays_as_it_did_when_it_was_saved(name):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_has_a_golden_duel_with_clears_garbage_and_its_spins(preset):
-    replay = golden(preset)
-    assert Rules.from_data(replay.header.rules) == PRESETS[preset]
+    replays = map(golden, GOLDEN_NAMES)
+    [replay] = [each for each in replays if Rules.from_data(each.header.rules) == PRESETS[preset]]
     assert all(placing.lines and placing.received for placing in replay.placings)
     spins = {lock.clear.spin for t in replay.tracks() for lock in locks(t.play_to(replay.frames))}
     assert (Spin.FULL in spins) == (PRESETS[preset].spins != "none")
@@ -91,3 +91,15 @@ def test_a_stored_tournament_goes_on_from_where_it_was(version, tmp_path):
     figures = [(each.name, each.wins, each.losses, each.attack) for each in view.entrants]
     assert figures == [("ann", 0, 1, 0), ("bob", 0, 1, 30), ("ゆき", 2, 0, 60)]
     assert [each.players for each in view.matches if each.state == "called"] == [[0, 1]]
+
+
+def test_rounds_of_the_first_league_keep_the_rules_that_they_were_played_by(tmp_path):
+    shutil.copyfile(GOLDEN / "history-7.sqlite", tmp_path / FILE_NAME)
+    texts = ["league", "league,hold=false", "modern,gravity=league"]
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as old, old:
+        old.executemany("UPDATE rounds SET rules = ?2 WHERE id = ?1", enumerate(texts, 1))
+    with closing(Store(tmp_path, 0)) as store:
+        rules = {each.id: Rules.parse(each.rules) for each in store.rounds.page(0).rounds}
+    first = Rules.from_data(golden("league").header.rules)
+    assert [rules[1], rules[2]] == [first, first.changed({"hold": False})]
+    assert rules[3] == Rules(gravity="league")

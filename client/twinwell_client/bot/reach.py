@@ -7,7 +7,7 @@ so a move is tried from all positions at once. Time plays no part here; it does 
 from functools import cache
 from typing import NamedTuple
 
-from twinwell_engine import Piece, Rules, Spin
+from twinwell_engine import Piece, Rules, Spin, spawning
 from twinwell_engine.kicks import offsets
 from twinwell_engine.pieces import GEOMETRIES, Shape
 from twinwell_engine.spins import ALWAYS_FULL_KICK
@@ -35,14 +35,13 @@ class _Reached(NamedTuple):
     by_full_kick: list[int]
 
 
-def spawned(rules: Rules, board: int, kind: str) -> Piece | None:
+def spawned(rules: Rules, board: int, kind: str, *, after_clear: bool) -> Piece | None:
     """Where a new piece starts, or None if it does not fit."""
-    geometry = GEOMETRIES[rules.shapes]
-    piece = Piece(geometry.shapes[kind], *geometry.spawn)
-    cells = from_cells(piece.cells)
-    if board & cells:
-        return None
-    return piece.moved(0, -1) if geometry.drops_at_spawn and not board & cells >> ROW else piece
+
+    def fits(piece: Piece) -> bool:
+        return not board & from_cells(piece.cells)
+
+    return spawning.spawned(rules, kind, fits, after_clear=after_clear)
 
 
 def landings(rules: Rules, board: int, start: Piece, *, tucks: bool = True) -> dict[int, Spin]:
@@ -138,8 +137,8 @@ def _moved(positions: int, shift: int) -> int:
 
 
 @cache
-def _forms(spawning: Shape, rotation: str) -> tuple[_Form, ...]:
-    shapes = spawning.orientations
+def _forms(facing_north: Shape, rotation: str) -> tuple[_Form, ...]:
+    shapes = facing_north.orientations
     pivots = [-shape.bottom * ROW - min(x for x, _ in shape.cells) for shape in shapes]
     forms = []
     for shape, pivot in zip(shapes, pivots, strict=True):

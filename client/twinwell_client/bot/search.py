@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from twinwell_engine import WIDTH, Piece, Rules, Spin
 from twinwell_engine.attack import Chain, Clear, attacks
-from twinwell_engine.pieces import GEOMETRIES, KINDS
+from twinwell_engine.garbage import cancelling
+from twinwell_engine.pieces import KINDS
+from twinwell_engine.spawning import at_spawn
 
 from .board import LEFT_COLUMN, ROW, WALL, clear_lines, from_cells, from_rows, height, to_cells
 from .evaluation import evaluate
@@ -55,6 +57,8 @@ class Line(NamedTuple):
     waiting: int  # garbage that can still be cancelled
     risen: int  # garbage that has entered; its holes are unknown, so it is not in `board`
     first: tuple[str, int, Spin] | None  # the kind, cells and spin of its first move
+    placed: int  # pieces, in the whole round
+    sent: int  # lines, likewise
     attack: int = 0  # made on the way
 
     @property
@@ -78,11 +82,10 @@ class Search:
             weights = weights._replace(back_to_back=0, combo=0)
         self._weights = weights
         self._spare_worth = {"T": weights.spare_t, "I": weights.spare_i}
-        geometry = GEOMETRIES[rules.shapes]
-        self._half_height = geometry.spawn[1] // 2
+        self._half_height = at_spawn(rules, "T").y // 2
         self._spawn_area = 0
         for kind in KINDS:
-            self._spawn_area |= from_cells(Piece(geometry.shapes[kind], *geometry.spawn).cells)
+            self._spawn_area |= from_cells(at_spawn(rules, kind).cells)
         self._moves_of_new_piece = lru_cache(_REMEMBERED_POSITIONS)(self._spawn_and_move)
 
     def rank(self, view: View) -> list[tuple[float, Placement]]:
@@ -119,7 +122,9 @@ class Search:
 
     def _root(self, view: View) -> Line:
         chain = Chain(view.combo, view.back_to_back)
-        return Line(0, 0, from_rows(view.rows), "", chain, view.garbage, 0, None)
+        return Line(
+            0, 0, from_rows(view.rows), "", chain, view.garbage, 0, None, view.placed, view.sent
+        )
 
     def _pieces(self, view: View) -> tuple[str, str]:
         """The pieces that may be played now, and those to come."""
@@ -133,8 +138,9 @@ class Search:
         lines = []
         for line in beam:
             options = {dealt: line.spare, line.spare or dealt: line.spare and dealt}
+            may_clutch = self.rules.clutch and line.chain.combo >= 0
             for kind, spare in options.items():
-                for move in self._moves_of_new_piece(line.board, kind):
+                for move in self._moves_of_new_piece(line.board, kind, may_clutch):
                     lines.append(self._extend(line, kind, spare, move))
         lines.sort(key=_by_value, reverse=True)
         distinct: dict[tuple[int, str], Line] = {}
@@ -146,21 +152,24 @@ class Search:
 
     def _extend(self, line: Line, kind: str, spare: str, move: _Move) -> Line:
         weights = self._weights
-        _, reward, _, _, chain, waiting, risen, first, attack = line
+        _, reward, _, _, chain, waiting, risen, first, placed, sent, attack = line
         value, gained, board, clear, cells = move
         if clear.lines:
             if risen:
                 clear = clear._replace(perfect=False)
-            chain, sent = attacks(self.rules.attack, chain, clear)
-            waiting, attack = max(0, waiting - sum(sent)), attack + sum(sent)
-            reward += weights.attack * sum(sent) + weights.combo * chain.combo
+            chain, made = attacks(self.rules.attack, chain, clear)
+            opening = placed < self.rules.opener_pieces
+            for lines in made:
+                waiting, left_over = cancelling(lines, waiting, sent, opening=opening)
+                sent, attack = sent + left_over, attack + lines
+            reward += weights.attack * sum(made) + weights.combo * chain.combo
         else:
             if chain.combo >= 0:
                 chain = Chain(-1, chain.back_to_back)
             if waiting:
                 rising = min(waiting, self.rules.garbage_cap)
                 waiting, risen = waiting - rising, risen + rising
-        if board << risen * ROW & self._spawn_area:
+        if board << risen * ROW & self._spawn_area and not (clear.lines and self.rules.clutch):
             reward += TOPPED_OUT
         top = height(board) + risen + waiting
         value += reward + weights.height * top + self._spare_worth.get(spare, 0)
@@ -169,10 +178,11 @@ class Search:
         if chain.back_to_back >= 0:
             value += weights.back_to_back
         first = first or (kind, cells, clear.spin)
-        return Line(value, reward + gained, board, spare, chain, waiting, risen, first, attack)
+        reward, placed = reward + gained, placed + 1
+        return Line(value, reward, board, spare, chain, waiting, risen, first, placed, sent, attack)
 
-    def _spawn_and_move(self, board: int, kind: str) -> list[_Move]:
-        start = spawned(self.rules, board, kind)
+    def _spawn_and_move(self, board: int, kind: str, after_clear: bool) -> list[_Move]:
+        start = spawned(self.rules, board, kind, after_clear=after_clear)
         moves = self._moves(board, start) if start else []
         # A clear may be worth more than it looks, for what it sends or cancels.
         return moves[:_BRANCHES] + [move for move in moves[_BRANCHES:] if move.clear.lines]

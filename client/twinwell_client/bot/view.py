@@ -33,6 +33,7 @@ class View:
     combo: int  # 0 on the first clear of a run, -1 when there is no run
     back_to_back: int  # likewise
     placed: int  # pieces locked so far this round
+    sent: int = 0  # lines sent so far this round, after cancelling
 
     def placements(self) -> list[Placement]:
         """Everywhere the falling piece can lock, and the piece that holding would bring."""
@@ -69,6 +70,7 @@ def view_of(well: Well) -> View:
         combo=well.chain.combo,
         back_to_back=well.chain.back_to_back,
         placed=pieces_placed(well),
+        sent=well.garbage.lines_sent,
     )
 
 
@@ -80,7 +82,7 @@ def playable(view: View, board: int) -> list[Piece]:
     """The falling piece, then the one that holding would bring, if that is known and differs."""
     other = view.held or view.previews[:1]
     if view.can_hold and other and other != view.piece.kind:
-        start = spawned(view.rules, board, other)
+        start = spawned(view.rules, board, other, after_clear=view.combo >= 0)
         if start:
             return [view.piece, start]
     return [view.piece]

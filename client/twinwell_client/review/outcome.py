@@ -6,7 +6,7 @@ Boards here keep their full rows, so that every cell stays where it is drawn.
 from dataclasses import dataclass
 from itertools import pairwise
 
-from twinwell_engine import WIDTH, Spin
+from twinwell_engine import WIDTH, Rules, Spin
 from twinwell_engine.attack import Chain, Clear, attacks
 from twinwell_engine.stack import EMPTY, FULL, GARBAGE
 
@@ -37,7 +37,10 @@ class Outcome:
         chain, sent = attacks(view.rules.attack, Chain(view.combo, view.back_to_back), clear)
         heights = tuple((shadow(after) >> x & LEFT_COLUMN).bit_count() for x in range(WIDTH))
         holes = shadow(blocks) & ~board
-        return Outcome(kind, clear, chain, sum(sent), blocks, holes, heights, _slot(view, after))
+        slot = _slot(
+            view.rules, after, after_clear=chain.combo >= 0 if placement else view.combo >= 0
+        )
+        return Outcome(kind, clear, chain, sum(sent), blocks, holes, heights, slot)
 
     def cover(self, cells: int) -> int:
         """How many blocks lie above any of these cells."""
@@ -72,9 +75,9 @@ def _garbage_lines(view: View, staying: int) -> int:
     return sum(GARBAGE in row and not staying >> y * ROW & FULL for y, row in enumerate(view.rows))
 
 
-def _slot(view: View, board: int) -> int:
-    start = spawned(view.rules, board, "T") if view.rules.spins != "none" else None
-    places = landings(view.rules, board, start) if start else {}
+def _slot(rules: Rules, board: int, *, after_clear: bool) -> int:
+    start = spawned(rules, board, "T", after_clear=after_clear)
+    places = landings(rules, board, start) if start and rules.spins != "none" else {}
     spins = (cells for cells, spin in places.items() if spin is Spin.FULL)
     lines, cells = max(((clear_lines(board | cells)[1], cells) for cells in spins), default=(0, 0))
     return cells if lines else 0

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from twinwell_engine import Spin
+from twinwell_engine.garbage import cancelling
 from twinwell_engine.pieces import Cell
 from twinwell_protocol.counting import counted
 
@@ -50,7 +51,12 @@ _Found = Iterator[tuple[str, int]]  # words, and cells as a board
 
 
 def _cancelling(view: View, ours: Outcome, theirs: Outcome) -> _Found:
-    lines = min(view.garbage, theirs.attack) - min(view.garbage, ours.attack)
+    opening = view.placed < view.rules.opener_pieces
+    we_leave, they_leave = (
+        cancelling(each.attack, view.garbage, view.sent, opening=opening)[0]
+        for each in (ours, theirs)
+    )
+    lines = we_leave - they_leave
     if lines > 1:
         yield f"did not cancel {counted(lines, 'line')}", 0
 

@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from twinwell_engine import WIDTH, Piece, Rules, Stack, Well
+from twinwell_engine import WIDTH, Rules, Stack, Well
 from twinwell_engine.pieces import GEOMETRIES, KINDS
 from twinwell_engine.randomizer import PieceQueue
+from twinwell_engine.spawning import at_spawn
 from twinwell_engine.stack import EMPTY, GARBAGE
 from twinwell_protocol.counting import counted
 
@@ -23,7 +24,7 @@ class Position(NamedTuple):
         """Raises ValueError unless play can start, with whichever piece may come."""
         geometry = GEOMETRIES[rules.shapes]
         stack = self._stack(geometry.height)
-        starts = (Piece(geometry.shapes[kind], *geometry.spawn) for kind in self.queue[:1] or KINDS)
+        starts = (at_spawn(rules, kind) for kind in self.queue[:1] or KINDS)
         if stack.top > geometry.height or not all(map(stack.fits, starts)):
             raise ValueError("the board leaves no room for the first piece")
 

@@ -40,7 +40,7 @@ def solve(
         if not len(hopeless) % _POSITIONS_A_STEP:
             yield
         for kind, dealt_after, held_after in choices(dealt, held):
-            start = spawned(rules, board, kind)
+            start = spawned(rules, board, kind, after_clear=False)  # too low to need a clutch
             for cells in sorted(landings(rules, board, start)) if start else ():
                 if cells >> rows * ROW:
                     break

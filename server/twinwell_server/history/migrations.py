@@ -320,4 +320,9 @@ MIGRATIONS: Sequence[Sequence[Step]] = (
         "CREATE INDEX runs_of_days ON daily_runs (day, player, frames)",
         "CREATE INDEX runs_of_players ON daily_runs (player)",
     ),
+    (
+        # The preset has gained three rules that these rounds were played without.
+        """UPDATE rounds SET rules = rules || ',spawn=low,clutch=false,opener_pieces=0'
+            WHERE rules = 'league' OR rules LIKE 'league,%'""",
+    ),
 )

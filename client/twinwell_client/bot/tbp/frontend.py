@@ -147,7 +147,8 @@ def _placement(move: _Move) -> Placement:
 
 def _assumed_places(view: View) -> set[tuple[object, ...]]:
     """The places that can be reached under the rules that TBP tells the bot to assume."""
-    piece = spawned(_ASSUMED_RULES, from_rows(view.rows), view.piece.kind) or view.piece
+    board = from_rows(view.rows)
+    piece = spawned(_ASSUMED_RULES, board, view.piece.kind, after_clear=False) or view.piece
     assumed = replace(view, rules=_ASSUMED_RULES, piece=piece, can_hold=True)
     return _places(assumed)
 
