@@ -1,6 +1,7 @@
 """The rules of the arena's look, on wells that stand still."""
 
 import itertools
+import re
 
 import pytest
 from hypothesis import example, given
@@ -19,7 +20,8 @@ from twinwell_client.drawing.shots import Shot, Shots
 from twinwell_client.drawing.theme import LIT, Theme
 from twinwell_client.drawing.well import well_height, well_width
 from twinwell_client.replays.timeline import Timeline
-from twinwell_engine import Garbage
+from twinwell_engine import Garbage, Stack
+from twinwell_engine.attack import Chain
 
 NIGHT = Theme("night", "truecolor")
 SIZES = [(80, 24), (120, 35), (200, 55)]
@@ -40,8 +42,8 @@ def box(x, y, width, height):
 
 @given(windows, st.integers(1, 40), scales)
 @example((107, 35), 2, (2, 1.5))
-def test_the_main_well_is_the_largest_near_the_centre_and_where_a_duel_has_it(size, others, large):
-    layout, duel = lay_out_wide(*size, others, large), lay_out_wide(*size, 1, large)
+def test_the_main_well_is_the_largest_near_the_centre_and_stays_as_rivals_go(size, others, large):
+    layout, duel = (lay_out_wide(*size, count, large, crowd=True) for count in (others, 1))
     assert layout[:3] == duel[:3]
     centre = layout.x + aside_width(layout.scale) + well_width(layout.scale) / 2
     assert abs(centre - size[0] / 2) <= size[0] / 8 + 1
@@ -206,3 +208,60 @@ def test_with_effects_off_nothing_shows_of_them(size):
     shots.launch(Shot(0, 1, 4, at=0))
     picture = arena(views[0], views[1:], theme, size, shots)
     assert picture.rows == still.rows != arena(views[0], views[1:], NIGHT, size).rows
+
+
+def floors_of(picture):
+    """The first and last column of each well."""
+    line = next(line for line in str(picture).split("\n") if line.count("╰") == 2)
+    return [found.span() for found in re.finditer("╰.*?╯", line)]
+
+
+@pytest.mark.parametrize("size", [(100, 30), (120, 36), (160, 30), (160, 48), (200, 55), (260, 70)])
+def test_the_wells_of_a_duel_stand_either_side_of_the_middle(size):
+    played = arena(view_of(well_of()), [view_of(well_of())], NIGHT, size)
+    scene = Playback(Timeline(golden("modern")), 1).scene(Window(*size), NIGHT, [])
+    for picture in (played, from_nothing(scene, NIGHT, size)):
+        (left, _), (_, right) = floors_of(picture)
+        assert abs(left - (size[0] - right)) <= 1
+
+
+def cells_of_piece(picture, kind, theme=PLAIN):
+    """How many of the window's cells it fills."""
+    looks = {cell for line in (0, 1) for cell in theme.block(kind, 2, line)}
+    return sum(cell in looks | {*theme.block(kind, 1)} for row in picture.rows for cell in row)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (80, 23), (40, 30), (40, 24), (160, 47), (200, 55)])
+def test_a_piece_that_starts_high_shows_wholly_and_so_do_the_names(size):
+    def picture(rules):
+        wells = [well_of(pieces="O", rules=f"{rules},previews=0,ghost=false") for _ in range(2)]
+        return arena(view_of(wells[0], badge="★2"), [view_of(wells[1], "bob")], size=size)
+
+    high = picture("league")
+    assert cells_of_piece(high, "O") == cells_of_piece(picture("modern"), "O") > 0
+    assert all(words in str(high) for words in ("ada", "★2", "bob"))
+
+
+@pytest.mark.parametrize("height", [22, 23, 30, 38])
+def test_the_view_follows_a_lifted_piece_until_it_locks(height):
+    well = well_of(pieces="O", rules="league,previews=0,ghost=false")
+    whole = cells_of_piece(arena(view_of(well)), "O")
+    well.stack, well.chain = Stack(40, ["....G....."] * height), Chain(combo=0)
+    well.spawn("O")
+    lifted = arena(view_of(well))
+    assert cells_of_piece(lifted, "O") == whole
+    press(well, "<_")
+    assert "╰" not in str(lifted) + str(arena(view_of(well)))
+    press(well, "!")
+    assert "╰" in str(arena(view_of(well)))
+
+
+def test_a_miniature_shows_a_piece_that_is_still_above_it():
+    def picture(rules):
+        rivals = [view_of(well_of(pieces="T", rules=rules)) for _ in range(7)]
+        return arena(view_of(well_of()), rivals, NIGHT).rows
+
+    fallen = [view_of(well_of(pieces="T")) for _ in range(7)]
+    for view in fallen:
+        press(view.track.well, "D")
+    assert picture("league") == picture("modern") == arena(view_of(well_of()), fallen, NIGHT).rows

@@ -67,8 +67,9 @@ def test_nothing_overlaps_or_leaves_the_window_at_any_width(height, others):
 
 
 @given(windows, st.integers(2, 40), themes)
-def test_the_main_well_is_where_a_duel_has_it(size, others, theme):
-    assert lay_out(*size, others, theme.large)[:4] == lay_out(*size, 1, theme.large)[:4]
+def test_the_main_well_stays_as_rivals_go(size, others, theme):
+    last = lay_out(*size, 1, theme.large, crowd=True)
+    assert lay_out(*size, others, theme.large)[:4] == last[:4]
 
 
 @pytest.mark.parametrize(("scale", "size"), SNUG_SIZES.items())

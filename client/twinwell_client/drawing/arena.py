@@ -27,12 +27,17 @@ _TABLET = Window(110, 46)  # held sideways
 
 
 @lru_cache(maxsize=32)
-def lay_out(width: int, height: int, others: int, large: tuple[float, ...]) -> Layout:
-    """`large` are the scales above 1 that may be used, largest first."""
+def lay_out(
+    width: int, height: int, others: int, large: tuple[float, ...], *, crowd: bool = False
+) -> Layout:
+    """`large` are the scales above 1 that may be used, largest first.
+
+    The last rival of a `crowd` leaves the main well where it has been all round.
+    """
     snug = lay_out_snug(window := Window(width, height), others, large)
     if width < (USUAL_SIZE.width if others else _WIDE_ALONE_FROM):
         return snug
-    wide = lay_out_wide(width, height, others, large)
+    wide = lay_out_wide(width, height, others, large, crowd=crowd)
     return snug if _is_better(snug, wide, window) else wide
 
 
@@ -58,7 +63,7 @@ def arena(
     Where rivals have taken the aside's place, as much of it as fits goes along the bottom.
     """
     shown = list(zip(_most_relevant(others, len(layout.places)), layout.places, strict=True))
-    for view, (x, y, (scale, column)) in shown:
+    for view, (x, y, (scale, column)) in reversed(shown):  # a floor covers the sky below it
         yield from side_panel(x, y, view, theme, scale, column)
     if len(shown) < len(others):
         main.figures = [(f"+{len(others) - len(shown)} more", ""), *main.figures]

@@ -34,7 +34,7 @@ def duel(
 ) -> Iterator[Part]:
     width, height = rival_size(scale, side_width(scale))
     gap = min(window.width - 2 * width, _MOST_GAP)
-    left, y, areas = (window.width - 2 * width - gap) // 2, (window.height - height) // 2, {}
+    left, y, areas = (window.width - 2 * width - gap) // 2, (window.height - height + 1) // 2, {}
     for view, x in zip(views, (left, left + width + gap), strict=True):
         yield from side_panel(x, y, view, theme, scale)
         areas[view.seat] = well_area(x + 1, y + 1, scale)

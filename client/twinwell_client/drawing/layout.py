@@ -1,7 +1,7 @@
 """Where the wells of a round go in a wide window. `snug_layout` is for the others.
 
-The main well's place depends only on the window and on whether there are rivals at all, so it
-never moves as they go out. They get what is left on each side, as large as they can all be.
+The two wells of a duel stand either side of the middle. In a crowd the main well is near it, and
+never moves as rivals go out. They get what is left on each side, as large as they can all be.
 """
 
 import math
@@ -17,7 +17,9 @@ MIN_WIDTH, MIN_HEIGHT = 40, 23
 ASIDE_WIDTH = 14
 SLIM_COLUMN = 4  # beside a rival: pieces in miniature, and each figure under its label
 _MOST_NOTES_WIDTH = 44
-_LEAST_BOARD_WIDTH = 30
+_LEAST_BOARD_WIDTH = 24
+_LEAST_LEFT_OF_DUEL = {1: 22, 1.5: 18, 2: 18}  # by scale: columns for the keys, call-outs and chat
+_MOST_GAP = 2  # between rivals
 _LEAST_ROWS_BELOW = 5
 _RIVALS_ALWAYS_SHOWN = 7
 # By scale, the smallest window that shows a duel with its hold, queue, garbage and rival.
@@ -80,16 +82,26 @@ def rival_size(scale: float, column: int) -> tuple[int, int]:
     return (scale != MINIATURE) + well_width(scale) + column, well_height(scale) + 2
 
 
-def lay_out_wide(width: int, height: int, others: int, large: tuple[float, ...]) -> Layout:
+def headroom(scale: float, spare: int) -> int:
+    """Of the lines that a panel leaves spare, those kept above it for a piece that starts high."""
+    return 1 if scale > 1 and spare > 0 else 0
+
+
+def lay_out_wide(
+    width: int, height: int, others: int, large: tuple[float, ...], *, crowd: bool = False
+) -> Layout:
     height = max(height, USUAL_SIZE.height)
     scale, well_x = next(
         (scale, x)
         for scale in (*large, 1)
         if (x := _main_x(width, height, scale, rivals=others > 0)) is not None
     )
+    if others == 1 and not crowd:
+        well_x = min(well_x, _duel_x(width, scale))
     panel_width, panel_height = panel_size(scale, with_aside=True)
     x, spare = well_x - aside_width(scale), height - panel_height
     y = spare // 2 if not others or spare < _LEAST_ROWS_BELOW else min(spare // 2, spare // 4 + 1)
+    y = max(y, headroom(scale, spare))
     bottom, right = y + panel_height, x + panel_width - 1 + overhang(scale)
     middle, (mini_width, mini_height) = y + panel_height // 2, rival_size(MINIATURE, 0)
     right_side = Area(right, 0, width - right, height)
@@ -142,6 +154,11 @@ def _main_x(width: int, height: int, scale: float, *, rivals: bool) -> int | Non
     return x if scale == 1 else None
 
 
+def _duel_x(width: int, scale: float) -> int:
+    both = 2 * well_width(scale) + side_width(scale) + overhang(scale) + _MOST_GAP
+    return max(_LEAST_LEFT_OF_DUEL[scale], (width - both) // 2)
+
+
 def _places(
     sides: tuple[Area, Area], count: int, main: float, large: tuple[float, ...], y: int, height: int
 ) -> list[Place]:
@@ -183,7 +200,7 @@ def _grid(side: Area, size: Size, count: int, main_y: int, main_height: int) -> 
     (width, height), (most_columns, most_rows) = rival_size(*size), _room(side, size)
     columns = min(most_columns, max(-(-count // most_rows), math.isqrt(count - 1) + 1))
     rows = -(-count // columns)
-    gap = min(2, (side.width - columns * width) // columns)
+    gap = min(_MOST_GAP, (side.width - columns * width) // columns)
     x = side.x + gap if side.x else side.width - columns * (width + gap)
     spare = main_height - rows * height
     if size.scale == MINIATURE and spare >= 0:

@@ -23,12 +23,14 @@ from .well import (
     inside,
     overhang,
     piece_rows,
+    reaches_name,
     well_height,
     well_width,
 )
 from .words import clock
 
 _FEWEST_CALL_OUT_ROWS = 4
+_COLUMNS_BESIDE_SPAWN = 3
 
 Figure = tuple[str, str]  # a label and its value
 
@@ -185,17 +187,38 @@ def _draw_miniature(canvas: Canvas, x: int, y: int, panel: Panel, theme: Theme) 
 def draw_frame(canvas: Canvas, x: int, y: int, panel: Panel, theme: Theme, scale: float) -> int:
     """With the name and the banner. Returns the column to its right."""
     width = well_width(scale)
-    badge = cells(panel.badge, theme.warn)
-    room = width - 2 - (len(badge) + 1 if badge else 0)
-    canvas.put(x + 1, y, pad(panel.name, room, theme.text))
-    canvas.put(x + width - 1 - len(badge), y, badge)
     draw_edges(canvas, x, y + 1, panel.edges, theme, scale)
+    _draw_name(canvas, x + 1, y, panel, theme, scale)
     if panel.banner:
         top = y + (well_height(scale) - len(panel.banner)) // 2
         for line, row in enumerate([[], *panel.banner, []], top):
             canvas.text(x + 1, line, " " * (width - 2), theme.text)
             canvas.centre(line, row, x + 1, width - 2)
     return x + width
+
+
+def name_line(canvas: Canvas, y: int, rules: Rules, scale: float) -> int:
+    """Above the well at `y`; or on its floor, if new pieces need that line and the floor shows."""
+    floor = y + 1 + well_height(scale)
+    return floor if reaches_name(rules, scale) and floor < canvas.height else y
+
+
+def _draw_name(canvas: Canvas, x: int, y: int, panel: Panel, theme: Theme, scale: float) -> None:
+    width, line = well_width(scale) - 2, name_line(canvas, y, panel.rules, scale)
+    badge = cells(panel.badge, theme.warn)
+    room = width - (len(badge) + 1 if badge else 0)
+    if not reaches_name(panel.rules, scale):
+        canvas.put(x, y, pad(panel.name, room, theme.text))
+        canvas.put(x + width - len(badge), y, badge)
+    elif line == y:  # with no floor, they keep to either side of where a piece starts
+        side = int(2 * _COLUMNS_BESIDE_SPAWN * scale)
+        canvas.block(x, y, [fit(panel.name, side)], only_on=theme.vacant)
+        badge = fit(badge, side)
+        canvas.block(x + width - len(badge), y, [badge], only_on=theme.vacant)
+    else:
+        gap, name = cells(" ", theme.frame), fit(panel.name, room)
+        canvas.put(x, line, name + gap if 0 < len(name) < width else name)
+        canvas.put(x + room, line, gap + badge if badge else [])
 
 
 def _name(view: WellView, theme: Theme) -> Row:

@@ -49,7 +49,10 @@ class Playback:
         rivals = [view for seat, view in enumerate(views) if seat != self.seat]
         if timeline.frame < timeline.frames:  # the end shows everybody's place
             rivals = [view for view in rivals if not self._is_long_out(view)] or rivals
-        main, layout = views[self.seat], lay_out(*window, len(rivals), theme.large)
+        main, layout = (
+            views[self.seat],
+            lay_out(*window, len(rivals), theme.large, crowd=len(views) > 2),
+        )
         yield main_well(layout, main.track.well, main.effects, theme)
         yield from arena(layout, theme, main, rivals, aside, corner, shots=self._shots)
 

@@ -7,7 +7,7 @@ first is missing the hold stands above the queue, and where the last is, the riv
 import math
 
 from ..cells.canvas import Window
-from .layout import SLIM_COLUMN, SNUG_SIZES, Columns, Layout, Place, Size, rival_size
+from .layout import SLIM_COLUMN, SNUG_SIZES, Columns, Layout, Place, Size, headroom, rival_size
 from .page import Area
 from .well import MINIATURE, overhang, well_height, well_width
 
@@ -48,7 +48,8 @@ def lay_out_snug(window: Window, others: int, large: tuple[float, ...]) -> Layou
         (each for each in table if width + sum(each) <= window.width), table[-1]
     )
     x = (window.width - width - hold - queue - rivals) // 2
-    y = max(0, window.height - height - _KEY_ROWS) // 2
+    spare = window.height - height
+    y = max(headroom(scale, spare), (spare - _KEY_ROWS) // 2)
     shown = min(height, window.height)
     left = Area(x, y, hold, shown)
     right = Area(x + hold + width, y, queue, shown)

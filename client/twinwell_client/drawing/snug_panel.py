@@ -1,4 +1,4 @@
-"""The main well's panel in a snug layout. Whatever its columns cannot hold goes above the well."""
+"""The main well's panel in a snug layout. Whatever its columns cannot hold goes by the name."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -8,7 +8,7 @@ from .call_outs import call_out_line, call_out_rows
 from .guide import packed_guide
 from .layout import Columns, Layout
 from .page import Area
-from .panel import Figure, Panel, draw_frame, figure_rows, hold_rows
+from .panel import Figure, Panel, draw_frame, figure_rows, hold_rows, name_line
 from .skins import skin_of
 from .snug_layout import piece_pitch
 from .theme import Theme
@@ -121,8 +121,9 @@ def _draw_call_out(canvas: Canvas, layout: Layout, panel: Panel, theme: Theme, a
         return
     line, width = call_out_line(call, theme, canvas.width), well_width(layout.scale)
     x, width = (layout.well_x, width) if len(line) <= width else (0, canvas.width)
-    canvas.text(x, layout.y, " " * width, theme.text)
-    canvas.centre(layout.y, line, x, width)
+    y = name_line(canvas, layout.y, panel.rules, layout.scale)
+    canvas.text(x, y, " " * width, theme.text)
+    canvas.centre(y, line, x, width)
 
 
 def _draw_centred(canvas: Canvas, area: Area, rows: Sequence[Row]) -> None:

@@ -1,13 +1,15 @@
 """One well, at any scale. Rows are built as short strings of codes, and cached."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import chain, repeat
 from operator import add
 from typing import NamedTuple
 
-from twinwell_engine import WIDTH, Ending, Well
+from twinwell_engine import WIDTH, Ending, Piece, Rules, Well
 from twinwell_engine.pieces import GEOMETRIES, Cell
+from twinwell_engine.spawning import spawned
 from twinwell_engine.stack import EMPTY_ROW
 
 from ..cells.canvas import Canvas, Row, Style, cells
@@ -31,6 +33,7 @@ class Edges(NamedTuple):
     rows: int
     style: Style
     meter: tuple[tuple[int, bool], ...]  # each attack on its way in: its lines, and if it can enter
+    lift: int  # rows that are out of sight below
 
 
 def pressure(well: Well) -> int:
@@ -58,6 +61,11 @@ def well_height(scale: float) -> int:
     return int((_FRAMED_ROWS if scale == MINIATURE else ROWS) * scale)
 
 
+def reaches_name(rules: Rules, scale: float) -> bool:
+    """Whether it has one row more, for pieces that start there. That takes the line of its name."""
+    return rules.spawn == "high" and rules.shapes == "guideline" and scale != MINIATURE
+
+
 def overhang(scale: float) -> int:
     """The columns that the meter takes left of the frame."""
     return 1 if scale > 1 else 0
@@ -77,16 +85,16 @@ def inside(
     marks: Sequence[Cell] = (),
 ) -> Part:
     """The stack, piece and ghost of a well whose frame is at `x`. Only `effects` make it flash."""
-    codes = _codes(well, theme.ghost and scale != MINIATURE)
+    rows, lift = ROWS + reaches_name(well.rules, scale), _lift(well)
+    codes = _codes(well, rows + lift, theme.ghost, miniature=scale == MINIATURE)
     if marks:
         _outline(codes, marks)
     if effects and effects.lock and theme.effects and well.rules.clearing == "instant":
         _flash(codes, effects)
-    for row in range(skin_of(well.rules).framed_rows, ROWS):
+    for row in range(skin_of(well.rules).framed_rows, len(codes)):
         codes[row] = codes[row].replace(EMPTY, SKY)
-    return part(
-        _draw_inside, x + 1, y, codes[:_FRAMED_ROWS] if scale == MINIATURE else codes, theme, scale
-    )
+    shown = codes[:_FRAMED_ROWS] if scale == MINIATURE else codes[lift:]
+    return part(_draw_inside, x + 1, y - math.ceil((rows - ROWS) * scale), shown, theme, scale)
 
 
 def edges_of(well: Well, theme: Theme, effects: Effects | None) -> Edges:
@@ -96,7 +104,7 @@ def edges_of(well: Well, theme: Theme, effects: Effects | None) -> Edges:
         style = theme.bad if theme.effects and in_danger(well) else theme.frame
     pending = () if well.ended else well.garbage.pending
     meter = tuple([(each.lines, each.ready_frame <= well.frame) for each in pending])
-    return Edges(skin_of(well.rules).framed_rows, style, meter)
+    return Edges(skin_of(well.rules).framed_rows, style, meter, _lift(well))
 
 
 def draw_edges(canvas: Canvas, x: int, y: int, edges: Edges, theme: Theme, scale: float) -> None:
@@ -109,13 +117,14 @@ def draw_edges(canvas: Canvas, x: int, y: int, edges: Edges, theme: Theme, scale
             bar += [cells("▌" if scale == 1 else "▐", style)] * count
         elif count:  # a gap at the top parts it from the next attack
             bar += [cells("██", style)] * (count - 1) + [cells("▄▄", style)]
-    framed = min(int(edges.rows * scale), height)
+    framed = height if scale == MINIATURE else int((edges.rows - edges.lift) * scale)
     side = [cells(" ", theme.text)] * (height - framed) + [cells("│", edges.style)] * framed
     canvas.block(x, y, side)
     canvas.block(x - overhang(scale), y + max(0, height - len(bar)), bar[:height][::-1])
     if scale != MINIATURE:
         canvas.block(x + width - 1, y, side)
-        canvas.text(x, y + height, f"╰{'─' * (width - 2)}╯", edges.style)
+        floor = f"│{' ' * (width - 2)}│" if edges.lift else f"╰{'─' * (width - 2)}╯"
+        canvas.text(x, y + height, floor, edges.style)
 
 
 def lines_of(codes: Sequence[str], theme: Theme, scale: float) -> list[Row]:
@@ -144,16 +153,31 @@ def piece_rows(
     return [margin + line for line in lines_of(rows, theme, scale)]
 
 
-def _codes(well: Well, ghost: bool) -> list[str]:
-    codes, rules, skin = well.stack.kinds[:ROWS], well.rules, skin_of(well.rules)
+def _lift(well: Well) -> int:
+    """How far the view follows a piece that a clutch has lifted, until that piece locks."""
+    rules, piece = well.rules, well.piece
+    if not (piece and rules.clutch and well.chain.combo >= 0):
+        return 0
+    start = spawned(rules, piece.kind, well.stack.fits, after_clear=True) or piece
+    return max(0, start.y + start.shape.top + 1 - ROWS - reaches_name(rules, 1))
+
+
+def _lowered_into_frame(well: Well, piece: Piece) -> Piece:
+    lowered = piece.moved(0, min(0, _FRAMED_ROWS - 1 - piece.y - piece.shape.top))
+    return lowered if well.stack.fits(lowered) else piece
+
+
+def _codes(well: Well, rows: int, ghost: bool, *, miniature: bool) -> list[str]:
+    codes, rules, skin = well.stack.kinds[:rows], well.rules, skin_of(well.rules)
     if skin.piece_colour:
         codes = [row.translate(_TO_RETRO) if EMPTY in row else RETRO_FULL * WIDTH for row in codes]
     elif well.ended and well.ended.how is not Ending.FINISHED:
         codes = [row.translate(_TO_DEAD) for row in codes]
     if piece := well.piece:
         kind = skin.piece_colour or piece.kind
-        shape, x, y = piece
-        if ghost and rules.ghost:
+        # A miniature has no sky, and a quick player's piece would never fall into it.
+        shape, x, y = _lowered_into_frame(well, piece) if miniature else piece
+        if ghost and rules.ghost and not miniature:
             _paint(codes, shape.cells, GHOSTS[kind], x, y - well.stack.room_below(piece))
         # A piece that locks on touching is drawn a row low, so that it is seen to touch first.
         _paint(codes, shape.cells, kind, x, y - 1 if rules.locking == "touch" else y)
@@ -165,13 +189,13 @@ def _codes(well: Well, ghost: bool) -> list[str]:
 def _paint(codes: list[str], blocks: Sequence[Cell], code: str, dx: int = 0, dy: int = 0) -> None:
     for x, y in blocks:
         x, y = x + dx, y + dy
-        if y < ROWS:
+        if y < len(codes):
             codes[y] = codes[y][:x] + code + codes[y][x + 1 :]
 
 
 def _outline(codes: list[str], marks: Sequence[Cell]) -> None:
     for x, y in marks:
-        if y < ROWS and codes[y][x] in (EMPTY, *GHOSTS.values()):
+        if y < len(codes) and codes[y][x] in (EMPTY, *GHOSTS.values()):
             _paint(codes, [(x, y)], MARK if codes[y][x] == EMPTY else MET_MARK)
 
 
@@ -182,14 +206,17 @@ def _flash(codes: list[str], effects: Effects) -> None:
     lit = [x for x in range(WIDTH) if abs(2 * x + 1 - WIDTH) > 2 * gone]
     swept = [(x, y) for y in effects.lock.rows for x in lit]
     for x, y in swept or effects.lock.piece.cells:
-        if y < ROWS:
+        if y < len(codes):
             _paint(codes, [(x, y)], LIT.get(codes[y][x], codes[y][x]))
 
 
 def _draw_inside(
     canvas: Canvas, x: int, y: int, codes: list[str], theme: Theme, scale: float
 ) -> None:
-    canvas.block(x, y, lines_of(codes, theme, scale))
+    if scale % 1 and len(codes) % 2:  # rows are drawn in pairs
+        canvas.block(x, y, lines_of([*codes, SKY * WIDTH], theme, scale)[1:])
+    else:
+        canvas.block(x, y, lines_of(codes, theme, scale))
 
 
 @lru_cache(maxsize=16)

@@ -117,7 +117,8 @@ class RoundScreen(Screen):
     def scene(self, window: Window) -> Iterator[Part]:
         live, theme, now, focus = self._live, self.theme, self.context.now, self._focus
         rivals = [seat for seat in self._shown if seat != focus]
-        layout = lay_out(*window, len(rivals), theme.large)
+        crowd = self._is_player and len(live.tracks) > 2
+        layout = lay_out(*window, len(rivals), theme.large, crowd=crowd)
         yield main_well(layout, live.tracks[focus].well, self._effects[focus], theme)
         sizes = {seat: place.size for seat, place in zip(rivals, layout.places, strict=False)}
         views = [
