@@ -3,9 +3,12 @@ import pytest
 from scripts.bot_duel import Side, duel
 from tests.support.wells import locks, well_of
 from twinwell_client.bot.levels import LEVELS, LevelBrain
+from twinwell_client.bot.search import Search, Sight
 from twinwell_client.bot.view import view_of
 from twinwell_client.bot.virtual_player import VirtualPlayer
-from twinwell_engine import FPS, PRESETS, Garbage, Handicap, Rules, Spin, Well
+from twinwell_client.bot.weights import TUNED
+from twinwell_engine import FPS, PRESETS, Garbage, Handicap, Rules, Spin, Stack, Well
+from twinwell_engine.attack import Chain
 
 OPTIONS = [
     "modern,hold=false,previews=0",
@@ -95,3 +98,27 @@ def test_a_brawl_goes_to_the_greater_attack_as_on_a_server(seat):
     outcome = duel(*sides, seed=1, rules=Rules.parse("brawl,brawl_seconds=30"))
     assert outcome.stats[seat].attack > outcome.stats[1 - seat].attack
     assert (outcome.winner, outcome.frames) == (seat, 30 * FPS)
+
+
+def test_it_plays_on_from_a_stack_that_only_a_clutch_survives():
+    well = well_of(pieces="TIIOSZ", rules="league")
+    well.stack, well.chain = Stack(40, ["XXXXXXXXX."] * 27), Chain(combo=0)
+    well.spawn("T")  # lifted; only the I from hold, and the next, can save it
+    _, locked = play(well, 8, 12)
+    assert [lock.clear.lines for lock in locked[:2]] == [4, 4]
+    assert not well.ended
+
+
+@pytest.mark.parametrize(("rules", "waiting"), [("league", 1), ("league,opener_pieces=0", 5)])
+def test_the_search_cancels_as_the_rules_do(rules, waiting):
+    well = well_of(["XXXXXXXXX."] * 9, "I", rules)
+    well.advance(0, Garbage(1, 1, 9, 0))
+    lines = Search(well.rules, TUNED, Sight()).first_moves(view_of(well))
+    assert [line.waiting for line in lines if line.attack == 4] == [waiting]
+
+
+def test_bots_play_a_whole_round_of_league_from_high_stacks():
+    sides = [Side(level, 2, Handicap(garbage_rows=12)) for level in (8, 4)]
+    outcome = duel(*sides, seed=1, rules=Rules.parse("league,garbage_messiness=30"))
+    assert outcome.winner == 0
+    assert all(stats.garbage_cleared for stats in outcome.stats)

@@ -9,7 +9,7 @@ from ...cells.canvas import Canvas, Window, cells, pad
 from ...cells.scene import Part, part
 from ...drawing.charts import seek_bar
 from ...drawing.clickable import ShareTarget, Target
-from ...drawing.guide import guide_rows
+from ...drawing.guide import guide_rows, packed_guide
 from ...drawing.playback import Playback
 from ...drawing.well import reaches_name, well_height
 from ...drawing.words import clock
@@ -108,8 +108,10 @@ class Viewer(Screen):
         if layout.columns:  # the bar is over the floors; or the names, if floors are cut
             yield from self._playback.scene(window, theme, guide)
             floor = layout.y + well_height(layout.scale) + 1
-            if reaches_name(self._timeline.tracks[0].well.rules, layout.scale):
-                floor = max(floor, window.height - 1)  # the names are on the floors
+            keys, rules = layout.columns.keys, self._timeline.tracks[0].well.rules
+            has_spare_row = len(packed_guide(guide, theme, keys.width, keys.height)) < keys.height
+            if reaches_name(rules, layout.scale) and has_spare_row:
+                floor = keys.bottom - 1  # the names are on the floors
             bar = seek_bar(done, window.width - _STATUS_WIDTH - 1, theme)
             row = pad(pad(status, _STATUS_WIDTH, theme.text) + bar, window.width, theme.text)
             yield part(Canvas.put, 0, floor if floor < window.height else 0, row)
