@@ -227,9 +227,11 @@ def test_the_field_takes_corrections_and_input_methods_and_stays_above_a_keyboar
 def test_a_list_is_dragged_and_its_rows_are_as_high_as_a_finger(phone):
     phone.tap("More")
     phone.tap(phone.words("Settings"))
+    phone.wait_for("Looks and more")
+    phone.resize(*SIZES["small phone"][0])
+    phone.wait_for("Looks and more", gone=True)
     assert phone.words("ARR")[1] - phone.words("DAS")[1] >= 44
-    assert "Looks and more" not in phone.text
-    swipe(phone, (200, 560), 0, -520, 0.5)
+    swipe(phone, (200, 340), 0, -300, 0.5)
     phone.wait_for("Looks and more")
     assert "Name" not in phone.text
 

@@ -50,6 +50,7 @@ BY_OTHER_MEANS = {
         "DailyScreen restart",
     },
     "closing a menu": {ACTIONS},
+    "a tap on the first question": {f"{x} {key}" for x in ("Home", "RoomScreen") for key in "tjx"},
     "a row of Solo": {"Home t"},
     "nothing, since there is nothing for it to do here": {
         *("RoomScreen b", "RoomScreen g", "TournamentScreen n"),

@@ -13,7 +13,11 @@ from ..ui.context import Context
 from ..ui.intents import Intents, Work
 from ..ui.screen import Push, Screen
 
-_ANSWERS = {"t": "New to this?", "j": "From TETR.IO or Jstris?", "x": "Skip"}
+_ANSWERS = {
+    "t": ("New to this?", " Press T"),
+    "j": ("From TETR.IO or Jstris?", " Press J"),
+    "x": ("Skip", ": X"),
+}
 
 
 def look_for_first_start(context: Context) -> Intents:
@@ -61,15 +65,13 @@ class FirstQuestion:
     def bindings(self) -> list[Binding]:
         if not self.is_open:
             return []
-        by_keys = self._context.device is Device.KEYS  # the question itself shows them
+        by_pad = self._context.device is Device.PAD  # keys and fingers have the question itself
         return [
             on("t", "", partial(self._answer, _tutorial)),
             on(
-                "j",
-                "" if by_keys else "from TETR.IO",
-                partial(self._answer, _coming_over),
+                "j", "from TETR.IO or Jstris" if by_pad else "", partial(self._answer, _coming_over)
             ),
-            on("x", "" if by_keys else "skip", self._close),
+            on("x", "skip the question" if by_pad else "", self._close),
         ]
 
     def draw(self, canvas: Canvas, page: Area) -> Area:
@@ -80,20 +82,17 @@ class FirstQuestion:
         return left
 
     def _rows(self, width: int) -> list[Row]:
-        context, theme = self._context, self._context.theme
-        gap, style, rows = cells(" ", theme.text), theme.filled("warn"), list[Row]()
-        for key, text in _ANSWERS.items():
-            if context.device is Device.KEYS:
-                text = (
-                    f"{text} Press {key.upper()}"
-                    if text.endswith("?")
-                    else f"{text}: {key.upper()}"
-                )
-            answer = clickable(cells(f" {text} ", style), KeyTarget(key)) + gap
+        theme, by_keys = self._context.theme, self._context.device is Device.KEYS
+        gap, rows = cells(" ", theme.text), list[Row]()
+        for key, (text, how) in _ANSWERS.items():
+            words = cells(f" {text}{how} " if by_keys else f" {text} ", theme.filled("warn"))
+            answer = clickable(words, KeyTarget(key)) + gap
             if rows and len(rows[-1] + answer) <= width:
                 rows[-1] += answer
-            else:
-                rows.append(gap + answer)
+                continue
+            if rows and theme.for_fingers:
+                rows.append([])  # or a finger would cover both
+            rows.append(gap + answer)
         return rows
 
     def _answer(self, screen: Callable[[Context], Screen]) -> Intents:

@@ -8,11 +8,13 @@ from twinwell_engine import Rules
 from twinwell_protocol import messages as m
 
 from ...controls.control import Device
+from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.intents import Intents, Notify, Send
 from ...ui.menu import Item
 from ...ui.screen import Push, Screen
 from .importing import ImportMenu, ImportReport
+from .key_tester import KeyTester
 from .rows import SettingRows
 
 
@@ -27,6 +29,10 @@ class ComingOver(ImportMenu):
 
     def opened(self) -> Intents:
         return _take_up_league(self.context, self._rows)
+
+    def more_bindings(self) -> list[Binding]:
+        tester = on("k", "key tester", lambda: Push(KeyTester(self.context)))
+        return [tester] if self.context.device is Device.KEYS else []
 
     def items(self) -> list[Item]:
         rows, settings = self._rows, self.context.settings

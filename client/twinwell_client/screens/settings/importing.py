@@ -124,10 +124,9 @@ class ImportReport(Dialog):
     def bindings(self) -> list[Binding]:
         if not self._report:
             return [on("escape enter", "back", self.back)]
-        return [
-            on("enter escape", "keep them", lambda: [self.back(), self._kept()]),
-            on("u", "undo", lambda: [self.back(), _undo(self.context, self._before)]),
-        ]
+        keep = on("enter escape", "keep them", lambda: [self.back(), self._kept()])
+        undo = on("u", "undo", lambda: [self.back(), _undo(self.context, self._before)])
+        return [keep] if self.context.settings == self._before else [keep, undo]
 
     def rows(self, width: int) -> list[Row]:
         theme, width = self.theme, min(width, _REPORT_WIDTH)

@@ -26,7 +26,6 @@ from ...ui.menu import Item, Menu
 from ...ui.playable_well import PlayableWell
 from ...ui.screen import Push
 from .devices import PadMenu, TouchMenu
-from .importing import ImportMenu, import_pasted
 from .key_tester import KeyTester
 from .rows import SettingRows
 
@@ -92,7 +91,7 @@ class SettingsScreen(Menu):
                 "Import…",
                 "from TETR.IO",
                 "Take your handling and keys from its export.",
-                lambda: Push(ImportMenu(self.context)),
+                self._open_import,
                 verb="open",
             ),
             Item(
@@ -145,6 +144,8 @@ class SettingsScreen(Menu):
         self._game.pause(self.context.now)
 
     def paste(self, paste: Paste) -> Intents:
+        from .importing import import_pasted
+
         return None if self._trying else import_pasted(self.context, paste)
 
     @property
@@ -162,6 +163,11 @@ class SettingsScreen(Menu):
             Device.PAD: (PadMenu, "", "Its buttons and stick."),
         }[device]
         return Item(f"{menu.title}…", value, note, partial(self._open, menu), verb="open")
+
+    def _open_import(self) -> Intents:
+        from .importing import ImportMenu  # late, since a room imports this screen
+
+        return Push(ImportMenu(self.context))
 
     def _open(self, menu: Callable[[Context, Callable[..., Intents]], Menu]) -> Intents:
         return Push(menu(self.context, self._rows.change))
