@@ -32,7 +32,7 @@ class KeyWording:
         """What plays each control, by what is written on it."""
         bindings, caps = self._settings.keys, self._caps
         if self._plain_only:
-            return {name: _plain_first(keys) for name, keys in bindings.items()}
+            bindings = {name: _plain_first(keys) for name, keys in bindings.items()}
         if not caps:
             return bindings
         return {name: tuple(caps.get(key, key) for key in bindings[name]) for name in bindings}
