@@ -529,6 +529,13 @@ class MemberView(Record, frozen=True):
     attack_percent: Count = 100
     garbage_rows: Count = 0
     muted: bool = False
+    rounds_tonight: Count = 0  # won here since the evening began, whatever has reset `wins`
+    matches_tonight: Count = 0  # the same, outside tournaments
+
+
+class LastRound(Record, frozen=True):
+    ended_at: Count  # Unix time
+    best: list[tuple[Name, Placing]]  # the first few, in the order of their places
 
 
 class RoomView(Message, frozen=True):
@@ -548,6 +555,7 @@ class RoomView(Message, frozen=True):
     last_match: list[tuple[Name, Count]] = field(default_factory=list)  # wins, the winner first
     results_key: Name = ""  # of the pages on which its results appear
     contenders: list[Count] = field(default_factory=list)  # who play on, in a match under way
+    last_round: LastRound | None = None  # of this evening
 
 
 class Tournament(Message, frozen=True):

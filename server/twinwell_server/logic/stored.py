@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import field
 
 from twinwell_protocol.matches import Contender
-from twinwell_protocol.messages import Role, RoomOptions
+from twinwell_protocol.messages import LastRound, Role, RoomOptions
 from twinwell_protocol.rounds import Record
 
 from .formats.ledger import Ledger
@@ -51,6 +51,8 @@ class StoredMember(Record, frozen=True):
     stands_for: str = ""
     played: bool = False
     own_bot: OwnBot | None = None
+    rounds_tonight: int = 0
+    matches_tonight: int = 0
 
 
 class StoredBan(Record, frozen=True):
@@ -77,6 +79,7 @@ class StoredRoom(Record, frozen=True):
     match_id: int = 0  # of the first to N that the members' wins are for, outside a tournament
     match_rounds: int = 0
     results_key: str = ""  # once it has been private
+    last_round: LastRound | None = None
 
     @property
     def scope(self) -> int:

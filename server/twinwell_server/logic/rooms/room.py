@@ -18,6 +18,7 @@ from ..people.person import Person
 from ..ports import Services
 from ..records import new_results_key
 from ..stored import StoredRoom, scope_of
+from .members import tonight
 from .members.door import Door
 from .members.duplicates import merge_duplicates
 from .members.hosts import Hosts
@@ -87,6 +88,7 @@ class Room:
             organiser.give_time(now)  # no time passes in an empty room
         if not self.roster.present and now - self._last_left_at > limits.EVENING_GAP_SECONDS:
             self.roster.is_adjourned = self.roster.has_match_on
+        tonight.forget_if_over(self.roster, self._shared.archive.date())
         member = self.roster.enter(person, self.roster.left_by(person) or self._left_by_bot(person))
         member.role = m.Role.WATCHING if request.watch else m.Role.QUEUED
         member.team = request.team or member.team
@@ -244,6 +246,7 @@ class Room:
             roster.match_id,
             roster.match_rounds,
             self._results_key,
+            roster.last_round,
         )
 
     def restore(self, was: StoredRoom, age: float, people: Directory, now: float) -> None:
@@ -253,6 +256,7 @@ class Room:
         roster.last_lineup, roster.match_over = was.last_lineup, was.match_over
         roster.last_match, self.inherited_tournament = was.last_match, was.inherited_tournament
         roster.match_id, roster.match_rounds = was.match_id, was.match_rounds
+        roster.last_round = was.last_round
         self._results_key, self._last_left_at = was.results_key, now - age
         in_use = age < 2 * limits.ROOM_HEARTBEAT_SECONDS
         for each in was.members:
@@ -315,6 +319,7 @@ class Room:
             roster.last_match,
             self._results_key if self.scope else self._shared.archive.records.results_key,
             [member.person.id for member in roster.contenders],
+            roster.last_round,
         )
 
     def _publish(self, now: float, view_too: bool) -> None:

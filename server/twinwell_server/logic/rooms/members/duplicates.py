@@ -38,6 +38,8 @@ def _fold(kept: Member, other: Member, roster: Roster, entered: Collection[int])
     if other.number in roster.last_lineup:
         roster.last_lineup = sorted({*roster.last_lineup, kept.number} - {other.number})
     kept.wins += other.wins
+    kept.rounds_tonight += other.rounds_tonight
+    kept.matches_tonight += other.matches_tonight
     kept.played |= other.played
     kept.handicap = other.handicap if kept.handicap == Handicap() else kept.handicap
     roster.absent.remove(other)

@@ -25,6 +25,8 @@ class Member:
     muted: bool = False
     played: bool = False  # since the tally began
     own_bot: OwnBot | None = None  # if the server runs it
+    rounds_tonight: int = 0
+    matches_tonight: int = 0
     ready_since: float | None = None
     free_at: float = 0.0  # no round of theirs starts before this, so they can read a result
     runs_on_at: float | None = None  # while it is their match that has readied them, not they
@@ -68,18 +70,21 @@ class Member:
         person, handicap = self.person, (self.handicap.attack_percent, self.handicap.garbage_rows)
         state = self.role.value, self.ready, person.bot, gone or person.link is None
         figures = self.team, self.wins, *handicap
-        return MemberView(person.id, person.name, *state, *figures, self.muted)
+        tonight = self.rounds_tonight, self.matches_tonight
+        return MemberView(person.id, person.name, *state, *figures, self.muted, *tonight)
 
     def stored(self, present: bool) -> StoredMember:
         person = self.person
         who = self.number, person.name, person.identity, person.bot
         state = present, self.admitted, self.muted, self.role
         figures = self.team, self.wins, self.handicap.attack_percent, self.handicap.garbage_rows
-        return StoredMember(*who, *state, *figures, person.stands_for, self.played, self.own_bot)
+        rest = self.played, self.own_bot, self.rounds_tonight, self.matches_tonight
+        return StoredMember(*who, *state, *figures, person.stands_for, *rest)
 
 
 def restored_member(was: StoredMember, people: Directory) -> Member:
     person = people.make_linkless(was.name, was.identity, was.bot)
     person.stands_for = was.stands_for
     figures = was.role, was.team, was.wins, Handicap(was.attack_percent, was.garbage_rows)
-    return Member(was.number, person, *figures, was.admitted, was.muted, was.played, was.own_bot)
+    rest = was.played, was.own_bot, was.rounds_tonight, was.matches_tonight
+    return Member(was.number, person, *figures, was.admitted, was.muted, *rest)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from twinwell_engine import Handicap
 from twinwell_protocol.limits import MAX_ENTRANTS, MIN_SEATS
 from twinwell_protocol.matches import takes_the_match
-from twinwell_protocol.messages import Role, RoomOptions
+from twinwell_protocol.messages import LastRound, Role, RoomOptions
 
 from ....errors import RefusalError
 from ....limits import MAX_ABSENT
@@ -26,6 +26,7 @@ class Roster:
         self.last_lineup: list[int] = []  # the numbers of those who played the last round
         self.match_over = False  # the final tally stays on show until the next round starts
         self.last_match: list[tuple[str, int]] = []  # shown until the next match is over
+        self.last_round: LastRound | None = None
         self.match_id = self.match_rounds = 0  # of a first to N, from its first result
         self.is_adjourned = False  # since an earlier evening, so it keeps no newcomer waiting
 

@@ -13,6 +13,7 @@ from ...formats.ledger import Ledger
 from ...ports import MatchPart, Services
 from ...rounds.round import Round
 from ...stored import StoredRoom
+from ..members import tonight
 from ..members.hosts import Hosts
 from ..members.member import Member
 from ..members.news import News
@@ -146,10 +147,17 @@ class Schedule:
         if not ended.fair:
             return m.Result(number, placings, roster.wins_of(places), void=True), None
         roster.adjust_handicaps(places)
+        seats = winners(ended.header, placings)
+        won = [
+            each for each in roster.everyone() if each.number in {ended.members[x] for x in seats}
+        ]
+        tonight.note_round(roster, ended.header, placings, self._shared.archive.date())
         if self.organiser and ended.match is not None:
+            tonight.credit(won, took_a_match=False)  # a correction could take that back
             wins, part = self.organiser.score(ended.match, ended, placings)
             return m.Result(number, placings, wins, part.match.over), part
-        roster.score(places, [ended.players[seat].id for seat in winners(ended.header, placings)])
+        roster.score(places, [ended.players[seat].id for seat in seats])
+        tonight.credit(won, took_a_match=roster.match_over)
         result = m.Result(number, placings, roster.wins_of(places), roster.match_over)
         if not roster.options.first_to:
             return result, None
