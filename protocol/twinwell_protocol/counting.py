@@ -3,4 +3,5 @@
 
 def counted(number: int, noun: str, form: str = "") -> str:
     """`form` is the number's format, such as `,`."""
-    return f"{number:{form}} {noun if number == 1 else noun + 's'}"
+    plural = noun + ("es" if noun.endswith("ch") else "s")
+    return f"{number:{form}} {noun if number == 1 else plural}"

@@ -16,7 +16,6 @@ from twinwell_client.controls.control import ACTIONS, Device
 from twinwell_client.controls.touch import menu_button
 from twinwell_client.profile.following import as_kept
 from twinwell_client.profile.settings import Settings
-from twinwell_client.screens.online.room_menus import BotMenu
 from twinwell_client.screens.replays.linked import LinkedReplay
 from twinwell_client.screens.replays.loading import Loading
 from twinwell_client.solo.modes import MODES
@@ -168,7 +167,14 @@ class Tour:
         self._start()
         self._choose("Solo")
         yield "modes"
-        for mode in ("tutorial", "finesse", "perfect-clear", "progress"):
+        yield from self._visit("s")
+        self._choose("progress")
+        self.client.wait(1)
+        yield "progress"
+        self._leave(2)
+        self._choose("learn…")
+        yield "modes that teach"
+        for mode in ("tutorial", "finesse", "perfect-clear"):
             self._choose(mode)
             self.client.wait(1)
             yield mode
@@ -230,11 +236,9 @@ class Tour:
         yield "room"
         for key in ("?", "tab", "u", "p", "escape", "l", "m"):
             yield from self._visit(key)
-        shell = self.client.shell
-        shell.do(Push(BotMenu(shell.context, self.client.session)))  # this server runs none
-        self.client.wait(0.2)
-        yield "bots"
-        self._press("escape", "i")
+        self.client.session.features = [*self.client.session.features, m.BOTS]  # it runs none
+        yield from self._visit("b")
+        self._press("i")
         yield "invitation"
         yield from self._visit("q")
         yield from self._visit("d")
@@ -242,6 +246,10 @@ class Tour:
         self._press("o")
         yield "options"
         yield from self._visit("s")
+        for group in ("Players…", "Garbage…", "Pieces…"):
+            self._choose(group)
+            yield group
+            self._press("escape")
         self._press("escape", "k")
         yield "player key"
         yield from self._visit("Copy my personal link")
@@ -263,6 +271,7 @@ class Tour:
         self.client.wait(3)
         yield "result"
         self._press("escape")
+        yield "a room after a round"
         yield from self._visit("l")
 
     def _lobby(self):

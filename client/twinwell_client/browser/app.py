@@ -50,6 +50,7 @@ class Visit(TypedDict):
     ready: bool
     watch: bool
     director: bool
+    race: str  # the query, if it names a solo game
     place: str  # as it was remembered, if the page has been reloaded
 
 
@@ -103,9 +104,13 @@ class App:
         if plan.director:
             first = lazy_screens.online(context, plan, Quit)
         else:
-            self._whereabouts = Whereabouts(self._shell, plan, visit["place"])
+            self._whereabouts = Whereabouts(
+                self._shell, plan, visit["place"], to_race=bool(visit["race"])
+            )
             first = self._whereabouts.home
         self._begin(first, warnings)
+        if self._whereabouts and visit["race"]:
+            self._shell.do(self._whereabouts.home.start_race(visit["race"]))
 
     def show_replay(self, origin: str, name: str, data: Buffer, path: str, moment: str) -> None:
         """In place of `start`. It never dials the server."""

@@ -25,12 +25,13 @@ class Place(msgspec.Struct, frozen=True):
 
 
 class Whereabouts:
-    def __init__(self, shell: Shell, link: Plan, noted: str) -> None:
+    def __init__(self, shell: Shell, link: Plan, noted: str, *, to_race: bool = False) -> None:
         assert link.address
         try:
             place = msgspec.json.decode(noted, type=Place)
         except msgspec.DecodeError:
             place = Place(link.address.room, link.room_password, link.watch)
+            place = msgspec.structs.replace(place, at="home") if to_race else place
         address = link.address._replace(room=place.room)
         plan = replace(link, address=address, room_password=place.room_password, watch=place.watch)
         if place.bot_game:

@@ -5,14 +5,14 @@ from argparse import ArgumentParser, Namespace
 from twinwell_system.arguments import as_flag
 
 from ..solo.attacks import MOST_LINES_A_MINUTE
-from ..solo.modes import DAILY, PRACTICE, parse_length
+from ..solo.modes import DAILY, PRACTICE, parse_length, parse_seed
 from ..training.position import Position, Setup, parse_queue
 from .arguments import checked, number
 
 
 def add_solo_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("with --solo").add_argument
-    add("--seed", metavar="N", type=number(0, 2**53 - 1), help="fixes the pieces")
+    add("--seed", metavar="N", type=checked(parse_seed), help="fixes the pieces")
     add("--lines", metavar="N", type=checked(parse_length), help="the length of sprint or dig")
     add("--board", metavar="FUMEN", type=checked(_board), help="practice: a fumen, or its link")
     add("--queue", metavar="LETTERS", type=checked(parse_queue), help="practice: the first pieces")

@@ -92,9 +92,12 @@ def garbage_rows(theme: Theme, width: int) -> list[Row]:
     return wrap(cells("Garbage: ", theme.bold) + cells(_GARBAGE_IN_BRIEF, theme.text), width)
 
 
-def how_to_play(keys: Bindings, rules: Rules, theme: Theme, width: int) -> list[Row]:
-    moves = hint_rows(in_full(move_hints(keys, rules)), theme, width)
-    return [*moves, [], *garbage_rows(theme, width)]
+def how_to_play(keys: Bindings, rules: Rules, theme: Theme, width: int, most: int) -> list[Row]:
+    """As fully as `most` rows allow."""
+    hints = move_hints(keys, rules)
+    moves = hint_rows(in_full(hints), theme, width)
+    fuller = [*moves, [], *garbage_rows(theme, width)], moves
+    return next((rows for rows in fuller if len(rows) <= most), hint_rows(hints, theme, width))
 
 
 @lru_cache(maxsize=16)

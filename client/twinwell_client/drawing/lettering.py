@@ -1,5 +1,6 @@
 """Large letters, for the title, the countdown, call-outs and results."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ..cells.canvas import Row, Style, cells
@@ -69,3 +70,28 @@ def medium(text: str, style: Style, theme: Theme) -> list[Row]:
         ]
         for upper, lower in zip(dots[::2], dots[1::2], strict=True)
     ]
+
+
+def medium_in_colours(text: str, colours: str, theme: Theme) -> list[Row]:
+    """`colours` names a piece for each letter."""
+    pairs, gap = zip(text, colours, strict=True), cells(" ", theme.text)
+    letters = [medium(x, theme.pieces.get(colour, theme.muted), theme) for x, colour in pairs]
+    return [[x for part in row for x in gap + part][1:] for row in zip(*letters, strict=True)]
+
+
+def lettering(word: str, colours: str, theme: Theme, width: int, height: int) -> list[Row]:
+    """As large as fits."""
+    colours = (colours * len(word))[: len(word)]
+    sizes = [[[], *large(word, colours, theme), []]]
+    if theme.unicode:
+        sizes.append(medium_in_colours(word, colours, theme))
+    return next((x for x in sizes if len(x) <= height and max(map(len, x)) <= width), [])
+
+
+def score_lettering(
+    wins: Sequence[int], colours: Sequence[str], theme: Theme, width: int, height: int
+) -> list[Row]:
+    """Of two sides, each in the colour of a piece."""
+    first, second = map(str, wins)
+    tints = colours[0] * len(first) + "G" + colours[1] * len(second)
+    return lettering(f"{first}-{second}", tints, theme, width, height)

@@ -37,7 +37,8 @@ _CALM: Mapping[str, Value] = {"gravity": "steady", "margin_seconds": 0}
 _STILL: Mapping[str, Value] = {**_CALM, "hard_drop": True}
 _NO_GOAL = dict.fromkeys(("dig_rows", "dig_more", "goal_lines", "goal_seconds"), 0)
 _DIG_ROWS_AT_ONCE = 10
-_MAX_SEED = 2**31 - 2
+_HIGHEST_FRESH_SEED = 2**31 - 2
+_HIGHEST_SEED = 2**53 - 1  # that can be given
 MOST_LINES = 10_000
 
 
@@ -100,5 +101,11 @@ def parse_length(text: str) -> int:
     return int(text)
 
 
+def parse_seed(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 20 and int(text) <= _HIGHEST_SEED):
+        raise ValueError(f"{text!r:.30} is not a number from 0 to {_HIGHEST_SEED}")
+    return int(text)
+
+
 def fresh_seed(fixed: int | None) -> int:
-    return 1 + secrets.randbelow(_MAX_SEED) if fixed is None else fixed
+    return 1 + secrets.randbelow(_HIGHEST_FRESH_SEED) if fixed is None else fixed

@@ -56,6 +56,7 @@ class Bookmarks:
     lesson: int = 0
     lengths: dict[str, int] = field(default_factory=dict)  # in lines, by solo mode
     is_first_start: bool | None = None  # until its question is answered; None before we know
+    seed: int | None = None  # of the solo games to come
 
 
 @dataclass

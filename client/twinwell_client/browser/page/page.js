@@ -57,6 +57,7 @@ function readLink() {
     player_key: fragment.get("player-key") ?? "",
     watch: isOn("watch"),
     director: (fragment.get("director") ?? query.get("director") ?? "0") !== "0",
+    race: query.has("solo") || query.has("seed") ? query.toString() : "",
     place: "",
   };
   const earlier = recall(VISITS, "visit") ?? {};
@@ -146,7 +147,8 @@ async function main() {
   const loading = load(profile);
   loading.catch(report);
   const room = Object.assign(document.createElement("bdi"), { textContent: link.room || "main" });
-  element("invitation").replaceChildren("Versus Tetris, in the room “", room, "”.");
+  if (link.race) element("invitation").replaceChildren("A solo game of Tetris.");
+  else element("invitation").replaceChildren("Versus Tetris, in the room “", room, "”.");
   element("name").value ||= link.name || (recall("localStorage", "name") ?? "");
 
   const asking = !link.name;
@@ -186,7 +188,7 @@ async function main() {
     },
   });
   if (replay) app.show_replay(location.origin, name, replayFile, replay.path, replay.moment);
-  else app.start.callKwargs({ ...link, director, origin: location.origin, name });
+  else app.start.callKwargs({ race: "", ...link, director, origin: location.origin, name });
   profile.onFailure = () => app.warn_of_storage();
   if (mayPlay && !profile.lasts) profile.onFailure();
   if (mayPlay) navigator.storage?.persist?.().catch(() => {}); // or the browser may clear it after a week

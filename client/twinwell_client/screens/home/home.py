@@ -10,7 +10,7 @@ from twinwell_protocol.limits import DEFAULT_ROOM
 from ...address import Address
 from ...cells.canvas import Canvas, Row, cells
 from ...controls.control import Control
-from ...drawing.lettering import large, medium
+from ...drawing.lettering import large, medium_in_colours
 from ...drawing.lists import list_height
 from ...drawing.page import Area, draw_box, draw_centred, draw_page
 from ...errors import ClientError
@@ -18,6 +18,8 @@ from ...hosting.connection import Connection, Plan
 from ...invitation import Invitation
 from ...profile import recent
 from ...profile.hosting import Hosting
+from ...solo.modes import DAILY
+from ...solo.race import Race
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Message
@@ -107,6 +109,16 @@ class Home(Menu):
             item("Settings", "keys, handling and looks", partial(lazy_screens.settings, context)),
         ]
 
+    def start_race(self, query: str) -> Intents:
+        """For a link that names a solo game."""
+        try:
+            race = Race.from_query(query)
+        except ValueError as error:
+            return Push(Message(self.context, "That link will not do", f"{error}."))
+        if race.mode is DAILY:
+            return self._play_daily()
+        return Push(lazy_screens.race(self.context, race))
+
     def retry_lost_link(self) -> Intents:
         """For a tab that gave up while nobody was looking."""
         if not self._lost:
@@ -157,10 +169,7 @@ class Home(Menu):
             return [[cell for cell in row for _ in range(2)] for row in title for _ in range(2)]
         if area.width >= len(title[0]) and spare >= len(title):
             return title
-        colours = map(theme.pieces.__getitem__, _TITLE_COLOURS)
-        letters = [medium(*each, theme) for each in zip(_TITLE, colours, strict=True)]
-        gap = cells(" ", theme.text)
-        return [[x for part in row for x in gap + part][1:] for row in zip(*letters, strict=True)]
+        return medium_in_colours(_TITLE, _TITLE_COLOURS, theme)
 
     @property
     def _shows_backdrop(self) -> bool:

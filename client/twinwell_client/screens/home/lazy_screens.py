@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ...errors import ClientError
 from ...hosting.connection import Plan
+from ...solo.race import Race
 from ...ui.context import Context
 from ...ui.intents import Act, Intents
 from ...ui.screen import Screen
@@ -24,6 +25,13 @@ def solo(context: Context, play_daily: Act | None) -> Screen:
     from ..solo.picker import ModePicker
 
     return ModePicker(context, solo_review, play_daily)
+
+
+def race(context: Context, race: Race) -> Screen:
+    from ..replays.loading import solo_review
+    from ..solo.by_mode import solo_screen
+
+    return solo_screen(context, solo_review, race.mode, race.base, race.seed)
 
 
 def daily(context: Context) -> Screen:

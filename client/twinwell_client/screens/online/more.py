@@ -13,6 +13,7 @@ from ...ui.intents import Act, Intents, Send
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push
 from ..replays.lists import ServerReplays
+from ..replays.loading import solo_review
 from ..settings.settings import SettingsScreen
 from .ladder import LadderScreen
 from .next_step import under_way
@@ -39,6 +40,13 @@ def more_bindings(shared: Shared, visit_room: Act | None = None) -> list[Binding
     ]
 
 
+def open_solo(shared: Shared) -> Intents:
+    """Over the room, which keeps our seat meanwhile."""
+    from ..solo.picker import ModePicker
+
+    return Push(ModePicker(shared.context, solo_review, shared.daily.play))
+
+
 def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
     context, session = shared.context, shared.connection.session
     if visit_room:
@@ -57,6 +65,7 @@ def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
     yield _Entry("Past tournaments", lambda: Push(PastTournaments(context, session)))
     for live in shared.last_played:
         yield _Entry("Review your last round", partial(look_back, context, live, review=True))
+    yield _Entry("Solo", partial(open_solo, shared), "a")
     yield _Entry("Play the daily", shared.daily.play)
     yield _Entry("Replays", lambda: Push(ServerReplays(context, session)))
     yield _Entry("Ladder", lambda: Push(LadderScreen(context, session)), "l")

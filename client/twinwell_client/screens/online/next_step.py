@@ -17,6 +17,13 @@ def under_way(session: Session) -> m.Tournament | None:
     return session.tournament if session.tournament and not session.tournament.finished else None
 
 
+def has_more_to_play(session: Session) -> bool:
+    """In a tournament, or in a match that has begun."""
+    if (tournament := under_way(session)) and session.entrant is not None:
+        return not tournament.entrants[session.entrant].done
+    return session.room is not None and session.id in session.room.contenders
+
+
 def called_match(session: Session) -> Match | None:
     return session.match if session.match and session.match.state == State.CALLED else None
 

@@ -8,6 +8,7 @@ from ...drawing.chat import chat_rows
 from ...drawing.commentary import colour_of
 from ...drawing.effects import Effects
 from ...drawing.layout import rival_size
+from ...drawing.lettering import lettering, score_lettering
 from ...drawing.lists import MARGINS, draw_long_table
 from ...drawing.page import Area, draw_centred, draw_split_page, flowed, paragraph
 from ...drawing.panel import WellView, side_panel
@@ -31,7 +32,7 @@ from ..replays.loading import Loading
 from .between_rounds import contenders, running_on_bindings, running_on_text, seconds_left
 from .chat import ChatBox
 from .next_step import called_match, next_step, ready_binding
-from .result_words import lettering, round_news, score_lettering
+from .result_words import round_news
 from .round_views import first_to, is_for_points, match_point_names, verdict, wins_of
 from .shared import Shared
 from .warm_up import warm_up_binding

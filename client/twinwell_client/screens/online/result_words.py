@@ -1,32 +1,12 @@
 """What a round's result and a match's summary both say at the top."""
 
-from collections.abc import Sequence
-
 from ...cells.canvas import Row, cells
-from ...drawing.lettering import large, medium
 from ...drawing.page import paragraph
 from ...drawing.theme import Theme
 from ...drawing.words import head_to_head, listed
 from ...net.round import LiveRound
 
 _COLUMNS_PER_NAME = 4  # of those who played by touch, so that they take a few rows at most
-
-
-def lettering(word: str, colours: str, theme: Theme, width: int, height: int) -> list[Row]:
-    """As large as fits."""
-    sizes = [[[], *large(word, (colours * len(word))[: len(word)], theme), []]]
-    if theme.unicode:
-        sizes.append(medium(word, theme.pieces[colours[0]], theme))
-    return next((x for x in sizes if len(x) <= height and max(map(len, x)) <= width), [])
-
-
-def score_lettering(
-    wins: Sequence[int], colours: Sequence[str], theme: Theme, width: int, height: int
-) -> list[Row]:
-    """Of two sides, each in the colour of a piece."""
-    first, second = map(str, wins)
-    tints = colours[0] * len(first) + "G" + colours[1] * len(second)
-    return lettering(f"{first}-{second}", tints, theme, width, height)
 
 
 def round_news(live: LiveRound, theme: Theme, width: int) -> list[Row]:

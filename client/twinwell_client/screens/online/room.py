@@ -1,4 +1,4 @@
-"""A room between rounds: who is here, who is ready, and what has been said."""
+"""A room between rounds: who is here and ready, how the evening stands, and what has been said."""
 
 from functools import partial
 
@@ -6,13 +6,15 @@ from twinwell_engine import Rules
 from twinwell_protocol import messages as m
 from twinwell_protocol.counting import counted
 
-from ...cells.canvas import Canvas, Row
+from ...cells.canvas import Canvas, Row, cells, pad
+from ...controls.control import Device
 from ...drawing.chat import chat_rows, whole_chat
 from ...drawing.clickable import RowTarget, Target
-from ...drawing.guide import how_to_play
+from ...drawing.guide import garbage_rows, how_to_play
 from ...drawing.layout import USUAL_SIZE
 from ...drawing.lists import MARGINS, draw_list, list_height
-from ...drawing.page import Area, draw_box, draw_rows, draw_split_page, paragraph
+from ...drawing.page import Area, draw_split_page, paragraph
+from ...drawing.room_cards import Card, draw_cards, last_round_card, offers_card, tonight_card
 from ...drawing.scrolling import Scroll, draw_scrolled
 from ...drawing.tables import Field, table
 from ...drawing.words import handicap, room_summary, team_name
@@ -24,7 +26,7 @@ from ..solo.by_mode import tutorial
 from .chat import ChatBox
 from .inviting import invitation_rows, inviting_bindings
 from .leaving import ask_to_leave
-from .more import more_bindings
+from .more import more_bindings, open_solo
 from .next_step import next_step, ready_binding
 from .room_form import RoomForm
 from .room_menus import BotMenu, MemberMenu
@@ -33,8 +35,16 @@ from .warm_up import warm_up_binding
 
 _COLUMNS = [("", width) for width in (-2, 16, 5, 11, 6, 13, -7, -6)]
 _FEWEST_CHAT_ROWS, _FEWEST_CHAT_ROWS_ON_A_PHONE = 2, 5
+_CHAT_ROWS_UNDER_CARDS = 3
 _MOST_SCORE_ROWS = 3
 _ROWS_BESIDES = 8  # of the page, that neither the invitation nor the list of people may take
+_OFFERS = (
+    ("b", "Play a bot"),
+    ("a", "Sprint, the daily and more"),
+    ("u", "Warm up under these rules"),
+    ("s", "Your keys, DAS and ARR"),
+    ("t", "Learn in three minutes"),
+)
 
 
 class RoomScreen(Screen):
@@ -64,6 +74,7 @@ class RoomScreen(Screen):
     def bindings(self) -> list[Binding]:
         context, session = self.context, self._session
         where = "leave" if self._connection.plan.bot_level else "lobby"
+        where = "back" if self._shared.bot_game.way_back else where
         leave = on("escape", where, partial(ask_to_leave, self._shared))
         leave = on("escape", "back", self.back) if self._visiting else leave
         if not (room := session.room) or not (me := session.me):
@@ -76,7 +87,10 @@ class RoomScreen(Screen):
             refuse = partial(Notify, "only the host can do that")
             return on(key, meaning, act) if session.is_host else on(key, "", refuse)
 
-        add_bot = hosts("b", "add bot", lambda: Push(BotMenu(context, session)))
+        bot_menu = partial(BotMenu, context, session, self._shared.bot_game)
+        add_bot = on("b", "add bot" if session.is_host else "play a bot", lambda: Push(bot_menu()))
+        # Between two, it would do only what Enter does.
+        start_now = "start now" if len(room.members) > 2 else ""
         return [
             *self._question.bindings(),
             on("enter", "take a seat", switch) if watching else ready_binding(me),
@@ -85,7 +99,8 @@ class RoomScreen(Screen):
             on("w", "" if watching else "watch", switch),
             on("o", "options", lambda: Push(RoomForm(context, session))),
             *([add_bot] if m.BOTS in session.features else []),
-            hosts("g", "start now", partial(Send, m.Start())),
+            on("a", "solo", partial(open_solo, self._shared)),
+            hosts("g", start_now, partial(Send, m.Start())),
             Binding("↑ ↓ P", "player", {**moving.acts, "p": partial(self._change_member, room)}),
             on("t", "tutorial", lambda: Push(tutorial(context))),
             *inviting_bindings(self._shared),
@@ -119,7 +134,7 @@ class RoomScreen(Screen):
         members = table(_COLUMNS, records, theme, area.width - MARGINS)
         height, news = list_height(theme, members.entries), self._news(room, width)
         top: list[Row] = []
-        if not theme.for_fingers or len(room.members) == 1:  # a phone's rows go to who is here
+        if self._leads_with_invitation(room):
             top = [*invitation_rows(self._shared, width, area.height - _ROWS_BESIDES - height), []]
         free = area.height - len(top) - len(news) - 1
         for_chat = _FEWEST_CHAT_ROWS_ON_A_PHONE if theme.for_fingers else _FEWEST_CHAT_ROWS
@@ -132,12 +147,18 @@ class RoomScreen(Screen):
         chosen = self._cursor.within(len(records))
         draw_list(canvas, theme, people, members, chosen, self.scroll, bar=False)
         canvas.block(area.x + 1, people.bottom, news)
-        self._chat_top = people.bottom + len(news) + 1
-        below = Area(area.x + 1, self._chat_top, width, free - people.height)
+        rest = Area(area.x, people.bottom + len(news) + 1, area.width, free - people.height)
+        for_cards = rest.height - (0 if side else max(for_chat, _CHAT_ROWS_UNDER_CARDS))
+        self._chat_top = draw_cards(
+            canvas, theme, rest._replace(height=for_cards), self._cards(room)
+        )
+        below = Area(area.x + 1, self._chat_top, width, rest.bottom - self._chat_top)
         self._draw_chat(canvas, side or below)
         canvas.block(area.x + 1, area.bottom - len(mode), mode)
-        if side:
-            self._draw_how_to_play(canvas, room, area._replace(y=below.y, height=below.height - 1))
+
+    def _leads_with_invitation(self, room: m.RoomView) -> bool:
+        """A phone's first rows go to who is here."""
+        return not self.theme.for_fingers or len(room.members) == 1
 
     def _note(self, room: m.RoomView) -> str:
         note = room_summary(room.options) + (" · password" if room.locked else "")
@@ -157,7 +178,27 @@ class RoomScreen(Screen):
         last = paragraph(score and f"Last match: {score}", theme.text, width)
         if len(last) > _MOST_SCORE_ROWS:  # of a crowd
             last[_MOST_SCORE_ROWS - 1 :] = paragraph("and others", theme.text, width)
-        return last + paragraph(status, theme.warn, width)
+        step = paragraph(status, theme.warn, width)
+        seated = [each.ready for each in room.members if each.role == m.Role.SEATED]
+        count = cells(f"{sum(seated)} of {len(seated)} ready ", theme.muted)
+        if len(seated) > 2 and len(step) == 1 and len(step[0] + count) < width:
+            step = [pad(step[0], width - len(count), theme.text) + count]
+        return last + step
+
+    def _cards(self, room: m.RoomView) -> list[Card]:
+        """A guest who came by link has seen no manual, and has time to read while waiting."""
+        context, theme = self.context, self.theme
+        cards = []
+        if last := room.last_round:
+            cards += [tonight_card(room, self._session.id, theme), last_round_card(last, theme)]
+        if not self._leads_with_invitation(room):
+            cards.append(Card("Invitation", partial(invitation_rows, self._shared)))
+        if context.device is not Device.KEYS:  # its buttons say the rest
+            return [*cards, Card("How to play", lambda width, most: garbage_rows(theme, width))]
+        rules = Rules.from_data(room.options.rules)
+        keys = Card("How to play", partial(how_to_play, context.shown_keys, rules, theme))
+        offers = [x for x in _OFFERS if x[0] != "b" or m.BOTS in self._session.features]
+        return [*cards, keys, offers_card("While you wait", offers, theme)]
 
     def _draw_chat(self, canvas: Canvas, area: Area) -> None:
         theme, chat = self.theme, self._session.chat
@@ -166,14 +207,6 @@ class RoomScreen(Screen):
             draw_scrolled(canvas, theme, area, rows, self._chat_scroll)
         else:
             canvas.block(area.x, area.y, chat_rows(chat, theme, area.width, area.height))
-
-    def _draw_how_to_play(self, canvas: Canvas, room: m.RoomView, free: Area) -> None:
-        """A guest who came by link has seen no manual, and has time to read while waiting."""
-        rules = Rules.from_data(room.options.rules)
-        rows = how_to_play(self.context.shown_keys, rules, self.theme, free.width - 4)
-        if (height := len(rows) + 2) <= free.height:
-            box = free._replace(y=free.bottom - height, height=height)
-            draw_rows(canvas, draw_box(canvas, self.theme, box, "How to play"), rows)
 
     def _change_member(self, room: m.RoomView) -> Intents:
         return Push(MemberMenu(self.context, self._session, room.members[self._cursor.index]))

@@ -61,24 +61,29 @@ _ROOM_OPTIONS: dict[str, tuple[str, Sequence[Any], str]] = {
     "pause": ("Wait for dropped", SWITCH, "Pause a round of up to four when a link drops."),
     "unlisted": ("Unlisted", SWITCH, "Keep the room out of the lobby."),
 }
-_RULES_OPTIONS = {
-    "attack": "The table of attacks.",
+_GARBAGE_OPTIONS = {
+    "attack": "The table of attacks. surge and multiplier are TETR.IO's.",
+    "garbage_messiness": "The chance in 100 that the hole moves from one row to the next.",
+    "garbage_cap": "The most rows that enter on one piece.",
+    "garbage_delay": "Frames before garbage may enter.",
+    "margin_seconds": "When attacks start to grow. 0 is never.",
+    "brawl_seconds": "A knock-out empties your well, and the most in this time win. 0 is off.",
+}
+_PIECE_OPTIONS = {
     "rotation": "srs+ has half turns; srs has none.",
     "spins": "all_mini also counts any piece that a turn leaves stuck.",
     "gravity": "versus and league rise with time; steady never does.",
     "previews": "How many of the coming pieces show.",
-    "hold": "",
-    "ghost": "",
-    "hard_drop": "",
+    "hold": "Whether a piece can be put aside for later.",
+    "ghost": "Whether a shadow shows where the piece will land.",
+    "hard_drop": "Whether a piece can be dropped and locked at once.",
     "randomizer": "bag deals all seven pieces in turn; uniform, any at any time.",
     "lock_frames": "How long a piece may rest before it locks.",
     "lock_resets": "How many moves start that wait again.",
-    "margin_seconds": "When attacks start to grow. 0 is never.",
-    "garbage_cap": "The most rows that enter on one piece.",
-    "garbage_delay": "Frames before garbage may enter.",
-    "brawl_seconds": "A knock-out empties your well, and the most in this time win. 0 is off.",
 }
-_STRIDES = {"margin_seconds": 30, "garbage_delay": 5, "brawl_seconds": 30}
+_OF_A_MATCH = ("first_to", "win_by", "rounds")
+_OF_A_LOCK_DELAY = ("lock_frames", "lock_resets")
+_STRIDES = {"garbage_messiness": 5, "margin_seconds": 30, "garbage_delay": 5, "brawl_seconds": 30}
 
 
 def _left_out(options: m.RoomOptions) -> tuple[str, ...]:
@@ -92,7 +97,6 @@ def _left_out(options: m.RoomOptions) -> tuple[str, ...]:
 
 class RoomForm(Form):
     about = "Nothing changes until you apply it. A change of rules clears every ready mark."
-    escape_means = "cancel"
     _options: m.RoomOptions
 
     def __init__(self, context: Context, session: Session) -> None:
@@ -106,11 +110,14 @@ class RoomForm(Form):
         self._password: str | None = None
         self.enter_means = "apply" if self._room else "make the room"
         self.apply = None if self._read_only else self._submit
+        self.escape_means = "back" if self._read_only else "cancel"
 
     def bindings(self) -> list[Binding]:
-        if self._read_only:
-            return [self.cursor.binding(len(self.items())), on("escape enter", "back", self.back)]
-        return super().bindings()
+        if not self._read_only:
+            return super().bindings()
+        moving, _, enter, *_, escape = super().bindings()
+        opens = self.rows()[self.cursor.index].group
+        return [moving, enter if opens else on("enter", "", self.back), escape]
 
     def more_bindings(self) -> list[Binding]:
         saved = SavedOptionsMenu(self.context, self._session, self._options, self._use)
@@ -119,41 +126,77 @@ class RoomForm(Form):
             on("r", "reset", partial(self._use, m.RoomOptions())),
         ]
 
-    def items(self) -> list[Item]:
+    def rows(self) -> list[Item]:
         if not self._read_only:
-            return self._items()
+            return super().rows()
         if room := self._session.room:
             self._room = room
             self._use(room.options)
-        return [Item(item.label, item.value, item.note) for item in self._items()]
+        return [x if x.group else Item(x.label, x.value, x.note) for x in super().rows()]
 
-    def _items(self) -> list[Item]:
-        format, left_out = self._options.format, _left_out(self._options)
-        rules, done = Rules.from_data(self._options.rules), self._submit
+    def items(self) -> list[Item]:
+        format, done = self._options.format, self._submit
+        items = [Item("Preset", self._preset, self._preset_note(), done, self._change_preset)]
+        if not self._room:
+            note = "What the lobby and the link show."
+            items.append(Item("Name", self._name, note, self._ask_name, verb="edit"))
         return [
-            Item("Preset", self._preset, self._preset_note(), done, self._change_preset),
-            *([] if self._room else [Item("Name", self._name, "", self._ask_name, verb="edit")]),
+            *items,
             Item("Format", format, traits_of(format).description, done, self._change_format),
-            *(self._option_item(key) for key in _ROOM_OPTIONS if key not in left_out),
-            self._password_item(),
-            *(self._rule_item(key, rules) for key in _RULES_OPTIONS),
+            *(self._option_item(key) for key in self._options_in_force if key in _OF_A_MATCH),
+            Item(
+                "Players…", self._who, "Password, seats, teams and handicaps.", group=self._players
+            ),
+            self._rules_group("Garbage…", "Attacks, messiness, cap and delay.", _GARBAGE_OPTIONS),
+            self._rules_group(
+                "Pieces…", "Turns, spins, gravity, hold and locking.", _PIECE_OPTIONS
+            ),
         ]
+
+    @property
+    def _options_in_force(self) -> list[str]:
+        return [key for key in _ROOM_OPTIONS if key not in _left_out(self._options)]
+
+    @property
+    def _who(self) -> str:
+        options = self._options
+        locked = self._room and self._room.locked if self._password is None else self._password
+        facts = {
+            f"{options.seats} seats": not options.tournament,
+            "password" if locked else "no password": True,
+            "teams": options.teams,
+            "auto handicap": options.auto_handicap,
+            "unlisted": options.unlisted,
+        }
+        return ", ".join(fact for fact, holds in facts.items() if holds)
+
+    def _players(self) -> list[Item]:
+        keys = (key for key in self._options_in_force if key not in _OF_A_MATCH)
+        return [self._password_item(), *map(self._option_item, keys)]
+
+    def _rules_group(self, label: str, note: str, notes: dict[str, str]) -> Item:
+        def rows() -> list[Item]:
+            rules = Rules.from_data(self._options.rules)
+            unused = () if rules.locking == "delay" else _OF_A_LOCK_DELAY
+            return [self._rule_item(key, notes[key], rules) for key in notes if key not in unused]
+
+        changes = changed_rules({key: value for key, value in self._edits.items() if key in notes})
+        return Item(label, changes or f"as in {self._preset}", note, group=rows)
 
     def _option_item(self, key: str) -> Item:
         label, _, note = _ROOM_OPTIONS[key]
         value = shown(self._value(key) or False)
         return Item(label, value, note, self._submit, partial(self._change, key))
 
-    def _rule_item(self, key: str, rules: Rules) -> Item:
+    def _rule_item(self, key: str, note: str, rules: Rules) -> Item:
         label, change = key.replace("_", " ").capitalize(), partial(self._change_rule, key)
-        return Item(label, shown(getattr(rules, key)), _RULES_OPTIONS[key], self._submit, change)
+        return Item(label, shown(getattr(rules, key)), note, self._submit, change)
 
     def _password_item(self) -> Item:
         if self._password is None:
-            locked = self._room and self._room.locked
-            return Item(
-                "Password", "set" if locked else "none", "", self._ask_password, verb="edit"
-            )
+            state = "set" if self._room and self._room.locked else "none"
+            note = "Asked of whoever comes without the invitation."
+            return Item("Password", state, note, self._ask_password, verb="edit")
         state = "to be set" if self._password else "to be removed" if self._room else "none"
         note = "Not in force until you apply it. Change it to type it again."
         return Item("Password", state, note, self._submit, lambda _: self._ask_password())

@@ -16,12 +16,13 @@ from ...net.session import Session
 from ...net.tournament import entrant_of
 from ...ui.context import Context
 from ...ui.dialogs import Confirm
-from ...ui.intents import Ignore, Intents, Send
+from ...ui.intents import Ignore, Intents, Notify, Send
 from ...ui.menu import Item, Menu, stepped
 from ...ui.screen import Push
+from .bot_game import BotGame
 from .bot_levels import BOT_LEVELS
 from .form import Form
-from .next_step import under_way
+from .next_step import has_more_to_play, under_way
 
 _TEAMS = range(1, MAX_TEAMS + 1)
 _PERCENTS = (*range(10, 200, 10), *range(200, 401, 50))
@@ -66,7 +67,7 @@ class MemberMenu(AboutMembers):
             return Item(label, shown, note, self._apply, partial(self._step, field, values))
 
         if member.team and (session.is_host or member.id == session.id):
-            yield value("Team", team_name(member.team), "", "team", _TEAMS)
+            yield value("Team", team_name(member.team), "Their side.", "team", _TEAMS)
         if session.is_host:
             percent, note = f"{member.attack_percent}%", "Of the lines they send."
             yield value("Attack strength", percent, note, "attack_percent", _PERCENTS)
@@ -125,23 +126,31 @@ class MemberMenu(AboutMembers):
 
 
 class BotMenu(Menu):
-    title = "Add a bot"
-    enter_means = "add"
+    """A host adds one to the room. Anyone can go off and play one."""
+
     about = "It comes and goes with you, until you remove it like any other player."
 
-    def __init__(self, context: Context, session: Session) -> None:
+    def __init__(self, context: Context, session: Session, game: BotGame) -> None:
         super().__init__(context)
-        self._session = session
-        self._level, self._team = 3, 0
+        self._session, self._game = session, game
+        self._level, self._team, self._apart = 3, 0, not session.is_host
+        self.title = "Add a bot" if session.is_host else "Play a bot"
         self.apply = self._add
 
     def items(self) -> list[Item]:
+        session, room = self._session, self._session.room
+        self.enter_means = "play" if self._apart else "add"
         items = [
             Item("Level", str(self._level), BOT_LEVELS[self._level], self._add, self._step_level)
         ]
-        if (room := self._session.room) and room.options.teams:
-            team = team_name(self._team) or "the smaller"
-            items.append(Item("Team", team, "", self._add, self._step_team))
+        if room and room.options.teams and not self._apart:
+            team, note = team_name(self._team) or "the smaller", "The side that it plays for."
+            items.append(Item("Team", team, note, self._add, self._step_team))
+        if room and len(room.members) > 1 and not has_more_to_play(session):
+            where = "only me, in another room" if self._apart else "everyone here"
+            note = "From another room, Escape brings you back here. Your wins are kept."
+            switch = self._switch if session.is_host else None
+            items.append(Item("It plays", where, note, self._add, switch))
         return items
 
     def _step_level(self, direction: int) -> None:
@@ -150,5 +159,14 @@ class BotMenu(Menu):
     def _step_team(self, direction: int) -> None:
         self._team = stepped((0, *_TEAMS), self._team, direction)
 
+    def _switch(self, direction: int) -> None:
+        self._apart = not self._apart
+
     def _add(self) -> Intents:
-        return [Send(m.AddBot(self._level, self._team)), self.back()]
+        if not self._apart:
+            return [Send(m.AddBot(self._level, self._team)), self.back()]
+        if has_more_to_play(self._session):
+            return Notify("you still have a match to play here")
+        if not self._session.online:
+            return Notify("that was not sent. Try again once the link is back")
+        return [self.back(), self._game.start(self._level)]

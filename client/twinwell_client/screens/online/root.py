@@ -27,6 +27,7 @@ from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
 from ..first_question import look_for_first_start
 from ..saving import save_replay, save_round
 from .between_rounds import is_over
+from .bot_game import BotGame
 from .claims import Questions
 from .daily_post import DailyPost
 from .director import Director
@@ -65,10 +66,8 @@ class Online(Screen):
         assert self.context.connection, "there is one from when this screen has opened"
         ways_out = self._leave_room, self._leave, self._put_away, self._bring_back
         connection = self.context.connection
-        daily = DailyPost(self.context, connection)
-        return Shared(
-            self.context, connection, LineEditor(), *ways_out, Director(), daily, deque(maxlen=1)
-        )
+        asides = Director(), DailyPost(self.context, connection), BotGame(connection.session)
+        return Shared(self.context, connection, LineEditor(), *ways_out, *asides, deque(maxlen=1))
 
     @cached_property
     def _questions(self) -> Questions:
@@ -155,6 +154,7 @@ class Online(Screen):
             yield self._direct(tournament)
 
     def hear(self, event: SessionEvent) -> Iterator[Intents]:
+        yield self._shared.bot_game.hear(event)
         match event:
             case Closed(ClientError() as error) if error.code == "password":
                 yield [Uncover(self), Push(self._ask_for_password(error))]
@@ -287,6 +287,8 @@ class Online(Screen):
 
     def _leave_room(self) -> Intents:
         alone = self._plan.bot_level or not self._session.online
+        if not alone and self._shared.bot_game.way_back:
+            return self._shared.bot_game.end()
         return self._leave() if alone else Send(m.Leave())
 
     def _leave(self) -> Intents:

@@ -8,6 +8,7 @@ from ...net.round import LiveRound
 from ...ui.context import Context
 from ...ui.intents import Act
 from ...ui.line_editor import LineEditor
+from .bot_game import BotGame
 from .daily_post import DailyPost
 from .director import Director
 
@@ -22,4 +23,5 @@ class Shared(NamedTuple):
     bring_back: Act  # the podium
     director: Director
     daily: DailyPost
+    bot_game: BotGame
     last_played: deque[LiveRound]  # one at most: its result may give way before it is reviewed

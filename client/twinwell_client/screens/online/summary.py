@@ -7,6 +7,7 @@ from twinwell_protocol import messages as m
 from ...cells.canvas import Canvas, Row, cells
 from ...drawing.chat import chat_rows
 from ...drawing.commentary import colour_of
+from ...drawing.lettering import score_lettering
 from ...drawing.lists import MARGINS, draw_list, list_height
 from ...drawing.match_tables import match_terms, match_text, players_table, rounds_table
 from ...drawing.page import Area, draw_centred, draw_page, draw_split_page, flowed, paragraph
@@ -22,7 +23,7 @@ from ..replays.loading import Downloading
 from .chat import ChatBox
 from .copying import Copied
 from .next_step import called_match
-from .result_words import round_news, score_lettering
+from .result_words import round_news
 from .shared import Shared
 
 _CHAT_ROWS = 2  # that large letters leave free

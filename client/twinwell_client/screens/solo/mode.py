@@ -14,10 +14,11 @@ from ...drawing.skins import skin_of
 from ...drawing.words import achievement, clock
 from ...profile import bests
 from ...solo.game import SoloGame
-from ...solo.modes import MODES, Mode, fresh_seed
+from ...solo.modes import Mode, fresh_seed
+from ...solo.race import Race
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
-from ...ui.intents import Intents, Notify, Work
+from ...ui.intents import Copy, Intents, Notify, Share, Work
 from ...ui.screen import Push, Screen
 from ..saving import save_replay
 from .playing_alone import PlayingAlone
@@ -55,7 +56,8 @@ class SoloScreen(PlayingAlone):
         return self._scorecard.fetch_best()
 
     def ending_bindings(self) -> list[Binding]:
-        return [on("v", "review", self._open_review)]
+        copying = [on("c", "copy the race", self._copy_race)] if self.how_to_race() else []
+        return [on("v", "review", self._open_review), *copying]
 
     def new_game(self, starts_at: float) -> SoloGame:
         seed = fresh_seed(self._seed)
@@ -111,13 +113,17 @@ class SoloScreen(PlayingAlone):
         return []
 
     def how_to_race(self) -> list[Row]:
-        race = f"Race a friend: tetris-client --solo {self._mode.name} --seed {self._header.seed}"
-        if self._mode != MODES[self._mode.name]:
-            race += f" --lines {self._mode.lines}"
-        if self._base:
-            race += f" --rules {self._base}"
-        # A tab takes no seed.
-        return [] if self.context.page_server else [cells(race, self.theme.muted)]
+        return [cells(f"Race a friend: {self._race}", self.theme.muted)]
+
+    @property
+    def _race(self) -> str:
+        race, page = Race(self._mode, self._header.seed, self._base), self.context.page_server
+        return f"{page}/?{race.query}" if page else race.command
+
+    def _copy_race(self) -> Iterator[Intents]:
+        yield [Copy(self._race), Notify(self.context.copied)]
+        if self.context.page_server:
+            yield Share(f"Race me at {self._mode.title}.", self._race)
 
     def abandon(self) -> Intents:
         # A game with no end is over when the player leaves it.

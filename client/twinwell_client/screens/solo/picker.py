@@ -10,7 +10,7 @@ from ...drawing.list_details import best_rows
 from ...drawing.words import achievement
 from ...profile.bests import read_bests
 from ...profile.daily_runs import DailyRun, best_run
-from ...solo.modes import DAILY, MODES, MOST_LINES, Mode, parse_length
+from ...solo.modes import DAILY, MODES, MOST_LINES, Mode, parse_length, parse_seed
 from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Prompt
@@ -21,6 +21,17 @@ from .by_mode import solo_screen
 from .mode import Reviewer
 from .progress import ProgressScreen
 
+_FIRST = ("sprint", "daily", "ultra", "dig", "zen")
+_GROUPS = {
+    "learn…": (
+        "Tutorial, practice, finesse, perfect clears",
+        ("tutorial", "practice", "finesse", "perfect-clear"),
+    ),
+    "more…": (
+        "Marathon, league, modern, retro, classic",
+        ("marathon", "league", "modern", "retro", "classic"),
+    ),
+}
 _USUAL_LENGTHS = {"sprint": (10, 20, 40, 100, 200, 1000), "dig": (5, 10, 18, 40, 100)}
 
 
@@ -29,16 +40,11 @@ class ModePicker(Menu):
     label_width = 14
 
     def __init__(self, context: Context, review: Reviewer, play_daily: Act | None = None) -> None:
-        """`play_daily` is for a tab, which has a server to play it on."""
+        """`play_daily` is for when there is a server to play it on."""
         super().__init__(context)
         self._review, self._play_daily = review, play_daily
         self._daily_best: DailyRun | None = None
         self._bests: dict[str, int] = {}
-
-    @property
-    def _modes(self) -> list[Mode]:
-        chosen = self.context.bookmarks.lengths
-        return [m.of_length(chosen[m.name]) if m.name in chosen else m for m in MODES.values()]
 
     def uncovered(self) -> Intents:
         def note(run: DailyRun | None) -> None:
@@ -50,14 +56,31 @@ class ModePicker(Menu):
             Work(partial(best_run, profile.daily, day_at(time.time()), ""), note),
         ]
 
+    @property
+    def heading(self) -> str:
+        seed = self.context.bookmarks.seed
+        return super().heading + ("" if seed is None else f", seed {seed}")
+
     def items(self) -> list[Item]:
+        groups = [
+            Item(label, about, group=partial(self._items_named, names))
+            for label, (about, names) in _GROUPS.items()
+        ]
         about = "Charts of your recent games, versus too"
         progress = Item("progress", about, enter=lambda: Push(ProgressScreen(self.context)))
-        return [*map(self._item, self._modes), progress]
+        return [*self._items_named(_FIRST), *groups, progress]
 
     def more_bindings(self) -> list[Binding]:
-        chosen = self._modes[self.cursor.index :][:1]
-        return [on("l", "any length", partial(self._ask_length, m)) for m in chosen if m.lines]
+        rows, bindings = self.rows(), [on("s", "seed", self._ask_seed)]
+        mode = MODES.get(rows[self.cursor.within(len(rows))].label)
+        if mode and mode.lines:
+            bindings.insert(0, on("l", "any length", partial(self._ask_length, mode)))
+        return bindings
+
+    def _items_named(self, names: tuple[str, ...]) -> list[Item]:
+        chosen = self.context.bookmarks.lengths
+        modes = (MODES[x].of_length(chosen[x]) if x in chosen else MODES[x] for x in names)
+        return list(map(self._item, modes))
 
     def _item(self, mode: Mode) -> Item:
         if mode is DAILY:
@@ -68,10 +91,13 @@ class ModePicker(Menu):
             mode.name,
             mode.summary,
             shown and f"Your best: {shown}",
-            lambda: Push(solo_screen(self.context, self._review, mode)),
+            partial(self._play, mode),
             partial(self._step_length, mode) if mode.lines else None,
             preview=partial(best_rows, mode.summary, shown),
         )
+
+    def _play(self, mode: Mode) -> Intents:
+        return Push(solo_screen(self.context, self._review, mode, seed=self.context.bookmarks.seed))
 
     def _daily_item(self) -> Item:
         day, run = day_at(now := time.time()), self._daily_best
@@ -80,7 +106,7 @@ class ModePicker(Menu):
             DAILY.name,
             f"Today's {daily_words(day, now)}",
             shown and f"Your best today: {shown}",
-            self._play_daily or (lambda: Push(solo_screen(self.context, self._review, DAILY))),
+            self._play_daily or partial(self._play, DAILY),
             preview=partial(best_rows, DAILY.summary, shown),
         )
 
@@ -99,6 +125,13 @@ class ModePicker(Menu):
 
         question = f"How many lines, from 1 to {MOST_LINES}? Each length keeps its own best."
         return Push(Prompt(self.context, mode.name.capitalize(), question, accept, public=True))
+
+    def _ask_seed(self) -> Intents:
+        def accept(text: str) -> None:
+            self.context.bookmarks.seed = parse_seed(text) if text.strip() else None
+
+        question = "The same number deals the same pieces, so friends can race. Empty for any."
+        return Push(Prompt(self.context, "Seed", question, accept, public=True))
 
     def _set_length(self, mode: Mode, lines: int) -> None:
         self.context.bookmarks.lengths[mode.name] = lines
