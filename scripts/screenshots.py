@@ -18,7 +18,7 @@ from tests.support.fingers import use_a_finger
 from tests.support.phone import SIZES
 from tests.support.processes import wait_until
 from tests.support.rooms import world_in
-from tests.support.terminal import DOWN, ENTER, TAB
+from tests.support.terminal import DOWN, ENTER, ESCAPE, TAB
 from tests.support.whole_client import WholeClient
 from twinwell_client.bot.levels import LEVELS, LevelBrain
 from twinwell_client.bot.pilot import Pilot
@@ -96,6 +96,8 @@ def scenes(folder):
         if "duel" not in stills and just_attacked(ada, 4, after_seconds=15):
             stills["duel"] = screen_of(ada)
         stills["result"] = screen_of(ada)
+    ada.send(ESCAPE)
+    stills["room"] = screen_of(ada)
     *frames, _ = map(screen_of, round_of(folder / "animation", [9, 8], MEDIUM))
     for ada in round_of(folder / "crowd", [9, 8, 7, 6, 5, 6, 4, 3], MEDIUM):
         if just_attacked(ada, 4, after_seconds=20):

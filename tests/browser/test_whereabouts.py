@@ -52,3 +52,18 @@ def test_a_link_wins_a_reload_and_back_return_and_the_invitation_is_the_servers(
         tab.run("history.back()")
         tab.wait_for("Room perch", "You are watching")
         assert (tab.run("location.href"), tab.errors) == (f"{page}/perch", [])
+
+
+def test_a_link_with_a_seed_starts_that_race_with_no_password_and_a_bad_one_says_why(
+    browser, server
+):
+    link = f"{server.page}/?name=rae&solo=sprint&lines=1&seed=42"
+    with Tab(browser, link, user=browser.new_user()) as tab:
+        tab.wait_for("NEXT", "LEFT")
+        tab.wait_until(
+            lambda: tab.send(" ") or "Race a friend" in tab.text or "topped out" in tab.text
+        )
+        tab.wait_for("seed=42")
+        assert "rae" not in server.log
+        tab.call("Page.navigate", url=f"{server.page}/?name=rae&seed=soon")
+        tab.wait_for("'soon' is not a number")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from twinwell_engine import PRESETS, Rules
+from twinwell_engine import PRESETS
 from twinwell_protocol.checks import password, player_name
 from twinwell_protocol.fingerprint import parse_fingerprint
 from twinwell_protocol.formats import FORMATS, traits_of
@@ -17,6 +17,7 @@ from twinwell_system.arguments import add_version, without_url_paths
 
 from ..cells.veil import veil
 from ..errors import ClientError
+from ..solo.modes import versus_rules
 
 T = TypeVar("T")
 
@@ -51,15 +52,6 @@ def number(low: int, high: int) -> Callable[[str], int]:
         return int(text)
 
     return checked(parse)
-
-
-def versus_rules(text: str) -> Rules:
-    rules = Rules.parse(text)
-    if rules.solo_only:
-        raise ValueError(
-            "goals, dig rows and losing=never are set by the --solo modes, not by --rules"
-        )
-    return rules
 
 
 class Parser(argparse.ArgumentParser):

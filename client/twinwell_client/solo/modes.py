@@ -95,6 +95,15 @@ def mode_named(name: str) -> Mode:
     return mode
 
 
+def versus_rules(text: str) -> Rules:
+    rules = Rules.parse(text)
+    if rules.solo_only:
+        raise ValueError(
+            "goals, dig rows and losing=never are set by the --solo modes, not by --rules"
+        )
+    return rules
+
+
 def parse_length(text: str) -> int:
     if not (text.strip().isdecimal() and len(text) < 20 and 1 <= int(text) <= MOST_LINES):
         raise ValueError(f"{text!r:.30} is not a number from 1 to {MOST_LINES}")

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from twinwell_engine import Rules
 
-from .modes import DAILY, MODES, Mode, mode_named, parse_length, parse_seed
+from .modes import DAILY, MODES, Mode, mode_named, parse_length, parse_seed, versus_rules
 
 
 class Race(NamedTuple):
@@ -27,7 +27,7 @@ class Race(NamedTuple):
                 raise ValueError("lines goes with sprint or dig")
             mode = mode.of_length(parse_length(parts["lines"]))
         seed = parse_seed(parts["seed"]) if "seed" in parts else None
-        return Race(mode, seed, Rules.parse(parts["rules"]) if "rules" in parts else None)
+        return Race(mode, seed, versus_rules(parts["rules"]) if "rules" in parts else None)
 
     @property
     def query(self) -> str:
