@@ -35,7 +35,7 @@ from .warm_up import warm_up_binding
 
 _COLUMNS = [("", width) for width in (-2, 16, 5, 11, 6, 13, -7, -6)]
 _FEWEST_CHAT_ROWS, _FEWEST_CHAT_ROWS_ON_A_PHONE = 2, 5
-_CHAT_ROWS_UNDER_CARDS = 3
+_MOST_CHAT_ROWS_BEFORE_TIPS = 8  # the cards for a newcomer give way to this much talk
 _MOST_SCORE_ROWS = 3
 _ROWS_BESIDES = 8  # of the page, that neither the invitation nor the list of people may take
 _OFFERS = (
@@ -139,7 +139,8 @@ class RoomScreen(Screen):
         free = area.height - len(top) - len(news) - 1
         for_chat = _FEWEST_CHAT_ROWS_ON_A_PHONE if theme.for_fingers else _FEWEST_CHAT_ROWS
         mode = paragraph(self.context.keyboard_mode, theme.muted, width)
-        if theme.for_fingers or (narrow and height + for_chat + len(mode) >= free):
+        is_crowded = narrow and height + for_chat + len(mode) >= free
+        if theme.for_fingers or is_crowded or (room.last_round and not side):
             mode = []  # the help has it
         free -= len(mode)
         people = Area(area.x, area.y + len(top), area.width, min(height, free - for_chat))
@@ -148,7 +149,8 @@ class RoomScreen(Screen):
         draw_list(canvas, theme, people, members, chosen, self.scroll, bar=False)
         canvas.block(area.x + 1, people.bottom, news)
         rest = Area(area.x, people.bottom + len(news) + 1, area.width, free - people.height)
-        for_cards = rest.height - (0 if side else max(for_chat, _CHAT_ROWS_UNDER_CARDS))
+        said = 0 if room.last_round else min(len(self._session.chat), _MOST_CHAT_ROWS_BEFORE_TIPS)
+        for_cards = rest.height - (0 if side else max(for_chat, said))
         self._chat_top = draw_cards(
             canvas, theme, rest._replace(height=for_cards), self._cards(room)
         )
