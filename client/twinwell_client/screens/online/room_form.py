@@ -66,6 +66,7 @@ _GARBAGE_OPTIONS = {
     "garbage_messiness": "The chance in 100 that the hole moves from one row to the next.",
     "garbage_cap": "The most rows that enter on one piece.",
     "garbage_delay": "Frames before garbage may enter.",
+    "opener_pieces": "For this many pieces, an attack can cancel double. 0 is off.",
     "margin_seconds": "When attacks start to grow. 0 is never.",
     "brawl_seconds": "A knock-out empties your well, and the most in this time win. 0 is off.",
 }
@@ -78,6 +79,8 @@ _PIECE_OPTIONS = {
     "ghost": "Whether a shadow shows where the piece will land.",
     "hard_drop": "Whether a piece can be dropped and locked at once.",
     "randomizer": "bag deals all seven pieces in turn; uniform, any at any time.",
+    "spawn": "high is where TETR.IO's pieces appear.",
+    "clutch": "Straight after a clear, a piece that does not fit is lifted until it does.",
     "lock_frames": "How long a piece may rest before it locks.",
     "lock_resets": "How many moves start that wait again.",
 }
