@@ -8,7 +8,7 @@ from secrets import token_hex
 from twinwell_protocol.limits import DEFAULT_ROOM
 
 from ...address import Address
-from ...cells.canvas import Canvas, Row, cells
+from ...cells.canvas import Canvas, Row
 from ...controls.control import Control
 from ...drawing.lettering import large, medium_in_colours
 from ...drawing.lists import list_height
