@@ -41,7 +41,7 @@ OPTIONS: Mapping[str, Sequence[Value]] = {
     "garbage_messiness": range(101),
 }
 # Rules are named without regard to these, so a stored `league` that lacks them keeps its name.
-_FINE_POINTS = {"spawn", "clutch", "opener_pieces"}
+FINE_POINTS = {"spawn", "clutch", "opener_pieces"}
 
 
 class RulesError(ValueError):
@@ -137,7 +137,7 @@ class Rules:
         """The name of the preset these rules are nearest to."""
         alike = (n for n, p in PRESETS.items() if bool(p.brawl_seconds) == bool(self.brawl_seconds))
         return min(
-            alike, key=lambda name: len(self.differences(PRESETS[name]).keys() - _FINE_POINTS)
+            alike, key=lambda name: len(self.differences(PRESETS[name]).keys() - FINE_POINTS)
         )
 
     def __str__(self) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.replays import GOLDEN
+from tests.support.stand_ins import choose, go_to
 from tests.support.terminal import DOWN, ENTER, ESCAPE, RIGHT, TAB
 from tests.support.typist import top_out, wait_for_play, wells_on
 
@@ -15,7 +16,8 @@ def test_a_newcomer_gets_from_the_home_screen_into_a_game_and_sees_the_gap_to_th
     bests.write_text('{"version": 1, "bests": {"marathon": 100000}}')
     game = start()
     game.wait_for("Host a game", "Join a game", "Play a bot", "Solo", "Settings")
-    game.send(DOWN * 3, ENTER, DOWN)
+    choose(game, "Solo")
+    go_to(game, "marathon")
     game.wait_for("Your best: 100,000 points")
     game.send(ENTER)
     wait_for_play(game)
@@ -101,11 +103,12 @@ def test_settings_are_saved_with_the_users_comments_and_work_in_the_trial_well(s
 
 def test_a_finished_game_is_listed_among_the_replays_and_opens(start):
     game = start()
-    game.send(DOWN * 3, ENTER, DOWN, ENTER)
+    choose(game, "Solo")
+    choose(game, "marathon", seen=False)
     wait_for_play(game)
     top_out(game, "GAME OVER")
     game.wait(1)
-    game.send(ESCAPE, ESCAPE, DOWN, ENTER)
+    game.send(ESCAPE, ESCAPE, ESCAPE, DOWN, ENTER)
     game.wait_for("Replays", "marathon")
     game.send(ENTER)
     game.wait_for("playing 1x")

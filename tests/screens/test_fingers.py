@@ -50,7 +50,7 @@ def test_a_form_is_changed_by_its_arrows_in_place_and_applied_by_its_button(phon
     ada = phone("server")
     ada.wait_for("Room main")
     tap_button(ada, "options")
-    swipe(ada, "up")
+    tap(ada, "Players…")
     _, y = place_of(ada, "Seats")
     for x in (place_of(ada, "◄")[0] + step for step in (-2, 0, 2)):
         ada.handle(Mouse(Gesture.CLICK, x, y + 1))

@@ -5,6 +5,7 @@ import pytest
 from tests.support.evenings import ready
 from tests.support.rooms import gather, top_out
 from tests.support.simulation import start_round
+from tests.support.stand_ins import go_to
 from tests.support.terminal import DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP
 from tests.support.typist import top_out as type_to_the_top
 from tests.support.typist import wait_for_play
@@ -15,13 +16,14 @@ from twinwell_protocol.words import rules_in_words
 
 
 def change(client, label, *keys):
-    menu = client.shell.stack[-1]
-    index = next(n for n, item in enumerate(menu.items()) if item.label == label)
-    client.send(DOWN * ((index - menu.cursor.index) % len(menu.items())), *keys)
+    go_to(client, label)
+    client.send(*keys)
 
 
 def value(client, label):
-    return next(item.value for item in client.shell.stack[-1].items() if item.label == label)
+    items = client.shell.stack[-1].items()
+    grouped = (row for item in items if item.group for row in item.group())
+    return next(row.value for row in (*items, *grouped) if row.label == label)
 
 
 @pytest.fixture
@@ -148,3 +150,12 @@ def test_a_round_that_counts_for_nothing_gives_no_places(world, join):
     ada.session.request(m.Kick(bob.session.id))
     ada.wait_for("it counts for nothing")
     assert "1st" not in ada.text
+
+
+def test_choosing_league_again_brings_a_room_with_the_older_one_up_to_date(ada):
+    older = {"attack": "surge", "spins": "all_mini", "gravity": "league", "previews": 2}
+    ada.session.send(m.Configure(m.RoomOptions(older)))
+    ada.wait_for("low spawn")
+    ada.send("o", LEFT, RIGHT, ENTER)
+    wanted = PRESETS["league"].changed({"previews": 2}).to_data()
+    ada.wait_until(lambda: ada.session.room.options.rules == wanted)

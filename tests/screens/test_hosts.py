@@ -175,7 +175,7 @@ def test_the_form_says_that_a_password_is_set_only_once_it_is_and_invitations_fo
     ada, bob = join("ada"), join("bob")
     ada.wait_for("bob")
     ada.send("o")
-    choose(ada, "Password")
+    choose(ada, "Password", seen=False)
     ada.send("sesame", ENTER)
     ada.wait_for("to be set", "Not in force until")
     assert not bob.session.room.locked

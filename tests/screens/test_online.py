@@ -2,6 +2,7 @@
 
 import re
 
+from tests.support.stand_ins import go_to
 from tests.support.terminal import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB
 from tests.support.typist import Typist, top_out, wait_for_play, wells_on
 from twinwell_engine import Attacked
@@ -45,7 +46,9 @@ def test_two_against_two_with_a_late_spectator_who_sees_the_same_wells(join):
     size = {"size": (150, 24)}
     host = join("ada", **size)
     host.wait_for("O options")
-    host.send("o", DOWN * 4, RIGHT, ENTER)
+    host.send("o")
+    go_to(host, "Teams")
+    host.send(RIGHT, ENTER)
     host.wait_for("team A")
     players = {"ada": host}
     for name in ("bob", "cyd", "dee"):
@@ -88,7 +91,9 @@ def test_a_locked_room_is_made_in_the_lobby_and_asks_for_its_password(join):
     bob.send(ESCAPE)
     for each in (ada, bob):
         each.wait_for("Lobby")
-    ada.send("n", RIGHT, DOWN * 9, ENTER, "sesame", ENTER, DOWN, ENTER)
+    ada.send("n", RIGHT)
+    go_to(ada, "Password")
+    ada.send(ENTER, "sesame", ENTER, DOWN, ENTER)
     ada.wait_for("Room ada's room", "league", "password")
     bob.wait_for("ada's room", "league", "locked")
     bob.wait_for("main ", gone=True)

@@ -17,6 +17,7 @@ from twinwell_client.controls.control import ACTIONS
 from twinwell_client.controls.gamepad import IN_MENUS
 from twinwell_client.drawing.clickable import RowTarget, StepTarget, target_at
 from twinwell_client.profile.keys import CONTROLS
+from twinwell_client.screens.online.room import RoomScreen
 from twinwell_client.screens.online.summary import Summary
 from twinwell_client.ui.menu import Menu
 from twinwell_client.ui.screen import Screen
@@ -51,7 +52,7 @@ BY_OTHER_MEANS = {
     },
     "closing a menu": {ACTIONS},
     "a tap on the first question": {f"{x} {key}" for x in ("Home", "RoomScreen") for key in "tjx"},
-    "a row of Solo": {"Home t"},
+    "a row of Solo": {"Home t", "RoomScreen t"},
     "nothing, since there is nothing for it to do here": {
         *("RoomScreen b", "RoomScreen g", "TournamentScreen n"),
         *("SoloScreen undo", "DailyScreen undo", "Tutorial shift+tab"),
@@ -132,13 +133,18 @@ def said_elsewhere(client, screen):
     context = client.shell.context
     invitation = [each.command for each in context.connection.invitations() if each]
     chat = [f"{line.name} {line.text}" for line in client.session.chat]
-    return " ".join(["Friends type", *invitation, *chat, context.keyboard_mode])
+    said = ["Friends type", "Invitation", *invitation, *chat, context.keyboard_mode]
+    if isinstance(screen, RoomScreen):  # the help, the hints and More have what its cards say
+        cards = screen.cards(client.session.room)
+        said += [f"{card.title} {card.note}" for card in cards]
+        said += ["".join(text for text, _ in row) for x in cards for row in x.rows(100, 70)]
+    return " ".join(said)
 
 
 def cut_words(text):
     """A menu's own dots follow a whole word."""
     whole = "Bans as Touch Gamepad host arrival someone now server Loading Starting Older"
-    whole += " Keys Import handling more path file"
+    whole += " Keys Import handling more path file learn Players Garbage Pieces"
     return set(re.findall(r"([^\W\d]+)…", text)) - set(whole.split())
 
 

@@ -210,7 +210,8 @@ def test_chat_typed_while_the_link_is_down_is_said_once_it_is_back_and_only_once
     tab.wait_for("ada: one", "ada: two")
     tab.wait(5)
     assert [line.text for line in bob.session.chat if line.name] == ["one", "two"]
-    assert (tab.text.count("ada: one"), tab.session.chat.unsent) == (2, [])  # the box and the room
+    tab.send(ESCAPE)
+    assert (tab.text.count("ada: one"), tab.session.chat.unsent) == (1, [])
 
 
 def test_a_line_that_is_refused_is_marked(world, visit):

@@ -72,9 +72,11 @@ def test_a_knockout_goes_from_the_form_to_the_podium_and_into_the_past(join):
     ada, bob = join("ada"), join("bob")
     ada.wait_for("O options", "bob")
     ada.send("o", DOWN, RIGHT * 4, DOWN, RIGHT)
-    ada.wait_for("knockout", "Seeding", "Seconds to ready")
+    ada.wait_for("knockout")
+    choose(ada, "Players…")
+    ada.wait_for("Seeding", "Seconds to ready")
     assert "Seats" not in ada.text
-    ada.send(ENTER)
+    ada.send(DOWN, ENTER)
     for each in (ada, bob):
         each.wait_for("knockout · first to 2")
         each.send(ENTER)
@@ -296,4 +298,4 @@ def test_a_stand_in_sees_whose_room_it_is(join):
     bob.wait_for("Room main", "ada")
     assert "ada's room" not in bob.text
     ada.session.request(m.Leave())
-    bob.wait_for("ada's room", "G start now")
+    bob.wait_for("ada's room", "★ bob")

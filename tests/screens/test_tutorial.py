@@ -124,7 +124,7 @@ def test_it_is_offered_once_and_moves_nothing_on_the_home_screen(start):
     assert OFFER not in second.text
     assert first.text.split("\n")[:19] == second.text.split("\n")[:19]
     first.send(DOWN * 3, ENTER)
-    first.wait_for("sprint", "tutorial")
+    first.wait_for("sprint", "Tutorial")
     first.send(ESCAPE, "t")
     first.wait_for("Lesson 1 of 7")
     first.send(ESCAPE)

@@ -46,6 +46,8 @@ def test_the_screens_show_a_best_and_play_a_replay(stored, profile):
     with Install().client(**folders(stored)) as client:
         choose(client, "Solo")
         client.wait_for("Host a game", gone=True)  # the home screen names marathon too
+        choose(client, "more…")
+        client.wait_for("sprint", gone=True)
         move_to(client, "marathon")
         client.wait_for(f"Your best: {best} points")
     with Install().client(**folders(stored)) as client:

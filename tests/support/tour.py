@@ -272,6 +272,10 @@ class Tour:
         yield "result"
         self._press("escape")
         yield "a room after a round"
+        self._press("m")
+        self._choose("Tonight's score")
+        yield "tonight"
+        self._press("escape")
         yield from self._visit("l")
 
     def _lobby(self):

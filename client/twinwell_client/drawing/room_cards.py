@@ -6,7 +6,7 @@ from typing import NamedTuple
 from twinwell_protocol.counting import counted
 from twinwell_protocol.messages import LastRound, MemberView, RoomView
 
-from ..cells.canvas import Canvas, Row, cells, fit, pad
+from ..cells.canvas import Canvas, Row, cells, pad
 from .clickable import KeyTarget, clickable
 from .lettering import score_lettering
 from .page import Area, draw_box, draw_rows
@@ -43,8 +43,15 @@ def draw_cards(canvas: Canvas, theme: Theme, area: Area, cards: Sequence[Card]) 
     return y
 
 
-def tonight_card(room: RoomView, my_id: int, theme: Theme) -> Card:
-    played = {name for name, _ in room.last_round.best} if room.last_round else ()
+def score_cards(room: RoomView, my_id: int, theme: Theme) -> list[Card]:
+    """None until a round has been played tonight."""
+    if not (last := room.last_round):
+        return []
+    return [_tonight_card(room, last, my_id, theme), _last_round_card(last, theme)]
+
+
+def _tonight_card(room: RoomView, last: LastRound, my_id: int, theme: Theme) -> Card:
+    played = {name for name, _ in last.best}
     players = [x for x in (*room.members, *room.absent) if x.rounds_tonight or x.name in played]
 
     def rows(width: int, most: int) -> list[Row]:
@@ -55,18 +62,18 @@ def tonight_card(room: RoomView, my_id: int, theme: Theme) -> Card:
     return Card("Tonight", rows, "rounds won")
 
 
-def last_round_card(last: LastRound, theme: Theme) -> Card:
+def _last_round_card(last: LastRound, theme: Theme) -> Card:
     def rows(width: int, most: int) -> list[Row]:
         records: list[list[Field]] = [
             [
                 (ordinal(each.place), theme.good if each.place == 1 else theme.muted),
-                fit(cells(name, theme.bold), width - 17),
+                (name, theme.bold),
                 (f"{each.stats.pieces_per_second(each.frames):.2f}", theme.text),
                 (f"{each.stats.attack_per_minute(each.frames):.1f}", theme.text),
             ]
             for name, each in last.best[: max(2, most - 1)]
         ]
-        columns = ("", 3), ("", width - 17), ("PPS", -5), ("APM", -6)
+        columns = ("", 3), ("", max(0, width - 15)), ("PPS", -4), ("APM", -5)
         return table(columns, records, theme, width).rows
 
     return Card("Last round", rows, clock(max((x.frames for _, x in last.best), default=0)))
@@ -83,15 +90,14 @@ def offers_card(title: str, offers: Sequence[tuple[str, str]], theme: Theme) -> 
 
 def _duel_score(pair: list[MemberView], theme: Theme, width: int, most: int) -> list[Row]:
     first, second = (
-        fit(cells(each.name, theme.pieces[colour]), (width - 3) // 2)
-        for each, colour in zip(pair, _COLOURS, strict=False)
+        cells(each.name, theme.pieces[colour]) for each, colour in zip(pair, _COLOURS, strict=False)
     )
     below = [first + cells(" v ", theme.muted) + second]
     if any(matches := [each.matches_tonight for each in pair]):
         below.append(cells(f"{matches[0]}-{matches[1]} in matches", theme.text))
     height = most - len(below) if most >= _LARGE_SCORE_FROM_ROWS else min(3, most - len(below))
     score = score_lettering([x.rounds_tonight for x in pair], _COLOURS, theme, width, height)
-    rows = [*filter(None, score), *below] if score else []
+    rows = [*filter(None, score), *below] if score and len(below[0]) <= width else []
     return [cells(" " * ((width - len(row)) // 2), theme.text) + row for row in rows]
 
 
@@ -100,7 +106,7 @@ def _bars(players: list[MemberView], theme: Theme, width: int, most: int) -> lis
     leaders = leaders[: min(max(2, most), _MOST_BARS)]
     if not leaders:
         return []
-    names = [fit(cells(each.name, theme.bold), width // 3) for each in leaders]
+    names = [cells(each.name, theme.bold) for each in leaders]
     matches = [counted(x.matches_tonight, "match") if x.matches_tonight else "" for x in leaders]
     name_width, best = max(map(len, names)) + 1, max(x.rounds_tonight for x in leaders)
     longest = min(width - name_width - max(map(len, matches)) - 5, 4 * best)

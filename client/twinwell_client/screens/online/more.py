@@ -24,6 +24,7 @@ from .result import look_back
 from .room_form import RoomForm
 from .season import SeasonScreen
 from .shared import Shared
+from .tonight import TonightScreen
 
 
 class _Entry(NamedTuple):
@@ -52,6 +53,7 @@ def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
     if visit_room:
         yield _Entry("The room: invitation, bots and pings", visit_room)
         yield _Entry("The room's options", lambda: Push(RoomForm(context, session)), "o")
+        yield _Entry("Solo", partial(open_solo, shared))
     yield _Entry("People and bans", lambda: Push(PeopleMenu(context, session)))
     if (tournament := under_way(session)) and (entrant := session.entrant) is not None:
         if not tournament.entrants[entrant].done:
@@ -61,11 +63,12 @@ def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
             yield _Entry("Withdraw from the tournament…", partial(Push, question))
     elif session.tournament and not visit_room and session.tournament.finished:
         yield _Entry("The last podium", shared.bring_back)
+    if session.room and session.room.last_round:
+        yield _Entry("Tonight's score", lambda: Push(TonightScreen(context, session)))
     yield _Entry("The season, and past matches", lambda: Push(SeasonScreen(context, session)), "e")
     yield _Entry("Past tournaments", lambda: Push(PastTournaments(context, session)))
     for live in shared.last_played:
         yield _Entry("Review your last round", partial(look_back, context, live, review=True))
-    yield _Entry("Solo", partial(open_solo, shared), "a")
     yield _Entry("Play the daily", shared.daily.play)
     yield _Entry("Replays", lambda: Push(ServerReplays(context, session)))
     yield _Entry("Ladder", lambda: Push(LadderScreen(context, session)), "l")

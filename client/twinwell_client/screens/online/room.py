@@ -14,7 +14,7 @@ from ...drawing.guide import garbage_rows, how_to_play
 from ...drawing.layout import USUAL_SIZE
 from ...drawing.lists import MARGINS, draw_list, list_height
 from ...drawing.page import Area, draw_split_page, paragraph
-from ...drawing.room_cards import Card, draw_cards, last_round_card, offers_card, tonight_card
+from ...drawing.room_cards import Card, draw_cards, offers_card, score_cards
 from ...drawing.scrolling import Scroll, draw_scrolled
 from ...drawing.tables import Field, table
 from ...drawing.words import handicap, room_summary, team_name
@@ -40,7 +40,7 @@ _MOST_SCORE_ROWS = 3
 _ROWS_BESIDES = 8  # of the page, that neither the invitation nor the list of people may take
 _OFFERS = (
     ("b", "Play a bot"),
-    ("a", "Sprint, the daily and more"),
+    ("a", "Sprint and other solo games"),
     ("u", "Warm up under these rules"),
     ("s", "Your keys, DAS and ARR"),
     ("t", "Learn in three minutes"),
@@ -102,7 +102,7 @@ class RoomScreen(Screen):
             on("a", "solo", partial(open_solo, self._shared)),
             hosts("g", start_now, partial(Send, m.Start())),
             Binding("↑ ↓ P", "player", {**moving.acts, "p": partial(self._change_member, room)}),
-            on("t", "tutorial", lambda: Push(tutorial(context))),
+            on("t", "" if self.theme.for_fingers else "tutorial", lambda: Push(tutorial(context))),
             *inviting_bindings(self._shared),
             *more_bindings(self._shared),
             leave,
@@ -152,7 +152,7 @@ class RoomScreen(Screen):
         said = 0 if room.last_round else min(len(self._session.chat), _MOST_CHAT_ROWS_BEFORE_TIPS)
         for_cards = rest.height - (0 if side else max(for_chat, said))
         self._chat_top = draw_cards(
-            canvas, theme, rest._replace(height=for_cards), self._cards(room)
+            canvas, theme, rest._replace(height=for_cards), self.cards(room)
         )
         below = Area(area.x + 1, self._chat_top, width, rest.bottom - self._chat_top)
         self._draw_chat(canvas, side or below)
@@ -187,12 +187,10 @@ class RoomScreen(Screen):
             step = [pad(step[0], width - len(count), theme.text) + count]
         return last + step
 
-    def _cards(self, room: m.RoomView) -> list[Card]:
+    def cards(self, room: m.RoomView) -> list[Card]:
         """A guest who came by link has seen no manual, and has time to read while waiting."""
         context, theme = self.context, self.theme
-        cards = []
-        if last := room.last_round:
-            cards += [tonight_card(room, self._session.id, theme), last_round_card(last, theme)]
+        cards = score_cards(room, self._session.id, theme)
         if not self._leads_with_invitation(room):
             cards.append(Card("Invitation", partial(invitation_rows, self._shared)))
         if context.device is not Device.KEYS:  # its buttons say the rest

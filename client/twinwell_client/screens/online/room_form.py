@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from twinwell_engine import PRESETS, Rules, RulesError
-from twinwell_engine.rules import OPTIONS, Value
+from twinwell_engine.rules import FINE_POINTS, OPTIONS, Value
 from twinwell_protocol import messages as m
 from twinwell_protocol.checks import password, room_name
 from twinwell_protocol.formats import FORMATS, traits_of
@@ -231,7 +231,9 @@ class RoomForm(Form):
         return _PRESETS.get(self._preset, "") + kept
 
     def _change_preset(self, direction: int) -> Intents:
-        return self._set_rules(stepped(list(PRESETS), self._preset, direction), self._edits)
+        """Without the fine points, or a room with an older `league` could never get today's."""
+        edits = {key: value for key, value in self._edits.items() if key not in FINE_POINTS}
+        return self._set_rules(stepped(list(PRESETS), self._preset, direction), edits)
 
     def _change_rule(self, key: str, direction: int) -> Intents:
         now = getattr(Rules.from_data(self._options.rules), key)
