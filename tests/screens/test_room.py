@@ -48,7 +48,8 @@ def test_one_who_arrives_sees_the_score_the_last_round_and_what_to_do(world, sta
     ada.wait_for("Tonight", "Press Enter when you are ready")
     assert re.search(r"bob 2 ▆{8} .*\n.*ann 1 ▆{4} ", ada.text)
     if size[0] > 40:
-        ada.wait_for("Last round", "1st ann", "0 of 4 ready", "Friends type")
+        ada.wait_for("Last round", "0 of 4 ready", "Friends type")
+        assert re.search("1st +ann", ada.text)
 
 
 def test_solo_is_one_key_from_the_room_and_keeps_the_seat(world, tmp_path):
