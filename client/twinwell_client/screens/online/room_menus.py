@@ -148,7 +148,7 @@ class BotMenu(Menu):
             items.append(Item("Team", team, note, self._add, self._step_team))
         if room and len(room.members) > 1 and not has_more_to_play(session):
             where = "only me, in another room" if self._apart else "everyone here"
-            note = "From another room, Escape brings you back here. Your wins are kept."
+            note = "Leaving that other room brings you back here. Your wins are kept."
             switch = self._switch if session.is_host else None
             items.append(Item("It plays", where, note, self._add, switch))
         return items
