@@ -89,6 +89,10 @@ def test_a_built_in_style_gives_its_own_keys_and_not_the_custom_ones():
     assert keys["hold"] == ("shift", "c")
 
 
+def test_a_built_in_styles_key_is_refused_for_its_true_reason():
+    assert take(export("wasd"))[1]["Keys left out"] == "Enter for Hold (kept for menus)."
+
+
 def test_custom_keys_go_by_their_place_and_our_own_controls_make_way():
     data = export(
         "custom", moveLeft=["KEYP", "", None], hold=["SEMICOLON"], rotate180=[], chat=["KEYT"]
@@ -224,3 +228,14 @@ def test_the_command_saves_and_says_what_it_took_and_can_be_undone(tmp_path):
     assert client("--undo-import").returncode == 0
     assert settings_file.load(config) == (replace(before, volume=10), [])
     assert "no import to undo" in client("--undo-import").stderr
+
+
+def test_an_import_that_could_not_be_undone_is_not_kept(tmp_path):
+    config, file = tmp_path / "config.toml", tmp_path / "mine.ttc"
+    config.write_text(MINE)
+    before = settings_file.load(config)
+    file.write_bytes(export())
+    (tmp_path / "config.toml.before-import").mkdir()
+    refused = run("tetris-client", "--config", config, "--import-settings", file)
+    assert "cannot save" in refused.stderr
+    assert settings_file.load(config) == before

@@ -52,6 +52,7 @@ def keep(profile: Profile, old: Settings, new: Settings) -> None:
         try:
             write_whole(profile.before_import, settings_file.as_toml(old).encode())
         except OSError as error:
+            settings_file.save(profile.config, new, old)  # or they would be gone for good
             where = f"{profile.before_import}, to undo the import"
             raise ClientError(f"cannot save {where}: {error.strerror}") from error
 

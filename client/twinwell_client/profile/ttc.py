@@ -115,7 +115,8 @@ def read_export(data: bytes) -> Export:
         HANDLING[name]: _value(name, theirs.pop(name)) for name in HANDLING if name in theirs
     }
     style, custom = str(controls.pop("style", "")).strip().lower(), controls.pop("custom", None)
-    keys, unused = {name: its.split() for name, its in _STYLES.get(style, {}).items()}, []
+    keys = {name: _keys(name, its.split()) for name, its in _STYLES.get(style, {}).items()}
+    unused = []
     if style == "custom":
         bound = {name: its for name, value in _table(custom).items() if (its := _keys(name, value))}
         keys = {ours: bound.pop(name) for name, ours in _CONTROLS.items() if name in bound}
