@@ -67,6 +67,49 @@ def test_solo_is_one_key_from_the_room_and_keeps_the_seat(world, tmp_path):
     assert tab.session.me.role == m.Role.SEATED
 
 
+def test_a_solo_game_outlasts_the_server_and_its_race_can_be_copied(world, join):
+    ada = join("ada")
+    ada.wait_for("Room main")
+    ada.send("a")
+    choose(ada, "sprint")
+    ada.cut(4000)
+    ada.wait_until(lambda: ada.shell.context.connection.over, seconds=1000)
+    ada.wait_until(lambda: ada.send(" ") or ada.wait(0.2) or "Race a friend" in ada.text)
+    ada.wait(2)
+    ada.send("c")  # which is hold too
+    assert ada.window.clipboard.startswith("tetris-client --solo sprint --seed ")
+    ada.send(ESCAPE)
+    ada.wait_until(lambda: ada.ended)
+    assert "did not come back" in str(ada.ended[0])
+
+
+def test_a_reload_keeps_a_game_with_a_bot_and_the_room_that_was_left_for_it(world, tmp_path):
+    world.start_server(bots=Starter(world))
+    [ann] = arrive(world, "ann")
+    ask(ann, m.Configure(ann.session.room.options, "sesame"))
+    tab = WholeTab(world, tmp_path / "tab", "den", room_password="sesame")
+    tab.wait_for("B play a bot")
+    tab.send("b", ENTER)
+    header = tab.wait_until(lambda: tab.session.round).header
+    tab = tab.reloaded()
+    assert tab.wait_until(lambda: tab.session.round).header == header
+    wait_for_play(tab, 1)
+    tab.send(ESCAPE, ENTER)
+    choose(tab, "in the room den")
+    tab.wait_for("Room den", "ann", "sesame")
+
+
+def test_one_who_is_put_out_of_a_bots_room_is_back_in_their_own(world, join):
+    world.start_server(bots=Starter(world))
+    arrive(world, "ann", room="main")
+    ada = join("ada")
+    ada.wait_for("B play a bot")
+    ada.send("b", ENTER)
+    ada.wait_until(lambda: ada.session.round)
+    ada.session.receive(m.Removed(ada.session.room.name, "The server closed the room"), ada.now)
+    ada.wait_for("Room main", "Esc lobby")
+
+
 def test_a_guest_plays_a_bot_under_the_rooms_rules_and_escape_brings_them_back(world, tmp_path):
     world.start_server(bots=(starter := Starter(world)))
     [ann] = arrive(world, "ann", rules=PRESETS["league"].to_data())

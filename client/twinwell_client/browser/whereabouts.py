@@ -45,8 +45,8 @@ class Whereabouts:
         connection, plan = self._shell.context.connection, self.home.plan
         assert plan.address
         here = partial(Place, plan.address.room, plan.room_password, plan.watch)
-        if connection and connection.plan.bot_level and connection.address:
-            self._place = here("home", (connection.plan.bot_level, connection.address.room))
+        if connection and connection.bot_level and (joining := connection.session.joining):
+            self._place = here("home", (connection.bot_level, joining.room))
         elif connection:
             self._place = here("room" if connection.session.joining else "lobby")
         # A message says that the link was lost, and a reload should try the last place again.

@@ -118,6 +118,7 @@ class Connection:
     ) -> None:
         self.plan = plan
         self.address = address = plan.address
+        self.bot_level = plan.bot_level  # also while we are away from a room to play one
         self.session = Session(
             plan.name,
             join=plan.join,

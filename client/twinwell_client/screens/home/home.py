@@ -140,7 +140,7 @@ class Home(Menu):
             self._followed = latest
             if connection.session.online:
                 self._typed = ""
-                if self.plan.address and not connection.plan.bot_level:
+                if self.plan.address and not connection.bot_level:
                     self.plan = connection.way_back(self.plan)
         waking = WakeAt(self._backdrop.tick(self.context.now)) if self._shows_backdrop else None
         return [waking, None if self.covered else self._question.tick()]

@@ -15,8 +15,7 @@ _TITLE = "Leave the room?"
 
 
 def ask_to_leave(shared: Shared) -> Intents:
-    with_a_bot = shared.connection.plan.bot_level or shared.bot_game.way_back
-    if with_a_bot or not (cost := _cost(shared.connection.session)):
+    if shared.connection.bot_level or not (cost := _cost(shared.connection.session)):
         return shared.leave_room()
     return Push(Confirm(shared.context, _TITLE, cost, "leave", shared.leave_room))
 

@@ -45,7 +45,8 @@ def open_solo(shared: Shared) -> Intents:
     """Over the room, which keeps our seat meanwhile."""
     from ..solo.picker import ModePicker
 
-    return Push(ModePicker(shared.context, solo_review, shared.daily.play))
+    shared.solo_list.append(picker := ModePicker(shared.context, solo_review, shared.daily.play))
+    return Push(picker)
 
 
 def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:

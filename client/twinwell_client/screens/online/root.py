@@ -59,15 +59,23 @@ class Online(Screen):
         self._summary: EndOfMatch | None = None
         self._podium = 0
         self._hurried = False
-        self._put_off: ClientError | None = None  # the end of the link, until the daily is left
+        self._put_off: ClientError | None = None  # the end of the link, until solo play is left
 
     @cached_property
     def _shared(self) -> Shared:
         assert self.context.connection, "there is one from when this screen has opened"
         ways_out = self._leave_room, self._leave, self._put_away, self._bring_back
         connection = self.context.connection
-        asides = Director(), DailyPost(self.context, connection), BotGame(connection.session)
-        return Shared(self.context, connection, LineEditor(), *ways_out, *asides, deque(maxlen=1))
+        asides = Director(), DailyPost(self.context, connection), BotGame(connection)
+        return Shared(
+            self.context,
+            connection,
+            LineEditor(),
+            *ways_out,
+            *asides,
+            solo_list=deque(maxlen=1),
+            last_played=deque(maxlen=1),
+        )
 
     @cached_property
     def _questions(self) -> Questions:
@@ -80,6 +88,11 @@ class Online(Screen):
     @property
     def _session(self) -> Session:
         return self._shared.connection.session
+
+    @property
+    def _plays_alone(self) -> bool:
+        in_a_mode = any(each.is_open and each.covered for each in self._shared.solo_list)
+        return in_a_mode or self._shared.daily.is_on_show
 
     def opened(self) -> Intents:
         plan = dataclasses.replace(self._plan, usual_rules=self.context.settings.room_rules)
@@ -101,7 +114,8 @@ class Online(Screen):
     def status(self) -> str:
         session, front = self._session, self._front
         if self._put_off:
-            return "No server. Your daily is kept for when you next join."
+            is_daily = self._shared.daily.is_on_show
+            return "No server. Your daily is kept for when you next join." if is_daily else ""
         if session.trouble:
             return f"No link: {session.trouble}. Reconnecting…"
         if (summary := self._summary) and summary.is_open and not summary.covered:
@@ -119,7 +133,7 @@ class Online(Screen):
 
     def tick(self) -> Iterator[Intents]:
         if self._put_off:
-            yield None if self._shared.daily.is_on_show else self._fail(self._put_off)
+            yield None if self._plays_alone else self._fail(self._put_off)
             return
         live = self._session.round
         if live and live.result and live is not self._saved:
@@ -158,7 +172,7 @@ class Online(Screen):
         match event:
             case Closed(ClientError() as error) if error.code == "password":
                 yield [Uncover(self), Push(self._ask_for_password(error))]
-            case Closed(ClientError() as error) if self._shared.daily.is_on_show:
+            case Closed(ClientError() as error) if self._plays_alone:
                 self._put_off = error
             case Closed(ClientError() as error):
                 yield self._fail(error)

@@ -8,6 +8,7 @@ from ...net.round import LiveRound
 from ...ui.context import Context
 from ...ui.intents import Act
 from ...ui.line_editor import LineEditor
+from ...ui.screen import Screen
 from .bot_game import BotGame
 from .daily_post import DailyPost
 from .director import Director
@@ -24,4 +25,5 @@ class Shared(NamedTuple):
     director: Director
     daily: DailyPost
     bot_game: BotGame
+    solo_list: deque[Screen]  # one at most: the last that was opened
     last_played: deque[LiveRound]  # one at most: its result may give way before it is reviewed

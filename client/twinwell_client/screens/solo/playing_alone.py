@@ -157,7 +157,9 @@ class PlayingAlone(Screen):
         if self._ended_at <= now < self._ended_at + RESULT_DEAF_SECONDS:
             self._playable.handling.release_all()
             return None
-        answers = {"enter", "escape", *((*"ynv", "up", "down") if self.ending else ())}
+        answers = {"enter", "escape"}
+        if self.ending:
+            answers.update("yn", ("up", "down"), *(each.acts for each in self.ending_bindings()))
         if not self.is_playing and control.pressed and answers.intersection(control.in_menus):
             return self.press(*control.in_menus)  # an answer, even if it is a move too
         return self._playable.take(control, self.press)
