@@ -42,9 +42,10 @@ def test_hidden_secrets_stay_out_of_a_phones_field_and_share_sheet(browser, serv
     link, user = f"{server.page}/veil?name=eve#{PASSWORD}", browser.new_user()
     with Phone(browser, link, user=user, script=SHEET) as phone:
         phone.wait_for("Room veil", "sesame")
-        phone.send("s")
-        phone.wait_until(lambda: "For a stream" in phone.text or phone.send("ArrowDown"))
-        phone.send("ArrowRight", "Escape")
+        phone.send("s", "End", "Enter")
+        phone.send("ArrowUp", "ArrowUp")
+        phone.wait_for("For a stream", "◄ off")
+        phone.send("ArrowRight", "Escape", "Escape")
         phone.wait_until(lambda: phone.run("localStorage['hide secrets']"))
         phone.reload()
         phone.wait_for("Room veil")

@@ -61,9 +61,9 @@ def test_settings_follow_a_personal_link_to_another_browser(browser, server):
     link = f"{server.page}/follow?name=fran{PASSWORD}"
     with Tab(browser, link, user=browser.new_user(), script=CLIPBOARD) as desktop:
         desktop.wait_for("★ fran")
-        desktop.send("s")
-        desktop.wait_until(lambda: "◄ night" in desktop.text or desktop.send("ArrowDown"))
-        desktop.send("ArrowRight", "Escape", "k", *["ArrowDown"] * 3, "Enter")
+        desktop.send("s", "End", "Enter")
+        desktop.wait_for("◄ night")
+        desktop.send("ArrowRight", "Escape", "Escape", "k", *["ArrowDown"] * 3, "Enter")
         personal = desktop.wait_until(lambda: desktop.run("window.copied"))
         assert Invitation.parse(personal).player_key
         with Phone(browser, personal, user=browser.new_user()) as phone:

@@ -8,7 +8,7 @@ import pytest
 from tests.end_to_end.test_terminal import assert_restored
 from tests.support import x11
 from tests.support.key_scenarios import SCENARIOS, SPRINT, assert_rests_at, play
-from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP, Terminal
+from tests.support.terminal import CTRL_C, ENTER, ESCAPE, LEFT, RIGHT, UP, Terminal
 from tests.support.typist import PLAIN, wait_for_play, wells_on
 from twinwell_client.terminal.poll import open_key_state
 
@@ -110,7 +110,7 @@ def test_the_poll_is_switched_off_and_on(display, tmp_path):
     (config := tmp_path / "config.toml").write_text("[handling]\nkey_poll = false")
     with Terminal("--config", config, env={"DISPLAY": display.name}) as game:
         game.wait_for("Join a game")
-        game.send(UP, ENTER, DOWN * 10)
+        game.send(UP, ENTER, UP, UP, ENTER, UP)
         game.wait_for("Ask X11")
         for source in ("taps only", "X11", "taps only"):
             game.send("k")
