@@ -113,6 +113,15 @@ def test_a_setting_under_the_name_that_players_use_is_pointed_to_ours(path, line
     assert file.load(path)[1][0].endswith(f"did you mean {meant}?")
 
 
+@pytest.mark.parametrize("line", ["sdf = 100", "das = 'fast'", "irs = 3", "arr = [1]"])
+def test_a_bad_value_under_a_short_name_is_only_a_warning(path, line):
+    path.write_text(f"[handling]\n{line}\ndrop_guard = false")
+    settings, [warning] = file.load(path)
+    assert settings == Settings(drop_guard=False)
+    assert warning.startswith(f"handling.{line[:3]} is ignored: ")
+    assert "is not allowed" in warning
+
+
 @pytest.mark.parametrize("name", ["lock_delay", "fps", "sensitivity"])
 def test_nothing_is_suggested_for_a_setting_that_is_like_none_of_ours(path, name):
     path.write_text(f"[handling]\n{name} = 1")

@@ -97,7 +97,10 @@ def read_settings(data: Mapping[str, Any], defaults: Settings) -> tuple[Settings
             else:
                 values[name] = _name(value) if name == "name" else read_option(name, value)
         except ValueError as error:
-            raise SettingError(f"{path}: {error}") from error
+            if path not in SHORT_NAMES:
+                raise SettingError(f"{path}: {error}") from error
+            # Stored files may have any value under these names, and must still open.
+            warnings.append(f"{path} is ignored: {error}")
     settings = replace(defaults, **values)
     keys = _bindings("keys", PRESETS[settings.preset], bound["keys"], warnings)
     pad = _bindings("pad", DEFAULT_PAD, bound["pad"], warnings)
