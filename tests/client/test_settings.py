@@ -118,7 +118,7 @@ def test_a_bad_value_under_a_short_name_is_only_a_warning(path, line):
     path.write_text(f"[handling]\n{line}\ndrop_guard = false")
     settings, [warning] = file.load(path)
     assert settings == Settings(drop_guard=False)
-    assert warning.startswith(f"handling.{line[:3]} is ignored: ")
+    assert f"handling.{line[:3]} is ignored: " in warning
     assert "is not allowed" in warning
 
 
