@@ -42,6 +42,7 @@ def test_a_file_is_chosen_and_one_dropped_in_play_waits_for_a_pause(browser, joi
     tab.wait_for("From TETR.IO or Jstris?")
     tab.send("j", "Enter")
     [chooser] = tab.wait_until(lambda: tab.heard("Page.fileChooserOpened"))
+    tab.call("HeapProfiler.collectGarbage")  # as may happen while the dialog is open
     tab.call("DOM.setFileInputFiles", files=[str(file)], backendNodeId=chooser["backendNodeId"])
     tab.wait_for("Imported", "9.4 f")
     tab.send("Enter", "u")

@@ -71,12 +71,14 @@ export function share(text, url) {
   if (hasOnlyTouch()) navigator.share?.({ text, url }).catch(() => {});
 }
 
+let input; // held here, or it could be collected while its dialog is open
+
 export function ask_for_file(accept, mostBytes, lent) {
   const chosen = lent.copy();
-  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+  input = Object.assign(document.createElement("input"), { type: "file", accept });
   input.oncancel = () => chosen.destroy();
-  input.onchange = async () => {
-    const data = await input.files[0]
+  input.onchange = async ({ target }) => {
+    const data = await target.files[0]
       .slice(0, mostBytes)
       .arrayBuffer()
       .catch(() => []);
