@@ -156,6 +156,8 @@ def test_choosing_league_again_brings_a_room_with_the_older_one_up_to_date(ada):
     older = {"attack": "surge", "spins": "all_mini", "gravity": "league", "previews": 2}
     ada.session.send(m.Configure(m.RoomOptions(older)))
     ada.wait_for("low spawn")
-    ada.send("o", LEFT, RIGHT, ENTER)
+    ada.send("o")
+    assert ada.shell.stack[-1].rows()[0].note.endswith("Your own changes stay: 2 previews.")
+    ada.send(LEFT, RIGHT, ENTER)
     wanted = PRESETS["league"].changed({"previews": 2}).to_data()
     ada.wait_until(lambda: ada.session.room.options.rules == wanted)

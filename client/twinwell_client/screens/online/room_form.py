@@ -227,13 +227,17 @@ class RoomForm(Form):
         self._edits = rules.differences(PRESETS[self._preset])
 
     def _preset_note(self) -> str:
-        kept = f" Your own changes stay: {changed_rules(self._edits)}." if self._edits else ""
+        edits = self._lasting_edits
+        kept = f" Your own changes stay: {changed_rules(edits)}." if edits else ""
         return _PRESETS.get(self._preset, "") + kept
 
+    @property
+    def _lasting_edits(self) -> dict[str, Value]:
+        """Not the fine points, or a room with an older `league` could never get today's."""
+        return {key: value for key, value in self._edits.items() if key not in FINE_POINTS}
+
     def _change_preset(self, direction: int) -> Intents:
-        """Without the fine points, or a room with an older `league` could never get today's."""
-        edits = {key: value for key, value in self._edits.items() if key not in FINE_POINTS}
-        return self._set_rules(stepped(list(PRESETS), self._preset, direction), edits)
+        return self._set_rules(stepped(list(PRESETS), self._preset, direction), self._lasting_edits)
 
     def _change_rule(self, key: str, direction: int) -> Intents:
         now = getattr(Rules.from_data(self._options.rules), key)
