@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from twinwell_engine import PRESETS
 from twinwell_protocol.checks import password, player_name
+from twinwell_protocol.counting import parse_number
 from twinwell_protocol.fingerprint import parse_fingerprint
 from twinwell_protocol.formats import FORMATS, traits_of
 from twinwell_protocol.limits import MAX_FIRST_TO, MAX_WIN_BY, PROTOCOL_VERSION
@@ -46,12 +47,7 @@ def checked(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def number(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.strip().isdecimal() and len(text) < 20 and low <= int(text) <= high):
-            raise ValueError(f"{text!r:.30} is not a number from {low} to {high}")
-        return int(text)
-
-    return checked(parse)
+    return checked(lambda text: parse_number(text, low, high))
 
 
 class Parser(argparse.ArgumentParser):

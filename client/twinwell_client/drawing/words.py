@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Sequence
 
 from twinwell_engine import FPS, Ending, Rules
-from twinwell_protocol.counting import counted
+from twinwell_protocol.counting import counted, listed
 from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import LATEST_DATE
 from twinwell_protocol.messages import MemberView, Role, RoomOptions, RoomView
@@ -56,11 +56,6 @@ def player_label(player: Player) -> str:
 def handicap(attack_percent: int, garbage_rows: int) -> str:
     strength = f"{attack_percent}%" if attack_percent != 100 else ""
     return f"{strength} +{counted(garbage_rows, 'row')}".strip() if garbage_rows else strength
-
-
-def listed(names: Sequence[str], total: int | None = None, most: int = 3) -> str:
-    more = (total or len(names)) - len(names[:most])
-    return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
 
 
 def match_length(first_to: int, win_by: int) -> str:

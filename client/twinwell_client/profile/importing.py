@@ -1,10 +1,11 @@
 """Taking a player's settings from TETR.IO's export, saying what came of it, and undoing it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from twinwell_protocol.counting import listed
 from twinwell_system.files import write_whole
 
 from ..cells.keys import label
@@ -40,7 +41,7 @@ def imported(name: str, data: bytes, old: Settings, plain_only: bool | None = No
     report = [
         ("Handling", ", ".join(handling) or "none in the file, so yours stays"),
         *_about_keys(export.style, fitted, plain_only),
-        ("No place here", _listed(export.unused)),
+        ("No place here", listed(export.unused, most=_MOST_LISTED)),
     ]
     return Imported(replace(old, **changes), [(x, f"{text}.") for x, text in report if text])
 
@@ -87,20 +88,17 @@ def _about_keys(style: str, fitted: Fitted, plain_only: bool | None) -> Iterator
     }
     keys = ", ".join(f"{CONTROLS[x]} {' '.join(map(_said, its))}" for x, its in shown.items())
     yield f"Keys ({style})", keys + (", and the keypad" if is_built_in else "")
-    yield "Keys left out", _listed(fitted.refused)
+    yield "Keys left out", listed(fitted.refused, most=_MOST_LISTED)
     special = [_said(key) for its in shown.values() for key in its if not is_plain(key)]
     if plain_only is not False:
         heading = "This terminal cannot report" if plain_only else "Some terminals cannot report"
-        yield heading, _listed([*special, "the keypad"] if is_built_in else special)
+        yield (
+            heading,
+            listed([*special, "the keypad"] if is_built_in else special, most=_MOST_LISTED),
+        )
     added = (f"{CONTROLS[control]} {_said(key)}" for control, key in fitted.added.items())
     yield "Added, so that each has a key in any terminal", ", ".join(added)
 
 
 def _said(key: str) -> str:
     return label(key) if is_plain(key) else key.replace("_", " ").title()
-
-
-def _listed(parts: Iterable[str]) -> str:
-    names = list(parts)
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from twinwell_engine import PRESETS, Rules
 from twinwell_engine.rules import Value
-from twinwell_protocol.counting import counted
+from twinwell_protocol.counting import counted, parse_number
 
 
 class Mode(NamedTuple):
@@ -105,15 +105,11 @@ def versus_rules(text: str) -> Rules:
 
 
 def parse_length(text: str) -> int:
-    if not (text.strip().isdecimal() and len(text) < 20 and 1 <= int(text) <= MOST_LINES):
-        raise ValueError(f"{text!r:.30} is not a number from 1 to {MOST_LINES}")
-    return int(text)
+    return parse_number(text, 1, MOST_LINES)
 
 
 def parse_seed(text: str) -> int:
-    if not (text.strip().isdecimal() and len(text) < 20 and int(text) <= _HIGHEST_SEED):
-        raise ValueError(f"{text!r:.30} is not a number from 0 to {_HIGHEST_SEED}")
-    return int(text)
+    return parse_number(text, 0, _HIGHEST_SEED)
 
 
 def fresh_seed(fixed: int | None) -> int:

@@ -1,5 +1,7 @@
 // A settings file that is dropped anywhere on the page, even before the game has started.
 
+import { firstBytes } from "./host.js";
+
 const MOST_BYTES = 2 ** 20 + 1; // a byte more than the game takes, so that it can tell
 
 // Returns a function to call with the game, once that is there to take the file.
@@ -15,11 +17,7 @@ export function followDrops(noteEarly) {
     const files = [...event.dataTransfer.files];
     const file = files.find(({ name }) => /\.ttc$/i.test(name)) ?? files[0];
     if (!file) return;
-    const data = await file
-      .slice(0, MOST_BYTES)
-      .arrayBuffer()
-      .catch(() => []); // a folder
-    const dropped = [file.name, new Uint8Array(data)];
+    const dropped = [file.name, await firstBytes(file, MOST_BYTES)];
     if (take) return take(...dropped);
     early = dropped;
     noteEarly(file.name);

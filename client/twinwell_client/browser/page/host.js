@@ -71,6 +71,12 @@ export function share(text, url) {
   if (hasOnlyTouch()) navigator.share?.({ text, url }).catch(() => {});
 }
 
+// A folder, or a file that cannot be read, gives none.
+export async function firstBytes(file, most) {
+  const reading = file.slice(0, most).arrayBuffer();
+  return new Uint8Array(await reading.catch(() => []));
+}
+
 let input; // held here, or it could be collected while its dialog is open
 
 export function ask_for_file(accept, mostBytes, lent) {
@@ -78,11 +84,7 @@ export function ask_for_file(accept, mostBytes, lent) {
   input = Object.assign(document.createElement("input"), { type: "file", accept });
   input.oncancel = () => chosen.destroy();
   input.onchange = async ({ target }) => {
-    const data = await target.files[0]
-      .slice(0, mostBytes)
-      .arrayBuffer()
-      .catch(() => []);
-    chosen(new Uint8Array(data));
+    chosen(await firstBytes(target.files[0], mostBytes));
     chosen.destroy();
   };
   input.click();

@@ -8,6 +8,8 @@ from ...ui.context import Context
 from ...ui.intents import Intents, Notify, Send
 from ...ui.menu import Menu
 
+NOT_SENT = Notify("that was not sent. Try again once the link is back")
+
 
 class Form(Menu):
     """It stays open until the server grants them, so a refusal or a lost link loses nothing."""
@@ -21,7 +23,7 @@ class Form(Menu):
         if not requests:
             return self.back()
         if not self._session.online:
-            return Notify("that was not sent. Try again once the link is back")
+            return NOT_SENT
         self._awaited = set(map(m.kind_of, requests))
         return map(Send, requests)
 

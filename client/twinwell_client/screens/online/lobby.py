@@ -5,6 +5,7 @@ from functools import partial
 
 from twinwell_protocol import messages as m
 from twinwell_protocol.checks import room_name
+from twinwell_protocol.counting import listed
 
 from ...cells.canvas import Canvas, Row, cells
 from ...drawing.daily import daily_rows
@@ -12,7 +13,6 @@ from ...drawing.list_details import glimpse_rows
 from ...drawing.lists import MARGINS, draw_list, list_height
 from ...drawing.page import Area, draw_rows, draw_split_page, paragraph
 from ...drawing.tables import Field, table
-from ...drawing.words import listed
 from ...runtime import NEVER
 from ...ui.bindings import Binding, Cursor, on
 from ...ui.dialogs import Prompt

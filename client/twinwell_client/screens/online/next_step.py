@@ -4,9 +4,10 @@ import math
 
 from twinwell_engine import FPS
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import listed
 from twinwell_protocol.tournaments import Match, State
 
-from ...drawing.words import clock, listed, ordinal, what_next
+from ...drawing.words import clock, ordinal, what_next
 from ...net.session import Session
 from ...ui.bindings import Binding, on
 from ...ui.intents import Send

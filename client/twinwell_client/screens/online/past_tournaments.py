@@ -3,11 +3,12 @@
 from functools import partial
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import listed
 
 from ...cells.canvas import Canvas
 from ...drawing.bracket import Marks
 from ...drawing.page import Flowing, draw_footer, prose
-from ...drawing.words import listed, when
+from ...drawing.words import when
 from ...net.session import Session
 from ...ui.bindings import Binding, on
 from ...ui.context import Context

@@ -1,9 +1,11 @@
 """What a round's result and a match's summary both say at the top."""
 
+from twinwell_protocol.counting import listed
+
 from ...cells.canvas import Row, cells
 from ...drawing.page import paragraph
 from ...drawing.theme import Theme
-from ...drawing.words import head_to_head, listed
+from ...drawing.words import head_to_head
 from ...net.round import LiveRound
 
 _COLUMNS_PER_NAME = 4  # of those who played by touch, so that they take a few rows at most

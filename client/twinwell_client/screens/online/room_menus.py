@@ -21,7 +21,7 @@ from ...ui.menu import Item, Menu, stepped
 from ...ui.screen import Push
 from .bot_game import BotGame
 from .bot_levels import BOT_LEVELS
-from .form import Form
+from .form import NOT_SENT, Form
 from .next_step import has_more_to_play, under_way
 
 _TEAMS = range(1, MAX_TEAMS + 1)
@@ -168,5 +168,5 @@ class BotMenu(Menu):
         if has_more_to_play(self._session):
             return Notify("you still have a match to play here")
         if not self._session.online:
-            return Notify("that was not sent. Try again once the link is back")
+            return NOT_SENT
         return [self.back(), self._game.start(self._level)]

@@ -3,6 +3,7 @@
 import math
 
 from twinwell_engine import FPS, Ending
+from twinwell_protocol.counting import listed
 from twinwell_protocol.formats import traits_of
 from twinwell_protocol.limits import BATCH_FRAMES
 from twinwell_protocol.matches import takes_the_match
@@ -14,7 +15,7 @@ from ...drawing.effects import Effects
 from ...drawing.lettering import large, medium
 from ...drawing.panel import WellView, versus_figures
 from ...drawing.theme import Theme
-from ...drawing.words import handicap, listed, ordinal, player_label, team_letter, team_name
+from ...drawing.words import handicap, ordinal, player_label, team_letter, team_name
 from ...net.round import LiveRound
 from ...net.session import Session
 from ...net.tournament import entrant_of

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import listed
 
 from ...cells.canvas import Canvas, Row, cells
 from ...drawing.chat import chat_rows
@@ -11,7 +12,6 @@ from ...drawing.lettering import score_lettering
 from ...drawing.lists import MARGINS, draw_list, list_height
 from ...drawing.match_tables import match_terms, match_text, players_table, rounds_table
 from ...drawing.page import Area, draw_centred, draw_page, draw_split_page, flowed, paragraph
-from ...drawing.words import listed
 from ...net.round import LiveRound
 from ...net.session import Session
 from ...ui.bindings import Binding, Cursor, either, on

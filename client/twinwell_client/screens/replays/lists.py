@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from twinwell_engine import Rules, RulesError
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import listed
 from twinwell_protocol.replay import MAX_FILE_BYTES, SUFFIX, Replay, decode_replay
 from twinwell_protocol.words import rules_in_words
 
 from ...drawing.list_details import ranking_rows, result_rows
-from ...drawing.words import clock, duration, listed, mode_label, when
+from ...drawing.words import clock, duration, mode_label, when
 from ...errors import ClientError
 from ...net.session import Session
 from ...profile import library

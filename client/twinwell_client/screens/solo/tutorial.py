@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
+from twinwell_protocol.counting import listed
 from twinwell_protocol.messages import Role
 
 from ...cells.canvas import Row, cells
 from ...controls.control import Control
 from ...drawing.panel import Figure, WellView
-from ...drawing.words import listed
 from ...runtime import NEVER
 from ...solo.game import SoloGame
 from ...training.goals import Lesson, Task

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from msgspec.structs import replace
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.counting import listed
 
 from .... import limits
 from ...people.person import Person
@@ -50,8 +51,7 @@ class News:
         self.changed, self.named_tournament = False, view.tournament
         self._view_due = now + len(self._roster.present) / limits.VIEWS_PER_SECOND
         for did, names in self._movements.items():
-            more = f" and {len(names) - _LISTED_NAMES} more" if names[_LISTED_NAMES:] else ""
-            self.say(f"{', '.join(names[:_LISTED_NAMES])}{more} {did}")
+            self.say(f"{listed(names, most=_LISTED_NAMES)} {did}")
         self._movements.clear()
         # A client without brackets readies only when nothing is playing, so the called are told
         # that. Equal views go out in a row, since a message is then encoded only once.
