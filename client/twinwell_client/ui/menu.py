@@ -64,7 +64,7 @@ class Menu(Screen):
                 return item.group()
         self._group = ""
         return [
-            item._replace(enter=partial(self.open_group, item.label), verb="open")
+            item._replace(enter=partial(self._open_group, item.label), verb="open")
             if item.group
             else item
             for item in items
@@ -74,7 +74,7 @@ class Menu(Screen):
     def heading(self) -> str:
         return f"{self.title}: {self._group.rstrip('…')}" if self._group else self.title
 
-    def open_group(self, label: str) -> None:
+    def _open_group(self, label: str) -> None:
         self._group, self.cursor.index, self.scroll.at = label, 0, 0
 
     def _close_group(self) -> None:

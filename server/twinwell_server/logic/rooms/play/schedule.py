@@ -148,9 +148,8 @@ class Schedule:
             return m.Result(number, placings, roster.wins_of(places), void=True), None
         roster.adjust_handicaps(places)
         seats = winners(ended.header, placings)
-        won = [
-            each for each in roster.everyone() if each.number in {ended.members[x] for x in seats}
-        ]
+        numbers = {ended.members[seat] for seat in seats}
+        won = [each for each in roster.everyone() if each.number in numbers]
         tonight.note_round(roster, ended.header, placings, self._shared.archive.date())
         if self.organiser and ended.match is not None:
             tonight.credit(won, took_a_match=False)  # a correction could take that back
