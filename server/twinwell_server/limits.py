@@ -1,4 +1,4 @@
-"""The server's limits and time-outs, all well above real use. docs/hosting.md lists them."""
+"""The server's limits and time-outs, all well above real use. docs/hosting.md has the main ones."""
 
 from twinwell_engine import FPS
 
