@@ -81,6 +81,12 @@ def replay(chunks, cols, rows):
         yield at, tuple(lines)
 
 
+def first_screen_ms(terminal, cols, rows):
+    screens = replay(terminal.chunks, cols, rows)
+    drawn = (at for at, lines in screens if sum(c.data != " " for row in lines for c in row) >= 40)
+    return (next(drawn) - terminal.launched) * 1000
+
+
 def sideways(before, after):
     """Return -1 or +1 if a piece moved left or right between two screens, else 0.
 
@@ -162,11 +168,6 @@ def probe(
         terminal.close()
 
     screens = list(replay(terminal.chunks, *size))
-    first = next(
-        at
-        for at, screen in screens
-        if sum(cell.data != " " for row in screen for cell in row) >= 40
-    )
     found = latencies(screens, played)
     return {
         "p50_ms": percentile(found, 0.5),
@@ -178,5 +179,5 @@ def probe(
         "cpu_pct": cpu,
         "idle_cpu_pct": idle_cpu,
         "rss_mb": round(rss / 2**20, 1),
-        "first_screen_ms": round((first - terminal.launched) * 1000),
+        "first_screen_ms": round(first_screen_ms(terminal, *size)),
     }

@@ -10,7 +10,7 @@ from tests.support.phone import Phone
 from tests.support.web import web_server
 from twinwell_client.browser.deck import Deck
 from twinwell_client.cells.painter import Painter
-from twinwell_client.drawing.layout import SNUG_SIZES
+from twinwell_client.drawing.windows import SNUG_SIZES
 
 # The page is left waiting for a name, so its own client never starts.
 TAKE_OVER = """(async () => {

@@ -13,18 +13,24 @@ class Ending(StrEnum):
     FINISHED = "finished"  # the goal of a solo mode was reached, or a brawl's time is up
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Turned:
+    """The piece turned."""
+
     frame: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Held:
+    """The piece went into the hold."""
+
     frame: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Locked:
+    """A piece became part of the stack."""
+
     frame: int
     piece: Piece
     rows: tuple[int, ...]  # those it completed, lowest first
@@ -37,7 +43,7 @@ class Locked:
     by_player: bool  # a hard drop, rather than the clock
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Attacked:
     """Lines left over after cancelling, on their way to a rival."""
 
@@ -46,22 +52,26 @@ class Attacked:
     seen: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class GarbageRose:
+    """Rows that were waiting came into the well."""
+
     frame: int
     lines: int
     sender: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Emptied:
     """A top-out in a brawl: the well plays on."""
 
     frame: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Ended:
+    """The last event of a well."""
+
     frame: int
     how: Ending
 

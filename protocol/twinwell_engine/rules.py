@@ -56,7 +56,7 @@ def allowed(option: str) -> str:
     return ", ".join(str(value).lower() for value in values)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Rules:
     """The defaults are the `modern` preset."""
 
@@ -195,7 +195,7 @@ ATTACK_PERCENTS = range(10, 401)
 STARTING_GARBAGE = range(13)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Handicap:
     """What differs between the players of one round."""
 

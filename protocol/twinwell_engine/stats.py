@@ -8,8 +8,10 @@ from .score import points
 from .units import FPS
 
 
-@dataclass(slots=True)
+@dataclass
 class Stats:
+    """Running totals of one well."""
+
     pieces: int = 0
     lines: int = 0
     attack: int = 0  # before cancelling

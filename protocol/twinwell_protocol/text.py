@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import repeat
 from unicodedata import category, normalize
 
-from wcwidth import iter_graphemes, wcswidth, wcwidth
-
 from .limits import MAX_PASSWORD_CHARACTERS
+
+# Each is one column and a cluster by itself: Latin, Greek, Cyrillic and all that we draw with.
+# Text of only these needs no wcwidth, whose tables are slow to load.
+_SIMPLE = re.compile(
+    "[ -~\xa1-\xac\xae-\u02ff\u0391-\u03a1\u03a3-\u0482\u2010-\u2027\u2190-\u22ff\u2500-\u25fc★✓]*"
+)
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))")
 # Control and format characters, surrogates and private use.
@@ -103,13 +108,19 @@ def password_key(password: str) -> bytes:
 
 
 def character_columns(character: str) -> int:
-    return 1 if character < "\u0300" else max(0, wcwidth(character))
+    if character < "\u0300" or _SIMPLE.fullmatch(character):
+        return 1
+    from wcwidth import wcwidth
+
+    return max(0, wcwidth(character))
 
 
 def clusters(text: str) -> Iterator[tuple[str, int]]:
     """Each thing in clean text that a reader takes for one character, and its columns."""
-    if text.isascii():
-        return ((character, 1) for character in text)
+    if text.isascii() or _SIMPLE.fullmatch(text):
+        return zip(text, repeat(1))
+    from wcwidth import iter_graphemes, wcswidth
+
     return ((cluster, max(1, wcswidth(cluster))) for cluster in iter_graphemes(text))
 
 

@@ -3,9 +3,9 @@
 import errno
 import os
 import sys
-import tempfile
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 _RETRIES, _RETRY_SECONDS = 50, 0.02
@@ -15,10 +15,9 @@ def write_whole(path: Path, data: bytes) -> None:
     """On the disk when this returns. A new file or folder is readable by its owner only."""
     path = path.resolve()  # settings are often a link into a folder of dotfiles
     make_folder(path.parent)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, suffix=".part")
-    unfinished = Path(name)
+    unfinished = path.with_name(f"{os.urandom(8).hex()}.part")  # `tempfile` is slow to load
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with open(unfinished, "xb", opener=partial(os.open, mode=0o600)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -18,8 +18,8 @@ window.WebSocket = class extends WebSocket {
   constructor(url) { super(url); sockets.push(this); }
   send(data) { sent++; super.send(data); }
 };
-const { start } = AudioBufferSourceNode.prototype;
-AudioBufferSourceNode.prototype.start = function () { sounds++; start.call(this); };
+const { start } = OscillatorNode.prototype;
+OscillatorNode.prototype.start = function (at) { sounds++; start.call(this, at); };
 """
 # A browser does this to a hidden tab, though only after five minutes.
 STOPPED_TIMERS = """

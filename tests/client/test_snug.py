@@ -12,9 +12,10 @@ from twinwell_client.cells.canvas import Window
 from twinwell_client.drawing.arena import beside_main, lay_out, lay_out_with_text
 from twinwell_client.drawing.effects import CallOut
 from twinwell_client.drawing.guide import guide_rows, packed_guide
-from twinwell_client.drawing.layout import SNUG_SIZES, rival_size
+from twinwell_client.drawing.layout import rival_size
 from twinwell_client.drawing.theme import Theme
 from twinwell_client.drawing.well import overhang, well_area, well_height, well_width
+from twinwell_client.drawing.windows import SNUG_SIZES
 from twinwell_engine import Garbage
 
 NIGHT = Theme("night", "truecolor")

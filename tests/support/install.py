@@ -17,7 +17,7 @@ class Install:
     def command(self, name):
         return str(self._bin / name)
 
-    def _program(self, name):
+    def program(self, name):
         """A PYTHONPATH that names this checkout would have another install run our code."""
         is_ours = self._bin.parent == Path(sys.prefix)
         return (
@@ -25,15 +25,15 @@ class Install:
         )
 
     def client(self, *arguments, **variables):
-        program = self._program("tetris-client")
+        program = self.program("tetris-client")
         return Terminal(*arguments, program=program, env={"NO_COLOR": "1", **variables})
 
     def server(self, data_dir, *flags, **options):
-        return Server(data_dir, *flags, program=self._program("tetris-server"), **options)
+        return Server(data_dir, *flags, program=self.program("tetris-server"), **options)
 
     def output(self, name, *arguments):
         """Of a command that must succeed, with no warning."""
-        words = [*self._program(name), *map(str, arguments)]
+        words = [*self.program(name), *map(str, arguments)]
         done = subprocess.run(words, capture_output=True, text=True, timeout=PATIENCE, check=False)
         assert (done.returncode, done.stderr) == (0, ""), done.stderr
         return done.stdout

@@ -13,7 +13,7 @@ from twinwell_protocol.text import cut, tidy
 
 from ..address import Address
 from ..cells.keys import Report
-from ..drawing.layout import SNUG_SIZES
+from ..drawing.windows import SNUG_SIZES
 from ..errors import ClientError
 from ..hosting.connection import Plan
 from ..net.link import Link, Receiver
@@ -28,6 +28,7 @@ from .host import Host
 from .inputs import Inputs
 from .keyboard import Keyboard
 from .link import Buffer, SocketListener
+from .preloader import Preloader
 from .runtime import TabRuntime
 from .speaker import TabSpeaker
 from .terminal import TabTerminal
@@ -73,6 +74,7 @@ class App:
         self._host, self._runtime = host, TabRuntime(host)
         self._terminal, self._keyboard = TabTerminal(host), Keyboard()
         self._terminal.key_caps = self._keyboard.caps
+        self._preloader = Preloader(self._runtime, self._is_free, host.keep_bytecode)
         self._remembered: tuple[str, str, Place] | None = None
         self._whereabouts: Whereabouts | None = None  # only of a tab that plays
         self._dropped: tuple[str, bytes] | None = None  # a file, until there is a quiet moment
@@ -127,6 +129,7 @@ class App:
         if self._dropped and self._is_free():
             self._import(*self._dropped)
         self.inputs.deck.keep_up()
+        self._preloader.look()
         if self._awake != (awake := self._needs_screen()):
             self._awake = awake
             self._host.keep_awake(awake)
@@ -168,7 +171,7 @@ class App:
         """Returns any warnings about the settings too."""
         host, runtime = self._host, self._runtime
         stored, warnings = _stored_settings()
-        speaker, page = TabSpeaker(host, runtime), _Page(host, server)
+        speaker, page = TabSpeaker(host), _Page(host, server)
         around = Surroundings(runtime, self._terminal, _PROFILE, self._dial, None, speaker, page)
         self._shell = Shell(around, replace(stored, name=checks.player_name(name)), self._ended)
         self.inputs = Inputs(self._shell, runtime, self._keyboard, host.show_deck)
@@ -225,8 +228,6 @@ class App:
 
 
 def _stored_settings() -> tuple[Settings, list[str]]:
-    if not _PROFILE.config.exists():
-        return Settings(), []  # without the wait for a parser
     try:
         return settings_file.load(_PROFILE.config)
     except ClientError as error:  # nobody can edit the file, so it must not keep them out

@@ -16,6 +16,9 @@ class Host(Protocol):
     def save_profile(self) -> None:
         """Copy what has changed in the profile's folder to the browser's storage."""
 
+    def keep_bytecode(self) -> None:
+        """The same for the bytecode of the modules imported so far."""
+
     def write(self, text: str) -> None: ...
 
     def set_typing(self, typing: bool) -> None:
@@ -38,10 +41,8 @@ class Host(Protocol):
     def dial(self, listener: SocketListener) -> Link:
         """A sealed WebSocket to the page's own server."""
 
-    def add_sound(self, name: str, samples: bytes, rate: int) -> None:
-        """Signed 16-bit mono."""
-
-    def play_sound(self, name: str, gain: float) -> None: ...
+    def play_sound(self, notes: str, gain: float) -> None:
+        """A list of `synth.Note` as JSON."""
 
     def ask_for_file(
         self, suffix: str, most_bytes: int, chosen: Callable[[Buffer], object]

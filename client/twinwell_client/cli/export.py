@@ -12,9 +12,9 @@ from twinwell_protocol.workload import CAST_PICTURES, FUMEN_PAGES
 
 from ..cells.painter import Painter
 from ..cells.scene import Compositor
-from ..drawing.layout import USUAL_SIZE
 from ..drawing.playback import Playback
 from ..drawing.theme import Theme
+from ..drawing.windows import USUAL_SIZE
 from ..replays.timeline import Timeline
 from ..training.fumen import field_of
 

@@ -10,7 +10,7 @@ from ..cells.canvas import Canvas, Row, Window, cells, fit, pad
 from ..cells.scene import Part, part
 from .effects import Effects
 from .guide import packed_guide
-from .layout import USUAL_SIZE, Layout, lay_out_wide, panel_size, side_width
+from .layout import Layout, lay_out_wide, panel_size, side_width
 from .page import Area
 from .panel import WellView, main_panel, panel_of, side_panel
 from .shots import Shots
@@ -18,6 +18,7 @@ from .snug_layout import lay_out_snug, lay_out_snug_with_text
 from .snug_panel import draw_snug
 from .theme import Theme
 from .well import MINIATURE, inside, well_area, well_width
+from .windows import USUAL_SIZE
 
 LINGER_SECONDS = 1.5  # before a well that is out gives up its room
 _LEAST_TEXT_WIDTH, _MOST_TEXT_WIDTH = 34, 48

@@ -7,13 +7,10 @@ never moves as rivals go out. They get what is left on each side, as large as th
 import math
 from typing import NamedTuple
 
-from ..cells.canvas import Window
 from .page import Area
 from .well import MINIATURE, overhang, well_height, well_width
+from .windows import USUAL_SIZE
 
-USUAL_SIZE = Window(80, 24)
-# tmux takes a row of the usual window for its status line; the wells then lose their floor line.
-MIN_WIDTH, MIN_HEIGHT = 40, 23
 ASIDE_WIDTH = 14
 SLIM_COLUMN = 4  # beside a rival: pieces in miniature, and each figure under its label
 _MOST_NOTES_WIDTH = 44
@@ -22,8 +19,6 @@ _LEAST_LEFT_OF_DUEL = {1: 22, 1.5: 18, 2: 18}  # by scale: columns for the keys,
 _MOST_GAP = 2  # between rivals
 _LEAST_ROWS_BELOW = 5
 _RIVALS_ALWAYS_SHOWN = 7
-# By scale, the smallest window that shows a duel with its hold, queue, garbage and rival.
-SNUG_SIZES: dict[float, Window] = {1: Window(40, 24), 1.5: Window(46, 35), 2: Window(56, 46)}
 
 
 class Size(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ..cells.canvas import Canvas, pad
-from .layout import USUAL_SIZE
 from .page import TEXT_WIDTH, Area, Flowing, Hint, draw_box, flowed, hint_rows, paragraph
 from .scrolling import Scroll, draw_scrolled
 from .theme import Theme
+from .windows import USUAL_SIZE
 
 
 def draw_dialog(

@@ -35,7 +35,7 @@ _COLUMNS_BESIDE_SPAWN = 3
 Figure = tuple[str, str]  # a label and its value
 
 
-@dataclass(slots=True)
+@dataclass
 class WellView:
     """A well, and what its screen has to say about it."""
 

@@ -7,9 +7,10 @@ first is missing the hold stands above the queue, and where the last is, the riv
 import math
 
 from ..cells.canvas import Window
-from .layout import SLIM_COLUMN, SNUG_SIZES, Columns, Layout, Place, Size, headroom, rival_size
+from .layout import SLIM_COLUMN, Columns, Layout, Place, Size, headroom, rival_size
 from .page import Area
 from .well import MINIATURE, overhang, well_height, well_width
+from .windows import SNUG_SIZES
 
 _PREVIEWS = 5
 _NOWHERE = Area(0, 0, 0, 0)

@@ -21,12 +21,16 @@ class Called:
 
 @dataclass(frozen=True)
 class JoinRefused:
+    """A room would not have us."""
+
     request: m.Join
     refusal: m.Refused
 
 
 @dataclass(frozen=True)
 class Downloaded:
+    """The last chunk of a replay has come."""
+
     replay: bytes
 
 

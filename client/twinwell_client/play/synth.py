@@ -5,7 +5,7 @@ from array import array
 from typing import NamedTuple
 
 RATE = 22050
-_LOUDEST = 9000  # leaves room for three at once
+LOUDEST = 9000  # leaves room for three at once
 _ATTACK_SAMPLES = 60  # a sudden start would click
 
 
@@ -54,5 +54,5 @@ def samples(effect: str) -> "array[int]":
             progress = index / count
             phase += math.tau * note.hertz * note.slides_to**progress / RATE
             envelope = min(1, index / _ATTACK_SAMPLES) * (1 - progress) ** 1.5 * note.loudness
-            sound.append(round(_LOUDEST * envelope * (math.sin(phase) + math.sin(3 * phase) / 4)))
+            sound.append(round(LOUDEST * envelope * (math.sin(phase) + math.sin(3 * phase) / 4)))
     return sound

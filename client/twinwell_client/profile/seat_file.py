@@ -28,7 +28,7 @@ class SeatFile:
         with suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             paths = [folder / f"seat-{stem}-{number}" for number in range(_MAX_SEATS)]
-            left_behind = set(folder.glob(f"seat-{stem}-*"))
+            left_behind = set(folder.iterdir())
             for path in sorted(paths, key=lambda path: path not in left_behind):
                 if unlock := try_lock(path):
                     self._held = path, unlock

@@ -22,6 +22,8 @@ _TIME = re.compile(r"(.*?)(?:(f|frames?)|ms)?", re.DOTALL)
 
 @dataclass(frozen=True)
 class Settings:
+    """All that config.toml can say."""
+
     name: str = "player"
     das_ms: float = 167
     arr_ms: float = 33

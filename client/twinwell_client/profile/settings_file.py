@@ -2,10 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
-
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
+from typing import TYPE_CHECKING, Any
 
 from twinwell_system.files import write_whole
 
@@ -23,6 +20,9 @@ from .settings_reading import (
     spelling,
 )
 
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+
 _DEFAULTS = Settings()
 _AS_SWITCH = {"off": False, "hold": True}  # as `initial_turn` and `initial_hold` are written
 _MAX_BYTES = 256 * 1024
@@ -35,7 +35,8 @@ _GARBLED_SETTING = re.compile(r"^[^#\n]*\ufffd.*", re.MULTILINE)  # a garbled co
 
 def load(path: Path, defaults: Settings = _DEFAULTS) -> tuple[Settings, list[str]]:
     """The settings and any warnings. A missing file gives the defaults."""
-    data = _read(path)
+    if not (data := _read(path)):
+        return defaults, []  # without the wait for a parser
     try:
         return _settings(path, _parse(path, as_text(data)), defaults)
     except UnicodeError:
@@ -51,6 +52,8 @@ def written_in(path: Path) -> set[str]:
 
 def save(path: Path, old: Settings, new: Settings) -> None:
     """Write what changed. The file is read again first, and left alone if that fails."""
+    import tomlkit
+
     try:
         with locked(path):
             text = as_text(_read(path))
@@ -66,6 +69,8 @@ def save(path: Path, old: Settings, new: Settings) -> None:
 
 
 def as_toml(settings: Settings) -> str:
+    import tomlkit
+
     tables: dict[str, Any] = {"name": settings.name}
     for name, option in OPTIONS.items():
         value = getattr(settings, name)
@@ -81,7 +86,7 @@ def as_toml(settings: Settings) -> str:
 
 
 def _settings(
-    path: Path, document: tomlkit.TOMLDocument, defaults: Settings = _DEFAULTS
+    path: Path, document: "TOMLDocument", defaults: Settings = _DEFAULTS
 ) -> tuple[Settings, list[str]]:
     try:
         settings, warnings = read_settings(document.unwrap(), defaults)
@@ -103,7 +108,10 @@ def _read(path: Path) -> bytes:
     return data
 
 
-def _parse(path: Path, text: str) -> tomlkit.TOMLDocument:
+def _parse(path: Path, text: str) -> "TOMLDocument":
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
     lines = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
     try:
         return tomlkit.parse(lines.replace("\xa0", " "))  # as pasted from a web page
@@ -112,7 +120,7 @@ def _parse(path: Path, text: str) -> tomlkit.TOMLDocument:
         raise ClientError(f"{path} is not valid TOML: {error}; {advice}") from error
 
 
-def _apply(document: tomlkit.TOMLDocument, stored: Settings, old: Settings, new: Settings) -> None:
+def _apply(document: "TOMLDocument", stored: Settings, old: Settings, new: Settings) -> None:
     written = {path for path, _, _ in entries(document)}
     if new.name != old.name:
         _put(document, "name", new.name)
@@ -129,7 +137,7 @@ def _apply(document: tomlkit.TOMLDocument, stored: Settings, old: Settings, new:
             _put(document, f"pad.{control}", list(new.pad[control]))
 
 
-def _put_option(document: tomlkit.TOMLDocument, path: str, value: Any) -> None:
+def _put_option(document: "TOMLDocument", path: str, value: Any) -> None:
     """Under the name that the file has for it. Any second name goes, or the two would disagree."""
     places = [each for each in entries(document) if OTHER_NAMES.get(each[0], each[0]) == path]
     places.sort(key=lambda each: each[0] in SHORT_NAMES)
@@ -165,7 +173,7 @@ def _merged_keys(stored: Settings, old: Settings, new: Settings) -> tuple[str, B
     return stored.preset, merged
 
 
-def _put(document: tomlkit.TOMLDocument, path: str, value: object) -> None:
+def _put(document: "TOMLDocument", path: str, value: object) -> None:
     """Set it where the file has it, in any spelling, or else add it to its table."""
     for found, table, key in entries(document):
         if found == path:

@@ -1,6 +1,5 @@
 """From the values in config.toml to settings, with errors that say what is allowed."""
 
-import difflib
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -127,6 +126,8 @@ def _flatten(data: Mapping[str, Any]) -> dict[str, Any]:
 
 def _suggestion(path: str) -> str:
     """Names a setting only if it is a close match, since the player will take our word."""
+    import difflib
+
     paths = {known.rpartition(".")[2]: known for known in (*_PATHS, *OTHER_NAMES)}
     paths |= {other: paths[name] for other, name in _ALSO_CALLED.items()}
     name = path.rpartition(".")[2]

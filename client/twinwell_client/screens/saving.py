@@ -6,6 +6,7 @@ from twinwell_engine import Rules
 from twinwell_protocol.replay import Replay, encode_replay
 from twinwell_protocol.rounds import winners
 
+from ..errors import ClientError
 from ..profile import library, results
 from ..ui.context import Context
 from ..ui.intents import Download, Intents, Notify, Work
@@ -39,3 +40,7 @@ def download_replay(replay: Replay) -> Download:
 
 def warn(warning: str) -> Notify | None:
     return Notify(warning) if warning else None
+
+
+def not_saved(error: ClientError) -> Notify:
+    return Notify(f"not saved: {error}")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from ..cells.canvas import Window
 from ..cells.scene import Compositor, Part, part
 from ..drawing.clickable import Target, target_at
-from ..drawing.layout import MIN_HEIGHT, MIN_WIDTH
 from ..drawing.overlays import draw_notice, draw_too_small
 from ..drawing.theme import Theme
+from ..drawing.windows import MIN_HEIGHT, MIN_WIDTH
 from ..profile.settings import Settings
 from ..terminal.base import Terminal
 from .screen import Screen

@@ -6,11 +6,11 @@ from ..cells.canvas import Canvas, Row, Window, cells, pad
 from ..controls.control import Control, Device
 from ..drawing.clickable import HintTarget, Target
 from ..drawing.guide import garbage_rows, in_full, move_hints
-from ..drawing.layout import USUAL_SIZE
 from ..drawing.overlays import draw_dialog
 from ..drawing.page import Area, Hint, flowed, hint_rows, paragraph
 from ..drawing.scrolling import draw_scrolled
 from ..drawing.tables import columns_row
+from ..drawing.windows import USUAL_SIZE
 from .bindings import Binding, on, scrolling
 from .context import Context
 from .intents import Intents

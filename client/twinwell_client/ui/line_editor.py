@@ -2,9 +2,7 @@
 
 import re
 
-from wcwidth import iter_graphemes
-
-from twinwell_protocol.text import typable
+from twinwell_protocol.text import clusters, typable
 
 MOST_CHARACTERS = 100_000  # the longest fumen
 _LONGEST_GRAPHEME = 100  # looking no further keeps a key quick in a long line
@@ -32,8 +30,8 @@ class LineEditor:
 
     def press(self, name: str) -> None:
         before, after = self.before, self.after
-        last = len([*iter_graphemes(before[-_LONGEST_GRAPHEME:])][-1]) if before else 0
-        first = len(next(iter_graphemes(after[:_LONGEST_GRAPHEME]), ""))
+        last = len([*clusters(before[-_LONGEST_GRAPHEME:])][-1][0]) if before else 0
+        first = len(next(clusters(after[:_LONGEST_GRAPHEME]))[0]) if after else 0
         match name:
             case "left" | "ctrl+b":
                 self._move(-last)

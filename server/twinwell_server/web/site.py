@@ -1,8 +1,8 @@
 """The fixed list of what is served: the page at every room's path, and files named by content.
 
-Files are in three groups, each in a folder named for its hash: the fetched ones, the zip of Python,
-and the page's own with `manifest.json`, which lists the other two. So a browser may keep every
-file for good, and an upgrade costs it only the groups that changed. In `index.html`, a file's name
+Files are in four groups, each in a folder named for its hash: the fetched ones, each of two zips,
+and the page's own with `manifest.json`, which lists the others. So a browser may keep every file
+for good, and an upgrade costs it only the groups that changed. In `index.html`, a file's name
 in double quotes becomes its URL, and after `{origin}` an absolute one, as a chat's preview needs.
 
 The web app manifest is at every room's path too, with the query `app`. Its `start_url` is relative
@@ -21,7 +21,7 @@ from urllib.parse import unquote
 from twinwell_protocol.checks import room_name
 
 from ..transport.response import Body, Response
-from .bundle import page_files, python_zip
+from .bundle import game_zip, page_files, standard_zip
 from .fetch import Files, read_folder
 
 PREFIX = "/twinwell-files-by-content/"  # wider than any room's name
@@ -111,8 +111,9 @@ class Site:
         own = page_files(page)
         html, app = own.pop("index.html"), own.pop(_APP)
         files = read_folder(fetched)
-        archives = [files.pop(name) for name in list(files) if name.endswith((".zip", ".whl"))]
-        urls = self._add(files) | self._add({"python.zip": python_zip(archives)})
+        python = {"python.zip": standard_zip(files.pop("python_stdlib.zip"))}
+        wheels = [files.pop(name) for name in list(files) if name.endswith(".whl")]
+        urls = self._add(files) | self._add(python) | self._add({"game.zip": game_zip(wheels)})
         listed = {name: self._describe(url) for name, url in urls.items()}
         urls |= self._add({**own, "manifest.json": json.dumps({"files": listed}).encode()})
         self._app = _response(_APP, _with_urls(app, urls), "no-cache")

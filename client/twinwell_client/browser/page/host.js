@@ -21,30 +21,46 @@ export function timers(wake) {
   };
 }
 
+const ATTACK_SECONDS = 0.003; // a sudden start would click
+const FADE = Array.from({ length: 9 }, (_, step) => (1 - step / 8) ** 1.5);
+
+// The same tone as `synth.samples`: a sine with a little third harmonic, dying away.
+function playNotes(context, wave, notes, gain) {
+  let at = context.currentTime;
+  for (const [frequency, seconds, slidesTo, loudness] of notes) {
+    const tone = new OscillatorNode(context, { type: "custom", periodicWave: wave, frequency });
+    const envelope = new GainNode(context, { gain: 0 });
+    tone.frequency.setValueAtTime(frequency, at);
+    tone.frequency.exponentialRampToValueAtTime(frequency * slidesTo, at + seconds);
+    envelope.gain.setValueAtTime(0, at);
+    FADE.forEach((level, step) => {
+      const after = step ? (seconds * step) / (FADE.length - 1) : ATTACK_SECONDS;
+      envelope.gain.linearRampToValueAtTime(level * loudness * gain, at + after);
+    });
+    tone.connect(envelope).connect(context.destination);
+    tone.start(at);
+    at += seconds;
+    tone.stop(at);
+  }
+}
+
 export function speaker() {
-  const sounds = new Map();
   let context;
+  let wave;
+  // It is slow to make, so not before the page is used. Nor may a page sound before that.
+  function wakeUp() {
+    if (!window.AudioContext || navigator.userActivation?.hasBeenActive === false) return false;
+    context ??= new AudioContext({ latencyHint: "interactive" });
+    wave ??= new PeriodicWave(context, { imag: [0, 1, 0, 0.25], disableNormalization: true });
+    context.resume();
+    return true;
+  }
   // A phone lets sound start only as a finger lifts, and stops it when the page is hidden.
-  addEventListener("pointerup", () => context?.resume());
+  addEventListener("pointerup", wakeUp);
   return {
-    add_sound(name, bytes, sampleRate) {
-      if (!window.AudioContext) return;
-      context ??= new AudioContext({ latencyHint: "interactive" });
-      const samples = Float32Array.from(new Int16Array(bytes.toJs().buffer), (n) => n / 2 ** 15);
-      const buffer = new AudioBuffer({ length: samples.length, sampleRate });
-      buffer.copyToChannel(samples, 0);
-      sounds.set(name, buffer);
-    },
-    play_sound(name, gain) {
+    play_sound(notes, gain) {
       // After the frame that this key draws.
-      queueMicrotask(() => {
-        // Until it has been used a page may not sound, and effects would pile up.
-        if (!sounds.has(name) || navigator.userActivation?.hasBeenActive === false) return;
-        const source = new AudioBufferSourceNode(context, { buffer: sounds.get(name) });
-        source.connect(new GainNode(context, { gain })).connect(context.destination);
-        source.start();
-        context.resume();
-      });
+      queueMicrotask(() => wakeUp() && playNotes(context, wave, JSON.parse(notes), gain));
     },
   };
 }

@@ -125,10 +125,9 @@ async function load(profile) {
   tell("3 of 3: Starting the game. The first time is the slowest…", (1 + DOWNLOAD_SHARE) / 2);
   await painted();
   const { App } = python.pyodide.pyimport("twinwell_client.browser.app");
-  python.keepBytecode();
   tell("Ready.", 1);
   Object.assign(window.twinwell, { python: python.pyodide, terminal });
-  return { App, terminal };
+  return { App, terminal, bytecode: python.bytecode };
 }
 
 async function main() {
@@ -153,7 +152,7 @@ async function main() {
 
   const asking = !link.name;
   let name = asking ? await askName() : link.name;
-  const { App, terminal } = await loading;
+  const { App, terminal, bytecode } = await loading;
   if (!mayPlay && App.fault_in_name(name)) name = director ? DIRECTOR : ONLOOKER;
   while (App.fault_in_name(name)) {
     element("trouble").textContent = App.fault_in_name(name);
@@ -179,6 +178,7 @@ async function main() {
     leave: () => leaveFor(replay.results),
     hide_secrets: (hidden) => note("localStorage", "hide secrets", hidden || null),
     save_profile: () => profile.save(),
+    keep_bytecode: () => bytecode.save(),
     write: (text) => write(terminal, text),
     set_typing(typing) {
       terminal.textarea.readOnly = !typing;

@@ -1,46 +1,58 @@
 // Downloading Pyodide and starting it, with every module as a plain file that keeps its bytecode.
 
 import { download, lostServer } from "./files.js";
-import { Folder, putFile } from "./storage.js";
+import { note, recall } from "./notes.js";
+import { Folder, putFiles } from "./storage.js";
 
-const LIBRARY = "/library";
+const [LIBRARY, GAME] = ["/library", "/game"];
 const ZIP_ENTRY = 0x04034b50;
-const COUNTED = ["pyodide.asm.wasm", "python.zip"]; // nearly all of the bytes
-const BYTECODE_DELAY_MS = 1000;
+const FIRST = ["pyodide.asm.wasm", "python.zip"]; // all but a fifth of the bytes
 
 // `progress` is told the share that has been downloaded.
 export async function loadPython(files, importFile, profile, progress) {
-  const [wasm, zip] = COUNTED.map((name) => download(files[name].url));
-  const total = COUNTED.reduce((sum, name) => sum + files[name].size, 0);
-  let received = 0;
-  const count = (chunk) => {
-    received += chunk.length;
-    progress(received / total);
-  };
-  const [wasmEnded, library] = [wasm.then((each) => each.clone()), zip].map((response) =>
-    readCounting(response, count),
-  );
+  const [wasm, zip] = FIRST.map((name) => download(files[name].url));
+  const urls = FIRST.map((name) => files[name].url).join();
+  const isCached = recall("localStorage", "downloaded") === urls; // so counting would only cost
+  const total = FIRST.reduce((sum, name) => sum + files[name].size, 0);
+  const counting = isCached ? null : count([wasm, zip], (bytes) => progress(bytes / total));
+  const library = bytesOf(zip);
+  const arrived = Promise.all([counting, library]).then(() => {
+    note("localStorage", "downloaded", urls);
+    progress(1);
+  });
+  // Python starts while this is on its way.
+  const game = arrived.then(() => bytesOf(download(files["game.zip"].url)));
+
   const bytecode = new Folder("/bytecode");
   const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map(importFile);
   const lock = download(files["pyodide-lock.json"].url).then((each) => each.text());
   const starting = Promise.all([...modules, lock]).then((parts) =>
     startPyodide(parts, files, wasm, async (FS) => {
       await Promise.all([bytecode.mount(FS), profile.mount(FS)]);
-      unpack(FS, await library);
+      putFiles(FS, unzipped(LIBRARY, await library));
+      FS.mkdir(GAME);
     }),
   );
-  const [pyodide] = await Promise.all([starting, wasmEnded, library]);
-  return { pyodide, keepBytecode: () => setTimeout(() => bytecode.save(), BYTECODE_DELAY_MS) };
+  const [pyodide, gameZip] = await Promise.all([starting, game]);
+  putFiles(pyodide.FS, unzipped(GAME, gameZip));
+  return { pyodide, bytecode };
 }
 
-async function readCounting(response, count) {
-  const counter = new TransformStream({
-    transform(chunk, output) {
-      count(chunk);
-      output.enqueue(chunk);
-    },
-  });
-  return new Response((await response).body.pipeThrough(counter)).arrayBuffer().catch(lostServer);
+// Unlike a buffer, a blob goes on filling while our thread is busy.
+const bytesOf = async (response) =>
+  (await response)
+    .blob()
+    .then((blob) => blob.arrayBuffer())
+    .catch(lostServer);
+
+function count(responses, tell) {
+  let received = 0;
+  const write = (chunk) => {
+    received += chunk.length;
+    tell(received);
+  };
+  const drain = (each) => each.clone().body.pipeTo(new WritableStream({ write })).catch(lostServer);
+  return Promise.all(responses.map((response) => response.then(drain)));
 }
 
 // While Pyodide starts, we replace `fetch` so that it uses our download, and `instantiateStreaming`
@@ -62,7 +74,7 @@ function startPyodide([{ loadPyodide }, core, lockFileContents], files, wasm, fs
       lockFileContents,
       stdLibURL: "/none",
       env: {
-        PYTHONPATH: `${LIBRARY}:${LIBRARY}/twinwell_client/browser/startup`,
+        PYTHONPATH: `${LIBRARY}:${GAME}`,
         PYTHONPYCACHEPREFIX: "/bytecode",
       },
       fsInit: (FS) => fsInit(FS).catch(reject),
@@ -73,8 +85,8 @@ function startPyodide([{ loadPyodide }, core, lockFileContents], files, wasm, fs
   });
 }
 
-// Importing from a zip would compile each module twice, on every visit. Ours is not deflated.
-function unpack(FS, zip) {
+// Importing from a zip would compile each module twice, on every visit. Ours are not deflated.
+function* unzipped(folder, zip) {
   const view = new DataView(zip);
   const decoder = new TextDecoder();
   for (let at = 0; view.getUint32(at, true) === ZIP_ENTRY; ) {
@@ -83,7 +95,7 @@ function unpack(FS, zip) {
     const name = new Uint8Array(zip, at + 30, view.getUint16(at + 26, true));
     const data = new Uint8Array(zip, name.byteOffset + name.length, size);
     // Bytecode is kept while its source's date is the same, so the checksum serves as the date.
-    putFile(FS, `${LIBRARY}/${decoder.decode(name)}`, data, (checksum >>> 1) * 1000);
+    yield { path: `${folder}/${decoder.decode(name)}`, data, date: (checksum >>> 1) * 1000 };
     at = data.byteOffset + size;
   }
 }

@@ -4,13 +4,24 @@ import { Seats } from "./seats.js";
 
 const STORE = "files";
 const AS_STORED = 0; // the date of a file that has not changed since
+const PLAIN_FILE = 0o100666;
 const SECRET = "/profile/identities/secret";
 const SEAT = /\/seat-[^/]*$/;
 
-export function putFile(FS, path, data, date = AS_STORED) {
-  FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-  FS.writeFile(path, data, { canOwn: true });
-  FS.utime(path, date, date);
+// Straight into Emscripten's nodes: `FS.writeFile` would take a phone a quarter of a second longer.
+export function putFiles(FS, files) {
+  const folders = new Map();
+  for (const { path, data, date = AS_STORED } of files) {
+    const at = path.lastIndexOf("/");
+    const [above, name] = [path.slice(0, at), path.slice(at + 1)];
+    if (!folders.has(above)) {
+      FS.mkdirTree(above);
+      folders.set(above, FS.lookupPath(above).node);
+    }
+    const folder = folders.get(above);
+    const file = folder.contents[name] ?? folder.node_ops.mknod(folder, name, PLAIN_FILE, 0);
+    Object.assign(file, { contents: data, usedBytes: data.length, mtime: date });
+  }
 }
 
 function answer(request) {
@@ -51,9 +62,9 @@ export class Folder {
 
   // A change with no data is a file that has gone.
   apply(changes) {
+    putFiles(this.FS, changes.filter(({ data }) => data));
     for (const { path, data } of changes) {
       if (data) {
-        putFile(this.FS, path, data);
         this.paths.add(path);
       } else if (this.paths.delete(path) && this.FS.analyzePath(path).exists) {
         this.FS.unlink(path);

@@ -12,22 +12,52 @@ import sys
 sys.dont_write_bytecode = False  # the page keeps it for the next visit
 gc.disable()  # importing makes no garbage; `App.start` turns it on again
 
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib import machinery
 from types import ModuleType
 from typing import Any
 
-# Each module, with the names that other modules import from it at their own start.
+# Each module, with the functions that other modules import from it at their own start.
 _PUT_OFF = {
+    "_pyodide.jsbind": ["bind_class_sig", "func_to_sig", "get_attr_sig"],  # it would load inspect
     "asyncio": ["get_event_loop", "InvalidStateError"],
+    "base64": ["b64encode", "urlsafe_b64decode", "urlsafe_b64encode"],
+    "glob": ["_StringGlobber", "_no_recurse_symlinks"],
+    "hmac": [],
+    "inspect": ["Parameter", "Signature", "signature"],
+    "ipaddress": [],
+    "msgspec._json_schema": ["schema", "schema_components"],
+    "msgspec.inspect": [],
+    "msgspec.toml": [],
+    "msgspec.yaml": [],
+    "pyodide._package_loader": [],
     "pyodide.webloop": [],  # it would load asyncio
-    "tomlkit": [],
+    "secrets": ["token_hex"],
+    "shlex": [],
+    "traceback": ["print_exception"],
+    "warnings": [],
     "wcwidth.linebreak": ["LineBreak", "iter_line_breaks"],
     "wcwidth.textwrap": ["SequenceTextWrapper", "wrap"],  # it would load linebreak
-    "zipfile": ["ZipFile"],
 }
 
 
-class _LateLoader(SourceFileLoader):
+def _read_by_pyodide(module: str) -> dict[str, object]:
+    """What Pyodide takes from a module as it starts, and cannot wait for."""
+    if module == "pyodide.webloop":
+        return {"_initialize_event_loop": lambda: None}  # we have a runtime of our own
+    if module == "pyodide._package_loader":
+        from pathlib import Path
+
+        game = Path("/game")
+        return {"SITE_PACKAGES": game, "DSO_DIR": game, "init_loaded_packages": lambda: None}
+    if module == "_pyodide.jsbind":
+        core = sys.modules["_pyodide_core"]
+        plain, result = core.py2js_default, core.js2py_default_call_result
+        anything = core.JsFuncSignature(None, False, 0, (), (), plain, (), (), (), plain, result)
+        return {"default_signature": anything, "no_default": object()}
+    return {}
+
+
+class _LateLoader(machinery.SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         names, run = vars(module), super().exec_module
 
@@ -43,13 +73,12 @@ class _LateLoader(SourceFileLoader):
             return lambda *arguments, **options: load(name)(*arguments, **options)
 
         names.update({name: stand_in(name) for name in _PUT_OFF[self.name]}, __getattr__=load)
-        if self.name == "pyodide.webloop":
-            names["_initialize_event_loop"] = lambda: None  # we have a runtime of our own
+        names.update(_read_by_pyodide(self.name))
 
 
 class _LateFinder:
-    def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name in _PUT_OFF else None
+    def find_spec(self, name: str, path: Any, target: object = None) -> machinery.ModuleSpec | None:
+        spec = machinery.PathFinder.find_spec(name, path) if name in _PUT_OFF else None
         if spec and spec.origin:
             spec.loader = _LateLoader(name, spec.origin)
         return spec

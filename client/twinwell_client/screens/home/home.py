@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from secrets import token_hex
+from typing import TYPE_CHECKING
 
 from twinwell_protocol.limits import DEFAULT_ROOM
 
@@ -17,7 +18,6 @@ from ...errors import ClientError
 from ...hosting.connection import Connection, Plan
 from ...invitation import Invitation
 from ...profile import recent
-from ...profile.hosting import Hosting
 from ...solo.modes import DAILY
 from ...solo.race import Race
 from ...ui.bindings import Binding, on
@@ -29,8 +29,10 @@ from ...ui.screen import Push, Screen
 from ..first_question import FirstQuestion, look_for_first_start
 from . import lazy_screens
 from .backdrop import Backdrop
-from .host_form import HostForm
 from .pickers import bot_picker, server_picker
+
+if TYPE_CHECKING:
+    from ...profile.hosting import Hosting
 
 _TITLE, _TITLE_COLOURS = "TWINWELL", "TZOSIJLL"
 _MENU_WIDTH = 62
@@ -78,11 +80,7 @@ class Home(Menu):
         def item(label: str, about: str, screen: Callable[[], Screen]) -> Item:
             return Item(label, about, enter=lambda: Push(screen()))
 
-        host = item(
-            "Host a game",
-            "and get an invitation for friends",
-            lambda: HostForm(context, self._host, self.plan.password),
-        )
+        host = item("Host a game", "and get an invitation for friends", self._host_form)
         bot = item(
             "Play a bot", "at one of ten levels", lambda: bot_picker(context, self._play_bot)
         )
@@ -178,7 +176,12 @@ class Home(Menu):
     def _note_recent(self, addresses: list[Address]) -> None:
         self._recent = addresses
 
-    def _host(self, choice: Hosting) -> Intents:
+    def _host_form(self) -> Screen:
+        from .host_form import HostForm
+
+        return HostForm(self.context, self._host, self.plan.password)
+
+    def _host(self, choice: "Hosting") -> Intents:
         return Push(self._online(replace(self.plan, server_flags=choice.server_flags)))
 
     def _join(self, invitation: Invitation, typed: str) -> Intents:

@@ -15,9 +15,7 @@ from ...hosting.connection import Connection
 from ...profile.daily_runs import DailyRun, take_runs
 from ...ui.context import Context
 from ...ui.intents import Intents, Notify, Send, WakeAt, Work
-from ...ui.screen import Push
-from ..replays.loading import solo_review
-from ..solo.daily import DailyScreen
+from ...ui.screen import Push, Screen
 
 _RETRY_SECONDS = 5.0  # after a busy server's refusal
 
@@ -33,13 +31,16 @@ class DailyPost:
         self.table: m.Daily | None = None
         self._to_play = plan.daily  # once the server has said which day it is
         self._knows_day = False
-        self._screen: DailyScreen | None = None
+        self._screen: Screen | None = None
         self._sent_as: object = None  # who we were on this link, when they were last sent
         self._due = 0.0
         self._skew = 0.0  # how far the server's date is ahead of ours
         self._outcome: m.DailyPlace | str | None = None  # a string says why there is no place
 
     def play(self) -> Intents:
+        from ..replays.loading import solo_review
+        from ..solo.daily import DailyScreen
+
         self._screen = DailyScreen(self._context, solo_review, self)
         return Push(self._screen)
 

@@ -8,7 +8,6 @@ from twinwell_protocol.messages import Tournament
 from twinwell_protocol.tournaments import State
 from twinwell_protocol.track import Track
 
-from ...drawing.well import pressure
 from ...ui.bindings import Binding, on
 
 _BRACKET_SECONDS = 5.0  # between the matches of a tournament
@@ -56,6 +55,8 @@ class Director:
 
 def _interest(track: Track) -> float:
     """Being near the top, and having just attacked."""
+    from ...drawing.well import pressure
+
     well = track.well
     if well.ended:
         return -math.inf

@@ -13,7 +13,7 @@ from ...ui.context import Context
 from ...ui.dialogs import Message
 from ...ui.intents import Act, Configure, Intents, Notify, Send, WakeAt, Work
 from ...ui.screen import Push
-from ..settings.rows import not_saved
+from ..saving import not_saved
 from .shared import Shared
 
 _GAP_SECONDS = 2.0  # between looks, however fast a setting is stepped through

@@ -7,8 +7,8 @@ from ...ui.bindings import Binding
 from ...ui.dialogs import Confirm
 from ...ui.intents import Intents
 from ...ui.screen import Push
+from .lazy_screens import people_binding
 from .next_step import under_way
-from .people import people_binding
 from .shared import Shared
 
 _TITLE = "Leave the room?"

@@ -7,24 +7,15 @@ from typing import NamedTuple
 from twinwell_protocol import messages as m
 
 from ...controls.control import Device
+from ...net.round import LiveRound
 from ...ui.bindings import Binding, on
 from ...ui.dialogs import Confirm
 from ...ui.intents import Act, Intents, Send
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push
-from ..replays.lists import ServerReplays
-from ..replays.loading import solo_review
-from ..settings.settings import SettingsScreen
-from .ladder import LadderScreen
+from . import lazy_screens
 from .next_step import under_way
-from .past_tournaments import PastTournaments
-from .people import PeopleMenu
-from .player_key import PlayerKeyMenu
-from .result import look_back
-from .room_form import RoomForm
-from .season import SeasonScreen
 from .shared import Shared
-from .tonight import TonightScreen
 
 
 class _Entry(NamedTuple):
@@ -41,21 +32,13 @@ def more_bindings(shared: Shared, visit_room: Act | None = None) -> list[Binding
     ]
 
 
-def open_solo(shared: Shared) -> Intents:
-    """Over the room, which keeps our seat meanwhile."""
-    from ..solo.picker import ModePicker
-
-    shared.solo_list.append(picker := ModePicker(shared.context, solo_review, shared.daily.play))
-    return Push(picker)
-
-
 def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
     context, session = shared.context, shared.connection.session
     if visit_room:
         yield _Entry("The room: invitation, bots and pings", visit_room)
-        yield _Entry("The room's options", lambda: Push(RoomForm(context, session)), "o")
-        yield _Entry("Solo", partial(open_solo, shared))
-    yield _Entry("People and bans", lambda: Push(PeopleMenu(context, session)))
+        yield _Entry("The room's options", partial(lazy_screens.options, shared), "o")
+        yield _Entry("Solo", partial(lazy_screens.solo, shared))
+    yield _Entry("People and bans", partial(lazy_screens.people, shared))
     if (tournament := under_way(session)) and (entrant := session.entrant) is not None:
         if not tournament.entrants[entrant].done:
             text = "You lose every match that you have left. Only the host can take you back."
@@ -65,16 +48,22 @@ def _entries(shared: Shared, visit_room: Act | None) -> Iterator[_Entry]:
     elif session.tournament and not visit_room and session.tournament.finished:
         yield _Entry("The last podium", shared.bring_back)
     if session.room and session.room.last_round:
-        yield _Entry("Tonight's score", lambda: Push(TonightScreen(context, session)))
-    yield _Entry("The season, and past matches", lambda: Push(SeasonScreen(context, session)), "e")
-    yield _Entry("Past tournaments", lambda: Push(PastTournaments(context, session)))
+        yield _Entry("Tonight's score", partial(lazy_screens.tonight, shared))
+    yield _Entry("The season, and past matches", partial(lazy_screens.season, shared), "e")
+    yield _Entry("Past tournaments", partial(lazy_screens.past_tournaments, shared))
     for live in shared.last_played:
-        yield _Entry("Review your last round", partial(look_back, context, live, review=True))
+        yield _Entry("Review your last round", partial(_review, shared, live))
     yield _Entry("Play the daily", shared.daily.play)
-    yield _Entry("Replays", lambda: Push(ServerReplays(context, session)))
-    yield _Entry("Ladder", lambda: Push(LadderScreen(context, session)), "l")
-    yield _Entry("Settings", lambda: Push(SettingsScreen(context)), "s")
-    yield _Entry("Player key", lambda: Push(PlayerKeyMenu(shared)), "k")
+    yield _Entry("Replays", partial(lazy_screens.replays, shared))
+    yield _Entry("Ladder", partial(lazy_screens.ladder, shared), "l")
+    yield _Entry("Settings", partial(lazy_screens.settings, shared), "s")
+    yield _Entry("Player key", partial(lazy_screens.player_key, shared), "k")
+
+
+def _review(shared: Shared, live: LiveRound) -> Intents:
+    from .result import look_back
+
+    return look_back(shared.context, live, review=True)
 
 
 class _MoreMenu(Menu):

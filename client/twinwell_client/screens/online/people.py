@@ -5,18 +5,12 @@ from functools import partial
 from twinwell_protocol import messages as m
 
 from ...net.session import Session
-from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.intents import Send
 from ...ui.menu import Item
 from ...ui.screen import Push
 from ..asking import AskingMenu
 from .room_menus import AboutMembers, MemberMenu
-from .shared import Shared
-
-
-def people_binding(shared: Shared) -> Binding:
-    return on("p", "people", lambda: Push(PeopleMenu(shared.context, shared.connection.session)))
 
 
 class PeopleMenu(AboutMembers):

@@ -31,11 +31,11 @@ from ...ui.screen import Push, Screen
 from ..replays.loading import Loading
 from .between_rounds import contenders, running_on_bindings, running_on_text, seconds_left
 from .chat import ChatBox
+from .lazy_screens import warm_up_binding
 from .next_step import called_match, next_step, ready_binding
 from .result_words import round_news
 from .round_views import first_to, is_for_points, match_point_names, verdict, wins_of
 from .shared import Shared
-from .warm_up import warm_up_binding
 
 _CHART_COLUMNS = 16
 _CHAT_ROWS = 2  # at least, where chat has no panel of its own

@@ -11,27 +11,24 @@ from ...controls.control import Device
 from ...drawing.chat import chat_rows, whole_chat
 from ...drawing.clickable import RowTarget, Target
 from ...drawing.guide import garbage_rows, how_to_play
-from ...drawing.layout import USUAL_SIZE
 from ...drawing.lists import MARGINS, draw_list, list_height
 from ...drawing.page import Area, draw_split_page, paragraph
 from ...drawing.room_cards import Card, draw_cards, offers_card, score_cards
 from ...drawing.scrolling import Scroll, draw_scrolled
 from ...drawing.tables import Field, table
+from ...drawing.windows import USUAL_SIZE
 from ...drawing.words import handicap, room_summary, team_name
 from ...ui.bindings import Binding, Button, Cursor, on
 from ...ui.intents import Act, Intents, Notify, Send
 from ...ui.screen import Push, Screen
 from ..first_question import FirstQuestion
-from ..solo.by_mode import tutorial
+from . import lazy_screens
 from .chat import ChatBox
 from .inviting import invitation_rows, inviting_bindings
 from .leaving import ask_to_leave
-from .more import more_bindings, open_solo
+from .more import more_bindings
 from .next_step import next_step, ready_binding
-from .room_form import RoomForm
-from .room_menus import BotMenu, MemberMenu
 from .shared import Shared
-from .warm_up import warm_up_binding
 
 _COLUMNS = [("", width) for width in (-2, 16, 5, 11, 6, 13, -7, -6)]
 _FEWEST_CHAT_ROWS, _FEWEST_CHAT_ROWS_ON_A_PHONE = 2, 5
@@ -72,10 +69,10 @@ class RoomScreen(Screen):
         return self._question.tick()
 
     def bindings(self) -> list[Binding]:
-        context, session = self.context, self._session
+        shared, session = self._shared, self._session
         where = "leave" if self._connection.plan.bot_level else "lobby"
-        where = "back" if self._shared.bot_game.way_back else where
-        leave = on("escape", where, partial(ask_to_leave, self._shared))
+        where = "back" if shared.bot_game.way_back else where
+        leave = on("escape", where, partial(ask_to_leave, shared))
         leave = on("escape", "back", self.back) if self._visiting else leave
         if not (room := session.room) or not (me := session.me):
             return [leave]
@@ -87,24 +84,25 @@ class RoomScreen(Screen):
             refuse = partial(Notify, "only the host can do that")
             return on(key, meaning, act) if session.is_host else on(key, "", refuse)
 
-        bot_menu = partial(BotMenu, context, session, self._shared.bot_game)
-        add_bot = on("b", "add bot" if session.is_host else "play a bot", lambda: Push(bot_menu()))
+        bots = partial(lazy_screens.bots, shared)
+        tutorial = partial(lazy_screens.tutorial, shared)
+        add_bot = on("b", "add bot" if session.is_host else "play a bot", bots)
         # Between two, it would do only what Enter does.
         start_now = "start now" if len(room.members) > 2 else ""
         return [
             *self._question.bindings(),
             on("enter", "take a seat", switch) if watching else ready_binding(me),
-            on("tab", "chat", lambda: Push(ChatBox(self._shared))),
-            warm_up_binding(self._shared),
+            on("tab", "chat", lambda: Push(ChatBox(shared))),
+            lazy_screens.warm_up_binding(shared),
             on("w", "" if watching else "watch", switch),
-            on("o", "options", lambda: Push(RoomForm(context, session))),
+            on("o", "options", partial(lazy_screens.options, shared)),
             *([add_bot] if m.BOTS in session.features else []),
-            on("a", "solo", partial(open_solo, self._shared)),
+            on("a", "solo", partial(lazy_screens.solo, shared)),
             hosts("g", start_now, partial(Send, m.Start())),
             Binding("↑ ↓ P", "player", {**moving.acts, "p": partial(self._change_member, room)}),
-            on("t", "" if self.theme.for_fingers else "tutorial", lambda: Push(tutorial(context))),
-            *inviting_bindings(self._shared),
-            *more_bindings(self._shared),
+            on("t", "" if self.theme.for_fingers else "tutorial", tutorial),
+            *inviting_bindings(shared),
+            *more_bindings(shared),
             leave,
         ]
 
@@ -209,6 +207,8 @@ class RoomScreen(Screen):
             canvas.block(area.x, area.y, chat_rows(chat, theme, area.width, area.height))
 
     def _change_member(self, room: m.RoomView) -> Intents:
+        from .room_menus import MemberMenu
+
         return Push(MemberMenu(self.context, self._session, room.members[self._cursor.index]))
 
     def _record(self, room: m.RoomView, member: m.MemberView) -> list[Field]:

@@ -4,6 +4,7 @@ import dataclasses
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -26,22 +27,19 @@ from ...ui.line_editor import LineEditor
 from ...ui.screen import RESULT_DEAF_SECONDS, Pop, Push, Screen, Swap, Uncover
 from ..first_question import look_for_first_start
 from ..saving import save_replay, save_round
+from . import lazy_screens
 from .between_rounds import is_over
 from .bot_game import BotGame
 from .claims import Questions
 from .daily_post import DailyPost
 from .director import Director
 from .following import Follower
-from .lobby import LobbyScreen
 from .next_step import call_text, under_way
-from .player_key import ask_for_key
-from .result import ResultScreen
-from .room import RoomScreen
-from .round import RoundScreen
 from .shared import Shared
 from .stage import LAST_RESULT_SECONDS, Stage, stage_of
-from .summary import EndOfMatch
-from .tournament import TournamentScreen
+
+if TYPE_CHECKING:
+    from .summary import EndOfMatch
 
 _HURRY_SECONDS = 15  # before a no-show, the call sounds again
 
@@ -79,7 +77,9 @@ class Online(Screen):
 
     @cached_property
     def _questions(self) -> Questions:
-        return Questions(self.context, self._session, partial(ask_for_key, self._shared))
+        return Questions(
+            self.context, self._session, partial(lazy_screens.key_prompt, self._shared)
+        )
 
     @cached_property
     def _follower(self) -> Follower:
@@ -125,9 +125,10 @@ class Online(Screen):
         if front and front.covered:
             return call_text(session, self.context.now, "Go back and ready")
         # The bracket says so itself, and a round that has just ended hears no keys.
-        quiet = isinstance(front, TournamentScreen | RoundScreen)
-        if quiet or not session.match:
+        if self._showing[0] in (Stage.TOURNAMENT, Stage.ROUND) or not session.match:
             return ""
+        from .result import ResultScreen
+
         meaning = "go on" if isinstance(front, ResultScreen) and front.runs_on else "play again"
         return call_text(session, self.context.now, self.context.wording.press("enter", meaning))
 
@@ -222,6 +223,8 @@ class Online(Screen):
         if not (is_due and is_over(self._session, live)):
             return None
 
+        from .summary import EndOfMatch
+
         def put_away() -> Intents:
             return self._put_away() if self._showing == (Stage.RESULT, live) else None
 
@@ -261,23 +264,37 @@ class Online(Screen):
 
     def _show(self, stage: Stage, live: LiveRound | None) -> Intents:
         """Dialogs and menus above it stay, unless the player is needed or has changed rooms."""
-        shared, old, was = self._shared, self._front, self._showing[0]
-        new: Screen
-        if stage is Stage.TOURNAMENT and self._session.tournament:
-            new = TournamentScreen(shared, self._session.tournament)
-        elif live and stage is Stage.ROUND:
-            new = RoundScreen(shared, live)
-        elif live and stage is Stage.RESULT:
-            new = ResultScreen(shared, live, self._put_away)
-            if live.seat is not None:
-                shared.last_played.append(live)
-        else:
-            new = LobbyScreen(shared) if stage is Stage.LOBBY else RoomScreen(shared)
-        self._front = new
+        old, was = self._front, self._showing[0]
+        new = self._front = self._screen_for(stage, live)
         needed = stage is Stage.ROUND and live is not None and live.seat is not None
         if old and not needed and Stage.LOBBY not in (stage, was):
             return Swap(old, new)
         return [Uncover(self), Push(new)]
+
+    def _screen_for(self, stage: Stage, live: LiveRound | None) -> Screen:
+        """Each is imported when its stage first comes, so that the first one comes sooner."""
+        shared = self._shared
+        if stage is Stage.TOURNAMENT and self._session.tournament:
+            from .tournament import TournamentScreen
+
+            return TournamentScreen(shared, self._session.tournament)
+        if live and stage is Stage.ROUND:
+            from .round import RoundScreen
+
+            return RoundScreen(shared, live)
+        if live and stage is Stage.RESULT:
+            from .result import ResultScreen
+
+            if live.seat is not None:
+                shared.last_played.append(live)
+            return ResultScreen(shared, live, self._put_away)
+        if stage is Stage.LOBBY:
+            from .lobby import LobbyScreen
+
+            return LobbyScreen(shared)
+        from .room import RoomScreen
+
+        return RoomScreen(shared)
 
     def _put_away(self) -> Intents:
         self._dismissed = self._session.round

@@ -8,9 +8,9 @@ from twinwell_protocol.tournaments import State
 from ...cells.canvas import Canvas, Row, cells, pad
 from ...drawing.bracket import Marks
 from ...drawing.chat import chat_rows
-from ...drawing.layout import USUAL_SIZE
 from ...drawing.page import Area, draw_box, draw_footer, draw_rows, flowed, paragraph
 from ...drawing.standings import leader_rows, match_row
+from ...drawing.windows import USUAL_SIZE
 from ...net.events import Called, SessionEvent
 from ...net.tournament import open_matches
 from ...ui.bindings import Binding, Button, on
@@ -18,14 +18,13 @@ from ...ui.intents import Intents, Notify, Send, WakeAt
 from ...ui.screen import Push
 from .chat import ChatBox
 from .corrections import CorrectionsMenu
+from .lazy_screens import people_binding, warm_up_binding
 from .leaving import ask_to_leave
 from .more import more_bindings
 from .next_step import call_text, called_match, next_step, ready_binding, time_to_ready
-from .people import people_binding
 from .room import RoomScreen
 from .shared import Shared
 from .tournament_view import TournamentView, View
-from .warm_up import warm_up_binding
 
 _SIDE_FROM_WIDTH, _LEAST_SIDE, _MOST_SIDE = 118, 34, 44
 

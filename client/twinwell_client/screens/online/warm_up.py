@@ -29,10 +29,6 @@ from .shared import Shared
 _LEAST_NEWS_COLUMNS, _MOST_NEWS_COLUMNS = 12, 36
 
 
-def warm_up_binding(shared: Shared) -> Binding:
-    return on("u", "warm up", lambda: Push(WarmUp(shared)))
-
-
 class WarmUp(PlayingAlone):
     name, gives_way = "warm-up", True
     about = "The room's rules, with no end and no record. It closes when your round is called."

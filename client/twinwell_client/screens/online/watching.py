@@ -12,10 +12,9 @@ from ...ui.bindings import Binding, either, on
 from ...ui.intents import Intents, Notify, Send
 from ...ui.screen import Push
 from .chat import ChatBox
+from .lazy_screens import people_binding, warm_up_binding
 from .leaving import ask_to_leave
-from .people import people_binding
 from .shared import Shared
-from .warm_up import warm_up_binding
 
 
 def onlooker_bindings(shared: Shared, live: LiveRound) -> list[Binding]:

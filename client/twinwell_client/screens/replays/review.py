@@ -6,13 +6,13 @@ from twinwell_protocol.replay import Replay
 
 from ...cells.canvas import Canvas, Row, cells, pad
 from ...drawing.clickable import RowTarget
-from ...drawing.layout import USUAL_SIZE
 from ...drawing.lists import draw_list, list_entry, plain_list
 from ...drawing.page import Area, draw_page, draw_rows, flowed, paragraph
 from ...drawing.review import comparison, danger_rows, situation_rows
 from ...drawing.review_words import CAVEAT, lesson, match_habit, praise, story, tally
 from ...drawing.scrolling import draw_scrolled
 from ...drawing.well import well_width
+from ...drawing.windows import USUAL_SIZE
 from ...drawing.words import clock
 from ...replays.timeline import Timeline
 from ...review.analysis import Analysis

@@ -18,7 +18,7 @@ from ...ui.dialogs import Dialog, Prompt
 from ...ui.intents import Act, AskForFile, Configure, Intents, Notify, WakeAt, Work
 from ...ui.menu import Item, Menu
 from ...ui.screen import Push
-from .rows import not_saved
+from ..saving import not_saved
 
 _REPORT_WIDTH = 74
 Read = Callable[[], tuple[str, bytes]]  # gives a file's name and contents, and may block

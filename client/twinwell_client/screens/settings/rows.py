@@ -9,7 +9,6 @@ from twinwell_protocol.checks import player_name
 
 from ...cells.keys import label
 from ...controls.control import Device
-from ...errors import ClientError
 from ...play.handling import DROP_GUARD_FRAMES
 from ...profile import settings_file
 from ...profile.keys import CONTROLS, PRESETS, rebound
@@ -29,6 +28,7 @@ from ...ui.intents import Configure, Intents, Notify, Work
 from ...ui.menu import Item, stepped
 from ...ui.screen import Push
 from ...ui.wording import KeyWording
+from ..saving import not_saved
 from .key_prompt import KeyPrompt
 
 _GUARD_TIME = time_text(from_frames(DROP_GUARD_FRAMES))
@@ -189,7 +189,3 @@ class SettingRows:
                 yield Notify(f"{CONTROLS[other]} had that key, and now has {now_has}")
 
         return Push(KeyPrompt(self._context, CONTROLS[control], bind))
-
-
-def not_saved(error: ClientError) -> Intents:
-    return Notify(f"not saved: {error}")

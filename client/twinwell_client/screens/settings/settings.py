@@ -12,9 +12,10 @@ from ...cells.scene import Part, drawn_now
 from ...controls.control import Control, Device
 from ...drawing.arena import arena, lay_out, main_well
 from ...drawing.guide import guide_rows
-from ...drawing.layout import USUAL_SIZE, panel_size
+from ...drawing.layout import panel_size
 from ...drawing.page import draw_page
 from ...drawing.panel import WellView, side_panel
+from ...drawing.windows import USUAL_SIZE
 from ...profile.keys import PRESETS
 from ...profile.settings import Settings
 from ...solo.game import SoloGame
