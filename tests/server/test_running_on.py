@@ -290,6 +290,38 @@ def test_a_player_who_changes_window_keeps_their_rounds(world):
     assert [x.winners for x in report(bob, win(again, bob).match).rounds] == [[0], [0]]
 
 
+def test_a_match_in_a_second_window_is_stored_under_the_players_own_name(world):
+    world.client("ann", None)
+    window, bob = begin(world, first_to=1)
+    assert window.session.name == "ann-2"
+    assert report(bob, win(window, bob).match).match.line == "ann beat bob 1-0"
+
+
+def test_a_match_that_was_played_in_two_windows_counts_once(world):
+    ann, bob, cy = begin(world, "ann bob cy", first_to=2)
+    win(bob, ann, cy)
+    ann.send(m.SetWatching(True))
+    ready(again := world.client("ann", "den"))
+    win(again, bob, cy)
+    win(again, bob, cy)
+    ask(bob, m.AskSeason())
+    matches = {each.name: each.matches for each in bob.session.records.season.table}
+    assert matches == {"ann": (1, 0), "bob": (0, 1), "cy": (0, 1)}
+
+
+def test_rounds_from_before_and_after_a_claim_are_one_players(world):
+    ann, bob, cy = begin(world, "ann bob cy")
+    win(ann, bob, cy)
+    ann.send(m.Leave())
+    ready(phone := world.client("ann", "den", secret=b"phone"))
+    win(phone, bob, cy)
+    phone.send(m.Claim())
+    ann.send(m.JudgeClaim(phone.session.claim.code, approve=True))
+    found = report(bob, win(phone, bob, cy).match)
+    assert found.match.line == "ann won with 3, over bob 0, cy 0"
+    assert [each.winners for each in found.rounds] == [[0], [0], [0]]
+
+
 def test_the_score_belongs_to_the_team(world):
     ann, bob, cy, dee = begin(world, "ann bob cy dee", teams=True)
     beat(ann, bob, dee)

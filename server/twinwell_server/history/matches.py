@@ -164,6 +164,21 @@ class Matches(Subject):
         row = self._db.execute(query, [match]).fetchone()
         return Venue(*row) if row else None
 
+    def _follow_players(self, match: int) -> None:
+        """One who changes window or device keeps their name, and the rounds that they played."""
+        self._db.execute(
+            """UPDATE contenders SET name = (SELECT name FROM players WHERE id = player)
+            WHERE in_match = ? AND player NOTNULL""",
+            [match],
+        )
+        theirs = "SELECT member FROM contenders WHERE in_match = ?1 AND player = results.player"
+        self._db.execute(
+            f"""UPDATE results SET member = ({theirs})
+            WHERE round IN (SELECT id FROM rounds WHERE in_match = ?1) AND EXISTS ({theirs})
+            AND member NOT IN (SELECT member FROM contenders WHERE in_match = ?1)""",
+            [match],
+        )
+
     def _write(self, match: StoredMatch, venue: Venue, players: Mapping[int, int | None]) -> None:
         """It gets a new `number`, so numbers are in the order of the last change."""
         db = self._db
@@ -171,14 +186,17 @@ class Matches(Subject):
         counted_in = db.execute(query, [match.id]).fetchone()
         query = "SELECT member, player FROM contenders WHERE in_match = ?"
         before = dict(db.execute(query, [match.id]))
+        # For one who has played in two windows, it counts once: as it went for the later.
+        others = {who: each for who, each in before.items() if each not in players.values()}
         db.execute("DELETE FROM contenders WHERE in_match = ?", [match.id])
         db.executemany(
             "INSERT INTO contenders VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (match.id, who, *astuple(each)[:-1], players.get(who) or before.get(who))
+                (match.id, who, *astuple(each)[:-1], players.get(who) or others.get(who))
                 for who, each in match.players.items()
             ],
         )
+        self._follow_players(match.id)
         terms = match.verdict, match.first_to, match.win_by, match.tournament, match.fixture
         query = "REPLACE INTO matches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         db.execute(query, [match.id, *venue, match.over, *terms])
