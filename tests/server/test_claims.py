@@ -74,6 +74,15 @@ def test_a_guests_rounds_rating_tally_and_room_become_the_players_on_approval(wo
     assert name_for(world, "ann", b"phone") == "ann"
 
 
+def test_an_approved_guest_keeps_their_name_on_screen_while_the_old_device_is_here(world, pair):
+    ann, bob = pair
+    ask(ann, m.Leave())
+    guest = claiming(world)
+    beat(guest, bob)
+    approve(ann, guest)
+    assert (guest.session.name, guest.session.record_name) == ("ann-2", "ann")
+
+
 def test_a_round_between_the_two_records_counts_once(world, pair):
     ann, bob = pair
     ask(bob, m.Leave())

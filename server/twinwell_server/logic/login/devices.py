@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from itertools import chain
 
 from twinwell_protocol import messages as m
@@ -53,7 +54,7 @@ class Devices:
             raise RefusalError("player_key", "a player key needs a client that keeps an identity")
         self._people.check_not_banned([ring.owner], link.origin)
         self._archive.check_not_swamped()
-        self._save(self._adopt(ring.owner, device, wanted, now), link.send, lambda: None)
+        self._adopt(ring.owner, device, wanted, now, partial(self._save, warn=link.send))
         link.send(m.PlayerKey(player_key.parse(key)))
 
     def give_key(self, person: Person, request: m.AskPlayerKey, now: float) -> None:
@@ -95,11 +96,6 @@ class Devices:
         if approve and not holder:
             raise RefusalError("claim", f"{claim.name} is released, so anyone can take that name")
         guests = [each for each in self._people.by_token.values() if self._is_claimant(each, claim)]
-        if approve:
-            change = self._adopt(holder, claim.device, claim.name, now)
-        else:
-            change = self.claims.refuse(claim, now)
-            self._tell_judges([claim])
         outcome = m.Outcome.APPROVED if approve else m.Outcome.REFUSED
         log.info("the claim of %s to be %s is %s", claim.guest, claim.name, outcome)
 
@@ -111,7 +107,12 @@ class Devices:
             for guest in guests:
                 guest.send(m.ClaimState(claim.name, claim.code, outcome.value, guest.name))
 
-        self._save(change, tell_all, tell_guests)
+        save = partial(self._save, warn=tell_all, confirm=tell_guests)
+        if approve:
+            self._adopt(holder, claim.device, claim.name, now, save)
+        else:
+            save(self.claims.refuse(claim, now))
+            self._tell_judges([claim])
 
     def merge(self, name: str, into: str, now: float) -> None:
         """Merge the record `name` into the record `into`, which gets its devices too."""
@@ -132,17 +133,25 @@ class Devices:
         self._reassign(old, lambda each: name_key(each) == name_key(name), new, into, now)
         log.info("%s is merged into %s", name, into)
 
-    def _adopt(self, owner: bytes, device: bytes, wanted: str, now: float) -> PlayersChange:
+    def _adopt(
+        self,
+        owner: bytes,
+        device: bytes,
+        wanted: str,
+        now: float,
+        save: Callable[[PlayersChange], None],
+    ) -> None:
         """What the device played as a guest, such as `ann-2`, becomes the player's."""
         guest = self._keys.first_owner(device)
         rings = self._keys.sign_in(owner, device, wanted)
         _, name = self._keys.player_for(device, wanted)
         keys = self._records.keys_held_by(guest) if self._records.has_record(name) else []
         merges = [Merge(key, name) for key in keys if is_in_place_of(key, name)]
-        self._reassign(guest, lambda each: is_in_place_of(each, name), owner, name, now)
         closed = self.claims.close([claim] if (claim := self.claims.by(device, name)) else [])
         self._tell_judges(closed)
-        return PlayersChange(rings, merges, closed_claims=closed)
+        # First, since that frees the guest's name, which they keep if the player's is in use.
+        save(PlayersChange(rings, merges, closed_claims=closed))
+        self._reassign(guest, lambda each: is_in_place_of(each, name), owner, name, now)
 
     def _reassign(
         self, old: bytes, goes_by: Callable[[str], bool], owner: bytes, name: str, now: float
@@ -164,7 +173,9 @@ class Devices:
                 room.merge_duplicates(theirs[0])
                 room.settle(now)
 
-    def _save(self, change: PlayersChange, warn: Reply, confirm: Callable[[], None]) -> None:
+    def _save(
+        self, change: PlayersChange, warn: Reply, confirm: Callable[[], None] = lambda: None
+    ) -> None:
         def written(trouble: str) -> None:
             if trouble:
                 warn(m.Chat(f"That is not saved yet: {trouble}"))
