@@ -1,10 +1,12 @@
-"""Rounds and tournaments in virtual time, with delay, jitter, stalls, cuts and server restarts.
+"""Play in virtual time, with delay, jitter, stalls, cuts and server restarts.
 
     python -m benchmarks.bad_networks [--rounds N] [--first-seed N] [--jobs N]
 
 The real server logic and client sessions play, over TCP's stream and over WebSockets. Each seed is
-one round, or one tournament. The exit status is 1 if any round diverges, drops an honest player,
-takes a well back, or is lost once it has finished.
+a round, a tournament, a few matches, or matches in which a new device claims a player.
+Its results pages are then read. The exit status is 1 if any round diverges, drops an honest player,
+takes a well back, or is lost once it has finished; if a match or a page differs from what the
+players were told; or if a device ends up as the wrong player.
 """
 
 import argparse
@@ -18,14 +20,17 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
+from tests.support.bad_claims import play_a_bad_claim
+from tests.support.bad_matches import play_bad_matches
 from tests.support.bad_networks import play_a_bad_round, play_a_bad_tournament
 
-_TOURNAMENT_EVERY = 9  # seeds; odd, so that every format has its turn
+# By seed. Their number is prime, so that every format and every answer to a claim has its turn.
+_TURNS = (play_a_bad_tournament, play_bad_matches, play_a_bad_claim, *[play_a_bad_round] * 8)
 _REPORT_EVERY = 100
 
 
 def play(seed: int) -> Counter:
-    chosen = play_a_bad_round if seed % _TOURNAMENT_EVERY else play_a_bad_tournament
+    chosen = _TURNS[seed % len(_TURNS)]
     logging.getLogger("twinwell_server").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         try:
@@ -37,7 +42,7 @@ def play(seed: int) -> Counter:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=10_000, help="counting those of tournaments")
+    parser.add_argument("--rounds", type=int, default=10_000, help="counting those of matches")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, help="processes; by default, one a core")
     options = parser.parse_args()

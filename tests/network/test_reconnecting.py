@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.bad_claims import play_a_bad_claim
+from tests.support.bad_matches import play_bad_matches
 from tests.support.bad_networks import assert_agreement, play_a_bad_round, play_a_bad_tournament
 from tests.support.duels import places, referee_of, running, seated, top_out
 from tests.support.players import Player
@@ -19,6 +21,19 @@ def test_a_round_survives_a_dreadful_network(tmp_path, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_tournament_survives_it_and_the_servers_death(tmp_path, seed):
     assert play_a_bad_tournament(tmp_path, seed)["restart"] >= 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_matches_run_on_through_it_and_are_stored_as_they_were_told(tmp_path, seed):
+    counts = play_bad_matches(tmp_path, seed)
+    assert counts["matches"] >= 2
+    assert counts["restart"] >= 1
+    assert counts["rounds that ran on"] >= 1
+
+
+@pytest.mark.parametrize("seed", [*range(3), 78, 228])  # the last two change device in a match
+def test_only_an_approved_device_becomes_the_player_through_it(tmp_path, seed):
+    assert play_a_bad_claim(tmp_path, seed)["restart"] >= 1
 
 
 @pytest.mark.parametrize("lost", ["up", "down", "both"])

@@ -4,14 +4,13 @@ import logging
 import sqlite3
 import time
 from contextlib import closing
-from http import HTTPStatus
 
 import pytest
 import trio
 from msgspec.structs import replace
 
 from tests.support.evenings import arrive, beat
-from tests.support.pages import Html
+from tests.support.pages import GAME, Reader
 from tests.support.past import DEN, MAIN, WEEK
 from tests.support.rooms import world_in
 from twinwell_protocol.daily import CheckedRun, day_at
@@ -20,36 +19,8 @@ from twinwell_protocol.results_link import results_link
 from twinwell_server import limits
 from twinwell_server.history.database import FILE_NAME
 from twinwell_server.results.site import ResultsSite
-from twinwell_server.transport.response import Body, Response
 
-GAME = Response(HTTPStatus.OK, Body(b"the game"))
 FOUR = ["ann", "bob", "cy", "di"]
-
-
-class Reader:
-    """Someone who has a link, and meets no limit."""
-
-    def __init__(self, folder, key):
-        self.folder, self.home = folder, results_link("", key)
-
-    def get(self, path=""):
-        site = ResultsSite(self.folder, lambda *_: GAME)
-        target = path if path.startswith("/") else self.home + path
-        response = trio.run(site.answer, target, "", "guest")
-        return response.status, response.body.open(gzipped=False).read()
-
-    def page(self, path=""):
-        status, body = self.get(path)
-        assert status == 200, path
-        return Html(body)
-
-    def crawl(self):
-        """Every page that links lead to, and its saved file. None may be missing."""
-        pages, waiting = {}, [self.home]
-        for link in waiting:
-            pages[link] = self.page(link)
-            waiting += {x for x in pages[link].links if x.startswith("/")}.difference(waiting)
-        return pages
 
 
 @pytest.fixture

@@ -5,6 +5,16 @@ from random import Random
 
 from tests.support.players import Player
 from tests.support.simulation import World, start_round
+from tests.support.told_results import check_results
+from tests.support.troubles import (
+    LONGEST_OUTAGE,
+    OUTAGES,
+    RULES,
+    Troubles,
+    bad_link,
+    inflict,
+    some_load,
+)
 from twinwell_client.net.tournament import open_matches
 from twinwell_engine import Ending
 from twinwell_protocol import messages as m
@@ -13,12 +23,6 @@ from twinwell_protocol.replay import decode_replay, verify
 from twinwell_server.cli.administer import opened
 from twinwell_server.logic.formats import tournament_of
 from twinwell_server.logic.formats.view import view_of
-
-MOST_DELAY = 0.4  # seconds, each way
-MOST_JITTER = 0.1
-LONGEST_OUTAGE = 10.0
-_TROUBLES = ("stall", "stall_up", "stall_down", "cut", "freeze", "server_stall")
-_RULES = {"margin_seconds": 1}  # heavier attacks, so that more garbage is in flight
 
 
 def assert_agreement(world, clients, room="main"):
@@ -41,13 +45,13 @@ def assert_agreement(world, clients, room="main"):
 def play_a_bad_round(folder, seed, **rules):
     """Returns counts of what happened. Fails an assertion if a promise is broken."""
     random, counts = Random(seed), Counter(rounds=1)
-    world = World(folder, seed, **_load(random, counts))
-    options = m.RoomOptions(rules=_RULES | rules, pause=random.random() < 0.8)
+    world = World(folder, seed, **some_load(random, counts))
+    options = m.RoomOptions(rules=RULES | rules, pause=random.random() < 0.8)
     clients = [
-        world.client(f"p{number}", options=options, **_bad_link(random, counts))
+        world.client(f"p{number}", options=options, **bad_link(random, counts))
         for number in range(random.choice((2, 2, 2, 2, 3, 5)))
     ]
-    spectator = world.client("spectator", watch=True, **_bad_link(random, counts))
+    spectator = world.client("spectator", watch=True, **bad_link(random, counts))
     everyone = [*clients, spectator]
     world.run_until(lambda: all(client.session.room for client in everyone))
     start_round(world, clients)
@@ -56,10 +60,10 @@ def play_a_bad_round(folder, seed, **rules):
     # Three outages stay within a player's allowance, and each is over before the next begins.
     for _ in range(3):
         watch(random.uniform(0.5, 3))
-        trouble, seconds = random.choice(_TROUBLES), random.uniform(0, LONGEST_OUTAGE)
+        trouble, seconds = random.choice(OUTAGES), random.uniform(0, LONGEST_OUTAGE)
         counts[trouble] += 1
         for victim in random.sample(everyone, random.choice((1, 1, 2))):
-            _inflict(trouble, victim, seconds)
+            inflict(trouble, victim, seconds)
         watch(seconds + 5)
     for player in players:
         player.gives_up_at = 0
@@ -73,6 +77,7 @@ def play_a_bad_round(folder, seed, **rules):
     counts["garbage"] = sum(track.well.garbage.arrivals for track in spectator.round.tracks)
     counts["knockouts"] = sum(placing.knockouts for placing in spectator.round.result.placings)
     counts["players"] = len(clients)
+    counts["results pages"] = check_results(world, {spectator.round: spectator})
     world.history.close()
     return counts
 
@@ -80,16 +85,16 @@ def play_a_bad_round(folder, seed, **rules):
 def play_a_bad_tournament(folder, seed):
     """As `play_a_bad_round`, and the server is killed now and then too."""
     random, counts = Random(seed), Counter(tournaments=1)
-    world = World(folder, seed, **_load(random, counts))
+    world = World(folder, seed, **some_load(random, counts))
     format, first_to = TOURNAMENTS[seed % len(TOURNAMENTS)], random.choice((1, 1, 2))
-    options = m.RoomOptions(_RULES, first_to=first_to, tournament=str(format), rounds=3)
+    options = m.RoomOptions(RULES, first_to=first_to, tournament=str(format), rounds=3)
     clients = [
         world.client(
             f"p{number}",
             "den",
             options=options,
             secret=random.choice((None, b"")),
-            **_bad_link(random, counts),
+            **bad_link(random, counts),
         )
         for number in range(random.randint(3, 5))
     ]
@@ -97,7 +102,7 @@ def play_a_bad_tournament(folder, seed):
     for client in clients:
         Player(gives_up_at=random.uniform(0, 6)).play_virtually(client, random.uniform(3, 6))
     rounds = {}  # every one that any client was shown, and to whom
-    trouble_at, restarts, deadline = world.now + random.uniform(3, 15), 0, world.now + 3000
+    troubles, deadline = Troubles(world, random, counts), world.now + 3000
     while not all(c.session.tournament and c.session.tournament.finished for c in clients):
         assert world.now < deadline, "the tournament never ended"
         world.run(0.1)
@@ -105,35 +110,12 @@ def play_a_bad_tournament(folder, seed):
             rounds[client.round] = client
             if random.random() < 0.2:
                 _attend(client, random)
-        if world.now > trouble_at:
-            trouble = random.choice((*_TROUBLES, *["restart"] * 3)) if restarts else "restart"
-            seconds = random.uniform(0.1, LONGEST_OUTAGE)
-            counts[trouble] += 1
-            if trouble == "restart":
-                restarts += 1
-                world.restart(down=seconds, **_load(random, counts))
-            else:
-                _inflict(trouble, random.choice(clients), seconds)
-            trouble_at = world.now + seconds + random.uniform(8, 25)
+        troubles.strike_if_due(clients)
     world.run(2 * LONGEST_OUTAGE)
-    rounds.pop(None, None)
-    counts["rounds"] = _check_tournament(world, clients, rounds)
+    counts["rounds"] = _check_tournament(world, clients)
+    counts["results pages"] = check_results(world, rounds)
     world.history.close()
     return counts
-
-
-def _load(random, counts):
-    """Some servers are busy, and so ask for fewer batches."""
-    busy = random.random() < 0.3
-    counts["busy servers"] += busy
-    return {"busy_from": 0} if busy else {}
-
-
-def _bad_link(random, counts):
-    websocket = random.random() < 0.5
-    counts["clients on WebSocket" if websocket else "clients on TCP"] += 1
-    delay, jitter = random.uniform(0, MOST_DELAY), random.uniform(0, MOST_JITTER)
-    return {"delay": delay, "jitter": jitter, "websocket": websocket}
 
 
 def _attend(client, random):
@@ -148,7 +130,7 @@ def _attend(client, random):
         session.request(m.Watch(random.choice(choices).id))
 
 
-def _check_tournament(world, clients, rounds):
+def _check_tournament(world, clients):
     """Returns how many rounds it took."""
     assert not any(client.goodbye for client in clients)
     with opened(world.folder) as store:
@@ -163,23 +145,7 @@ def _check_tournament(world, clients, rounds):
     for replay in files:
         verify(replay)
         assert not any(placing.ending == Ending.FORFEITED for placing in replay.placings)
-    saved = {replay.header.seed: replay for replay in files}
-    for live, client in rounds.items():
-        live.follow(client.now)
-        assert not live.fault
-        if live.result:
-            assert live.header.seed in saved, "a round was announced, and then lost"
-            assert live.replay(live.result).streams == saved[live.header.seed].streams
     return len(files)
-
-
-def _inflict(trouble, victim, seconds):
-    if trouble == "server_stall":
-        victim.world.server_stalled_until = victim.world.now + seconds
-    elif trouble in ("stall_up", "stall_down"):
-        victim.stall(seconds, [trouble.removeprefix("stall_")])
-    else:
-        getattr(victim, trouble)(seconds)
 
 
 def _watcher(world, clients, counts):

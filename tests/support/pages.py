@@ -1,6 +1,15 @@
 """Reading a results page as a browser would."""
 
 from html.parser import HTMLParser
+from http import HTTPStatus
+
+import trio
+
+from twinwell_protocol.results_link import results_link
+from twinwell_server.results.site import ResultsSite
+from twinwell_server.transport.response import Body, Response
+
+GAME = Response(HTTPStatus.OK, Body(b"the game"))
 
 
 class Html(HTMLParser):
@@ -34,3 +43,29 @@ class Html(HTMLParser):
     def preview(self, part):
         [found] = (each for _, each in self.elements if each.get("property") == f"og:{part}")
         return found["content"]
+
+
+class Reader:
+    """Someone who has a link, and meets no limit."""
+
+    def __init__(self, folder, key):
+        self.folder, self.home = folder, results_link("", key)
+
+    def get(self, path=""):
+        site = ResultsSite(self.folder, lambda *_: GAME)
+        target = path if path.startswith("/") else self.home + path
+        response = trio.run(site.answer, target, "", "guest")
+        return response.status, response.body.open(gzipped=False).read()
+
+    def page(self, path=""):
+        status, body = self.get(path)
+        assert status == 200, path
+        return Html(body)
+
+    def crawl(self):
+        """Every page that links lead to, and its saved file. None may be missing."""
+        pages, waiting = {}, [self.home]
+        for link in waiting:
+            pages[link] = self.page(link)
+            waiting += {x for x in pages[link].links if x.startswith("/")}.difference(waiting)
+        return pages

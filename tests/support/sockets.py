@@ -99,14 +99,16 @@ def client_runtime():
 class Guest:
     """A real session under the real driver, over TCP and TLS. `error` is what ended it."""
 
-    def __init__(self, port, name="ada", *, join=None, trusting=None, identify=True, **settings):
+    def __init__(
+        self, port, name="ada", *, join=None, trusting=None, identify=True, folder=None, **settings
+    ):
         self.session = Session(name, join=join or m.Join("main"), **settings)
         self.error = None
         self.done = False
         address = port if isinstance(port, Address) else Address(LOOPBACK, port)
         runtime, trust = (
             client_runtime(),
-            Trust(data_folder(), address, trusting, identify=identify),
+            Trust(folder or data_folder(), address, trusting, identify=identify),
         )
         connect = partial(dial, runtime)
         self._driver = Driver(runtime, connect, self.session, address, trust, self._listen)
@@ -222,10 +224,14 @@ class Proxy:
         self.connections = 0
         self.swallowed = 0
         self._cut_up_to = 0
+        self._stalled_until = -math.inf
         self.port = port
 
     def cut(self):
         self._cut_up_to = math.inf
+
+    def stall(self, seconds):
+        self._stalled_until = trio.current_time() + seconds
 
     def mend(self):
         """Only for new connections."""
@@ -242,6 +248,8 @@ class Proxy:
             with suppress(trio.BrokenResourceError):
                 async for data in source:
                     self.note(data)
+                    if trio.current_time() < self._stalled_until:
+                        await trio.sleep_until(self._stalled_until)
                     if number > self._cut_up_to:
                         await sink.send_all(data)
                     else:
