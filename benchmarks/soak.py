@@ -5,7 +5,9 @@
 Visitors play, watch, chat and ask for history, then quit or vanish; some only send junk. Half
 come by WebSocket, and some of those download the page. Meanwhile tournaments follow one another,
 and where Chromium is installed a real tab plays in them.
-The exit status is 1 if the server is still growing in the second half, or a tournament is stuck.
+Others play matches through stalls and cuts, new devices claim players' names, and someone reads the
+results pages. The exit status is 1 if the server is still growing in the second half, anything is
+stuck, a page fails or differs from what was played, or a device ends up as the wrong player.
 """
 
 import argparse
@@ -22,6 +24,9 @@ import trio
 
 from benchmarks.downloads import first_visit_urls
 from benchmarks.gauge import Gauge
+from benchmarks.soak_claims import Claimants
+from benchmarks.soak_matches import hold_matches
+from benchmarks.soak_pages import PageReader
 from tests.support.browser import CHROMIUM, Browser, Tab
 from tests.support.players import Player
 from tests.support.processes import Server
@@ -130,8 +135,11 @@ async def pester(server: Server, random: Random, counts: Counter) -> None:
     counts["junk connections"] += 1
 
 
-async def soak(server: Server, browser: Browser | None, minutes: float, visitors: int) -> bool:
+async def soak(
+    server: Server, browser: Browser | None, claimants: Claimants, minutes: float, visitors: int
+) -> bool:
     gauge, counts, samples = Gauge(server), Counter(), []
+    reader = PageReader(server, counts)
 
     async def come_and_go(random: Random) -> None:
         while True:
@@ -142,6 +150,9 @@ async def soak(server: Server, browser: Browser | None, minutes: float, visitors
     print("minute  memory MB  open files  visits  tournaments")
     async with trio.open_nursery() as nursery:
         nursery.start_soon(hold_tournaments, server, browser, counts)
+        nursery.start_soon(hold_matches, server, reader, counts)
+        nursery.start_soon(claimants.come, server, 60 * minutes, counts)
+        nursery.start_soon(reader.browse)
         for seed in range(visitors):
             nursery.start_soon(come_and_go, Random(seed))
         for _ in range(SAMPLES):
@@ -152,12 +163,13 @@ async def soak(server: Server, browser: Browser | None, minutes: float, visitors
             print(f"{gauge.seconds / 60:6.1f}{memory:11.1f}{files:12}{so_far}", flush=True)
         nursery.cancel_scope.cancel()
     counts["rounds"] = server.log.count(" started in room ")
-    print(", ".join(f"{count} {what}" for what, count in counts.items()))
+    print(", ".join(f"{count} {what}" for what, count in sorted(counts.items())))
     first_half = samples[: SAMPLES // 2]
     growth = samples[-1][0] / first_half[-1][0] - 1
     print(f"memory grew {growth:.1%} in the second half")
     level = growth < MOST_GROWTH and samples[-1][1] <= max(f for _, f in first_half) + visitors
-    return level and counts["tournaments"] > 0 and not counts["stuck tournaments"]
+    all_ran = all(counts[each] for each in ("tournaments", "matches", "claims approved"))
+    return level and all_ran and not counts["stuck tournaments"]
 
 
 def main() -> None:
@@ -165,13 +177,17 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=20)
     parser.add_argument("--visitors", type=int, default=24, help="at any one time")
     options = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        web_server(Path(folder, "server")) as server,
-        Browser(Path(folder, "chromium")) if CHROMIUM else nullcontext() as browser,
-    ):
-        os.environ["HOME"] = os.environ["XDG_DATA_HOME"] = folder  # for the visitors' secrets
-        well = trio.run(soak, server, browser, options.minutes, options.visitors)
+    with tempfile.TemporaryDirectory() as folder:
+        claimants = Claimants(Path(folder, "devices"))
+        with (
+            web_server(Path(folder, "server")) as server,
+            Browser(Path(folder, "chromium")) if CHROMIUM else nullcontext() as browser,
+        ):
+            os.environ["HOME"] = os.environ["XDG_DATA_HOME"] = folder  # for the visitors' secrets
+            well = trio.run(soak, server, browser, claimants, options.minutes, options.visitors)
+        with Server(server.data_dir) as restarted:
+            trio.run(claimants.check_all, restarted)
+        print("after a kill and a restart, every device that claimed is who it should be")
     sys.exit(not well)
 
 
