@@ -115,6 +115,15 @@ def test_a_losers_summary_stays_while_others_play_and_an_onlookers_gives_way(wor
     bob.wait_for("HOLD")
 
 
+def test_a_second_window_wins_as_its_player(join):
+    bob = join("bob", "--first-to", 1, "--ready")
+    join("ada", "--watch")
+    window = join("ada", "--ready")
+    assert window.session.name == "ada-2"
+    win(window, bob)
+    window.wait_for("ada beat bob 1-0", "YOU WIN")
+
+
 def test_a_summary_follows_a_correction(join):
     ada, bob = join("ada", "--format", "knockout", "--ready"), join("bob", "--ready")
     win(bob, ada)

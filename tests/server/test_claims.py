@@ -220,6 +220,15 @@ def test_a_second_tab_does_not_cost_an_entrant_their_place(world):
     assert back.session.entrant == 0
 
 
+@pytest.mark.parametrize("rival", ["bob", "ann"])
+def test_a_second_tab_plays_a_tournament_under_the_players_name_unless_that_is_taken(world, rival):
+    world.client("ann", None)
+    tab, other = arrive(world, f"ann {rival}", tournament="knockout")
+    beat(tab, other)
+    assert sorted(podium(tab))[0] == "ann"
+    assert len(set(podium(tab))) == 2
+
+
 @pytest.mark.parametrize(("name", "into"), [("ann", "annie"), ("annie", "ann")])
 def test_a_merge_gives_nobody_the_name_of_one_who_shares_their_computer(world, name, into):
     bob, ann = (world.client(each, "den", secret=b"family") for each in ("bob", "ann"))

@@ -1,6 +1,7 @@
 """The second layer of a session: where we are and as whom, and how a new link gets us back."""
 
 from collections import deque
+from collections.abc import Container
 
 from msgspec.structs import replace
 
@@ -59,6 +60,10 @@ class RoomState(LinkState):
     @property
     def is_host(self) -> bool:
         return self.room is not None and self.room.host == self.id
+
+    def name_among(self, names: Container[str]) -> str:
+        """Ours, in what is stored: a second window has its own only where the first played too."""
+        return self.name if self.name in names else self.record_name
 
     def seconds_to_ready(self, match: Match, now: float) -> float:
         """How long the players of a called match have left."""

@@ -60,6 +60,6 @@ class LadderScreen(Asking):
         text = f"{rung.name}'s best in a round of 20 s or more: {bests}"
         below = paragraph(text, theme.text, area.width - 1)
         canvas.block(area.x + 1, area.bottom - len(below), below)
-        listed = ladder_table(rungs, self.session.name, theme, area.width)
+        listed = ladder_table(rungs, self.session.record_name, theme, area.width)
         above = area._replace(height=area.height - len(below) - 1)
         draw_list(canvas, theme, above, listed, chosen, self.scroll)

@@ -121,7 +121,7 @@ class LobbyScreen(Screen):
 
     def _top_of_ladder(self, width: int, height: int) -> list[Row]:
         rungs = [rung for rung in self._session.records.ladder or () if rung.rounds][:height]
-        ladder = ladder_table(rungs, self._session.name, self.theme, width)
+        ladder = ladder_table(rungs, self._session.record_name, self.theme, width)
         while ladder.entries and len(ladder.rows) > height:
             ladder.entries.pop()
         return ladder.rows if ladder.entries else []

@@ -5,7 +5,7 @@ import math
 from twinwell_engine import FPS
 from twinwell_protocol import messages as m
 from twinwell_protocol.counting import listed
-from twinwell_protocol.tournaments import Match, State
+from twinwell_protocol.tournaments import Entrant, Match, State
 
 from ...drawing.words import clock, ordinal, what_next
 from ...net.session import Session
@@ -50,7 +50,7 @@ def call_text(session: Session, now: float, how: str) -> str:
     if not tournament or not match or not me or me.ready:
         return ""
     rivals = _rivals(session, tournament, match)
-    what = f"Your match with {rivals[0]}" if len(rivals) == 1 else "Your round"
+    what = f"Your match with {rivals[0].name}" if len(rivals) == 1 else "Your round"
     return f"{what} is up. {how} within {time_to_ready(session, match, now)}."
 
 
@@ -68,8 +68,8 @@ def next_step(session: Session, wording: KeyWording, meaning: str = "ready") -> 
             return "Your round is being played."
         if session.me and not session.me.ready:
             return f"{how} when you are ready."
-        ready = {member.name for member in room.members if member.ready}
-        awaited = [name for name in _rivals(session, tournament, match) if name not in ready]
+        ready = {member.id for member in room.members if member.ready}
+        awaited = [x.name for x in _rivals(session, tournament, match) if x.member not in ready]
         return f"Waiting for {listed(awaited)}." if awaited else "Starting…"
     entrant = tournament.entrants[session.entrant]
     if entrant.withdrawn:
@@ -79,6 +79,6 @@ def next_step(session: Session, wording: KeyWording, meaning: str = "ready") -> 
     return "You will be called when your match is up."
 
 
-def _rivals(session: Session, tournament: m.Tournament, match: Match) -> list[str]:
+def _rivals(session: Session, tournament: m.Tournament, match: Match) -> list[Entrant]:
     others = (who for who in match.players if who is not None and who != session.entrant)
-    return [tournament.entrants[who].name for who in others]
+    return [tournament.entrants[who] for who in others]

@@ -68,7 +68,8 @@ class PastTournament(TournamentView):
         return [*self.view_bindings(), on("r enter", "replays", self.replays), *super().bindings()]
 
     def draw(self, canvas: Canvas) -> None:
-        names, me = [entrant.name for entrant in self.tournament.entrants], self.session.name
+        names = [entrant.name for entrant in self.tournament.entrants]
+        me = self.session.name_among(names)
         outer = draw_footer(canvas, self.theme, self.hints())
         area = self.draw_frame(canvas, outer, self.tournament.room)
         self.draw_view(canvas, area, Marks(names.index(me) if me in names else None))

@@ -86,7 +86,8 @@ class Summary(Asking):
         gap: list[Row] = [[]] if spare + needed - least >= 2 else []
         if len(sides := match.sides) == 2:
             # Our own first, as between rounds.
-            have_lost = any(x.name == self.session.name and x.place > 1 for x in match.players)
+            me = self.session.name_among([x.name for x in match.players])
+            have_lost = any(x.name == me and x.place > 1 for x in match.players)
             score = [wins for _, wins in sides][:: -1 if have_lost else 1]
             colours = [colour_of(side, 0) for side in range(2)]
             top = score_lettering(score, colours, theme, area.width, spare - 2 - _CHAT_ROWS) + top
@@ -103,7 +104,7 @@ class Summary(Asking):
         names = [each.name for each in report.match.players]
         if len(names) <= 2:
             return [*range(len(names))]
-        own = names.index(self.session.name) if self.session.name in names else 0
+        own = names.index(me) if (me := self.session.name_among(names)) in names else 0
         return [(own + self._turned) % len(names)]
 
     def _turn(self, direction: int) -> None:
@@ -182,7 +183,8 @@ class EndOfMatch(Summary):
             won = [x.name for x in report.match.players if x.place == 1 and report.match.over]
             if live.seat is None or not won:
                 return []
-            is_ours = live.header.players[live.seat].name in won
+            names, seated = [x.name for x in report.match.players], live.header.players[live.seat]
+            is_ours = (seated.name if seated.name in names else self.session.record_name) in won
             return [cells("YOU WIN", theme.good) if is_ours else cells("YOU LOSE", theme.bad)]
         score = sorted(zip(result.wins, live.header.players, strict=True), key=lambda x: -x[0])
         return [cells(listed([f"{player.name} {wins}" for wins, player in score]), theme.accent)]

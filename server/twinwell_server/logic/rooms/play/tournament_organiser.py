@@ -184,12 +184,18 @@ class TournamentOrganiser:
         self.deadlines = {match: until + seconds for match, until in self.deadlines.items()}
         self._news.tournament_changed = True
 
+    def _name_for(self, entrant: int, member: Member) -> str:
+        """The player's own and not their second window's, unless both windows have entered."""
+        entries, person = self.tournament.ledger.entries, member.person
+        others = (each.name for who, each in enumerate(entries) if who != entrant)
+        return person.name if person.record_name in others else person.record_name
+
     def _start(self, match: int, lineup: dict[int, Member], now: float) -> None:
         del self.deadlines[match]
         self._running_on.pop(match, None)
         self.in_play[match] = list(lineup)
         for who, member in lineup.items():
-            self.tournament.amend(who, name=member.person.name, **asdict(member.handicap))
+            self.tournament.amend(who, name=self._name_for(who, member), **asdict(member.handicap))
         self._rounds.start(list(lineup.values()), now, match)
         self._news.tournament_changed = True
 
