@@ -28,13 +28,14 @@ class Shape:
         self.bottom = min(y for _, y in cells)
         self.top = max(y for _, y in cells)
         # For each column the pivot can be in, the (row offset, row bits) of the shape.
+        left, right = self.cells[0][0], self.cells[-1][0]
+        at_the_wall = [
+            (row, sum(1 << (dx - left) for dx, dy in cells if dy == row))
+            for row in range(self.bottom, self.top + 1)
+        ]
         self.masks = {
-            x: tuple(
-                (row, sum(1 << (x + dx) for dx, dy in cells if dy == row))
-                for row in range(self.bottom, self.top + 1)
-            )
-            for x in range(-1, WIDTH + 1)
-            if all(0 <= x + dx < WIDTH for dx, _ in cells)
+            x: tuple([(row, bits << (x + left)) for row, bits in at_the_wall])
+            for x in range(-left, WIDTH - right)
         }
 
     def __repr__(self) -> str:

@@ -1,48 +1,38 @@
 """What has happened on a server, queued for whoever shows it. What now holds is in the session."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from twinwell_protocol import messages as m
 
 from ..errors import ClientError
 
 
-@dataclass(frozen=True)
-class Entered:
+class Entered(Struct, frozen=True):
     """We have come into a room."""
 
 
-@dataclass(frozen=True)
-class Called:
+class Called(Struct, frozen=True):
     """Our match is up, and we should ready. It comes once a match, not before every round."""
 
     match: int
 
 
-@dataclass(frozen=True)
-class JoinRefused:
-    """A room would not have us."""
-
+class JoinRefused(Struct, frozen=True):
     request: m.Join
     refusal: m.Refused
 
 
-@dataclass(frozen=True)
-class Downloaded:
-    """The last chunk of a replay has come."""
-
+class Downloaded(Struct, frozen=True):
     replay: bytes
 
 
-@dataclass(frozen=True)
-class Trouble:
+class Trouble(Struct, frozen=True):
     """Something failed, and the session goes on."""
 
     reason: str
 
 
-@dataclass(frozen=True)
-class Closed:
+class Closed(Struct, frozen=True):
     """The last event. There is no error after a `quit`."""
 
     error: ClientError | None

@@ -2,6 +2,7 @@
 
 import logging
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 import trio
@@ -11,6 +12,7 @@ from twinwell_protocol.text import tidy
 from ..errors import StartupError
 from ..reach.invitation import Invitation, Page
 from ..web.bundle import page_folder
+from ..web.bytecode import find_or_make, ways_to_compile
 from ..web.fetch import WebFilesError, fill_folder
 from ..web.site import Site
 
@@ -21,11 +23,15 @@ async def prepare_page(site: Site, invitation: Invitation, options: Namespace) -
     def report(download: str) -> None:
         invitation.update_page(Page.PREPARING, f"Fetching files for browsers, once: {download}.")
 
-    folder = options.web_files or options.data_dir / "web"
+    own_folder = options.data_dir / "web"
+    folder = options.web_files or own_folder
     try:
         if not options.web_files:
             await fill_folder(folder, options.web_cdn, report)
-        await trio.to_thread.run_sync(site.load, folder, page_folder(), abandon_on_cancel=True)
+        ways = ways_to_compile(None if options.web_files else report)
+        bytecode = await find_or_make(folder, own_folder, ways)
+        load = partial(site.load, folder, page_folder(), bytecode)
+        await trio.to_thread.run_sync(load, abandon_on_cancel=True)
     except (WebFilesError, OSError) as error:
         why = tidy(str(error))
         log.error("browsers cannot join: %s", why)
@@ -36,8 +42,10 @@ async def prepare_page(site: Site, invitation: Invitation, options: Namespace) -
 
 
 def fetch_web_files(folder: Path, cdn: str) -> None:
+    report = partial(print, "fetching", flush=True)
     try:
-        trio.run(fill_folder, folder, cdn, lambda download: print("fetching", download, flush=True))
+        trio.run(fill_folder, folder, cdn, report)
+        trio.run(find_or_make, folder, folder, ways_to_compile(report))
     except WebFilesError as error:
         raise StartupError(str(error)) from error
     print(f"Ready. Serve the page with: tetris-server --web --web-files {folder}")

@@ -13,16 +13,27 @@ from .fetch import Files, WebFilesError
 OURS = ("twinwell_engine", "twinwell_protocol", "twinwell_system", "twinwell_client")
 LIBRARIES = ("py_fumen_py", "qrcodegen", "tomlkit", "wcwidth")  # each runs as pure Python
 
+_STARTUP = "twinwell_client/browser/startup/"  # Python runs these before the game has arrived
 _LEFT_OUT = {".c", ".h", ".pyc", ".pyd", ".pyi", ".so", ".typed"}
-# Two thirds of the standard library: the network, processes, tools for programmers, old encodings.
 _NEVER_IN_A_TAB = re.compile(
-    r"""asyncio/(?!__init__) | importlib/(metadata|resources)/ | urllib/(?!__init__|parse)
-    | encodings/(?!__init__|aliases|ascii|idna|latin_1|punycode|\w*unicode_escape|utf_)
-    | (_pydatetime|_pyio|_pyrepl|argparse|bdb|compileall|concurrent|configparser|ctypes|doctest
-      |email|ftplib|html|http|imaplib|logging|mailbox|mimetypes|modulefinder|multiprocessing
-      |optparse|pdb|pickletools|platform|plistlib|poplib|profile|pstats|pydoc|smtplib|socket
-      |socketserver|sqlite3|ssl|subprocess|tarfile|tomllib|trace|unittest|wave|wsgiref|xml|xmlrpc
-      )[./]""",
+    r"""
+    # Built into the interpreter.
+    (_collections_abc|codecs|importlib/_bootstrap\w*|ntpath|os|posixpath|runpy|site|zipimport)\.
+    # Networks and processes.
+    | (_ssl|asyncio/(?!__init__)\w+|concurrent|email|ftplib|http|imaplib|mailbox|mimetypes
+      |multiprocessing|netrc|poplib|selectors|smtplib|socket|socketserver|ssl|subprocess
+      |urllib/(?!__init__|parse)\w+|wsgiref|xmlrpc|pyodide/(console|http))[./]
+    # Tools for programmers.
+    | (_pydatetime|_pyio|_pyrepl|_sysconfigdata[\w-]+|argparse|bdb|cmd|code|compileall|cProfile
+      |ctypes|doctest|importlib/(metadata|resources)|logging|modulefinder|optparse|pdb|pickletools
+      |platform|profile|pstats|pyclbr|pydoc|symtable|sysconfig|tabnanny|timeit|trace|tracemalloc
+      |unittest|zipapp)[./]
+    # Formats that the game does not read.
+    | (configparser|csv|html|pickle|plistlib|sqlite3|tarfile|tomllib|wave|xml|zoneinfo)[./]
+    | encodings/(?!__init__|aliases|ascii|latin_1|\w*unicode_escape|utf_)
+    # What is for terminals.
+    | twinwell_client/cli/ | wcwidth/table_grapheme_overrides/_known
+    """,
     re.VERBOSE,
 )
 
@@ -45,16 +56,18 @@ def page_files(folder: Path) -> Files:
     return {path.name: path.read_bytes() for path in sorted(folder.glob("[!.]*.*"))}
 
 
-def standard_zip(standard_library: bytes) -> bytes:
-    """What Python needs to start, and the rest of its library that the game may import."""
-    files = [each for each in _members(standard_library) if not _NEVER_IN_A_TAB.match(each[0])]
-    first = _path_of("twinwell_client") / "browser" / "startup" / "sitecustomize.py"
-    return _zip([*files, (first.name, first.read_bytes())])
+def take_modules(files: Files) -> dict[str, Files]:
+    """Takes the archives out of the fetched files. Returns the modules of each of our zips."""
+    library = _members(files.pop("python_stdlib.zip"))
+    wheels = [files.pop(name) for name in list(files) if name.endswith(".whl")]
+    python, game = _for_a_tab(library), _for_a_tab(chain(*map(_members, wheels), _installed()))
+    for name in [name for name in game if name.startswith(_STARTUP)]:
+        python[name.removeprefix(_STARTUP)] = game.pop(name)
+    return {"python.zip": python, "game.zip": game}
 
 
-def game_zip(wheels: Iterable[bytes] = ()) -> bytes:
-    """Our own modules, and the libraries that they import."""
-    return _zip(chain(*map(_members, wheels), _installed()))
+def _for_a_tab(files: Iterable[tuple[str, bytes]]) -> Files:
+    return {name: data for name, data in files if not _NEVER_IN_A_TAB.match(name)}
 
 
 def _members(archive: bytes) -> Iterator[tuple[str, bytes]]:
@@ -73,13 +86,13 @@ def _installed() -> Iterator[tuple[str, bytes]]:
                 yield path.relative_to(top.parent).as_posix(), path.read_bytes()
 
 
-def _zip(files: Iterable[tuple[str, bytes]]) -> bytes:
+def as_zip(files: Files) -> bytes:
     """The same bytes for the same files.
 
     Not deflated: gzip on the way does better as a whole, and the page uses each file where it lies.
     """
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
-        for name, data in files:
+        for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data)
     return output.getvalue()

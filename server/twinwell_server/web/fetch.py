@@ -8,8 +8,9 @@ import sys
 import tarfile
 import tempfile
 import urllib.request
+import zipfile
 from collections.abc import Callable
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
@@ -41,7 +42,7 @@ class _NpmPackage:
 
     async def with_tool(self, scratch: Path) -> Files:
         options = "--ignore-scripts", "--no-update-notifier", "--cache", str(scratch / "cache")
-        await _run("npm", [_program("npm"), "pack", self.name, *options], scratch)
+        await run_tool("npm", [find_program("npm"), "pack", self.name, *options], scratch)
         return await trio.to_thread.run_sync(self._unpack, _only(scratch, "*.tgz"))
 
     def _unpack(self, archive: Path) -> Files:
@@ -64,12 +65,8 @@ class _Wheel:
         self.cdn_paths = {self._file: f"/pyodide/v{pins.PYODIDE}/full/{on_cdn}"}
 
     async def with_tool(self, scratch: Path) -> Files:
-        pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [_program("pip")]
         target = "--platform", pins.PLATFORM, "--python-version", pins.PYTHON
-        options = "--only-binary=:all:", "--no-deps", "--no-cache-dir", "--dest=."
-        quietly = "--quiet", "--no-input", "--disable-pip-version-check"
-        wanted = f"{self.name}=={self._wheel.from_pip.version}"
-        await _run("pip", [*pip, "download", wanted, *target, *options, *quietly], scratch)
+        await _pip_download(f"{self.name}=={self._wheel.from_pip.version}", scratch, *target)
         return {self._file: await trio.Path(_only(scratch, "*.whl")).read_bytes()}
 
 
@@ -99,9 +96,26 @@ async def fill_folder(folder: Path, cdn: str, report: Callable[[str], object]) -
         report(f"{source.name} ({number} of {len(missing)})")
         try:
             await trio.Path(folder).mkdir(parents=True, exist_ok=True)
-            await trio.to_thread.run_sync(_store, await _fetch(source, cdn), folder)
+            await trio.to_thread.run_sync(store, await _fetch(source, cdn), folder)
         except OSError as error:
             raise WebFilesError(f"cannot write to {folder}: {error.strerror}") from error
+
+
+async def fetch_deno(folder: Path) -> str:
+    """Returns the path of the program, which it puts in that folder."""
+    await _pip_download(f"deno=={pins.DENO}", folder, "--retries=0")  # we can do without it
+    return await trio.to_thread.run_sync(_unpack_deno, _only(folder, "deno-*.whl"))
+
+
+def _unpack_deno(wheel: Path) -> str:
+    with wheel.open("rb") as file:
+        if file_digest(file, "sha256").hexdigest() not in pins.DENO_WHEELS:
+            raise WebFilesError(f"{wheel.name} does not have its pinned SHA-256")
+    name = f"deno-{pins.DENO}.data/scripts/deno{'.exe' if sys.platform == 'win32' else ''}"
+    with zipfile.ZipFile(wheel) as archive:
+        program = archive.extract(name, wheel.parent)
+    Path(program).chmod(0o700)
+    return program
 
 
 def _missing(folder: Path) -> list[_Source]:
@@ -124,7 +138,7 @@ def _stored(source: _Source, folder: Path) -> Files:
     return _checked(source, files)
 
 
-def _store(files: Files, folder: Path) -> None:
+def store(files: Files, folder: Path) -> None:
     for name, data in files.items():
         write_whole(folder / name, data)
         (folder / name).chmod(0o644)  # whoever fills a folder is often not who serves it
@@ -160,7 +174,14 @@ def _download(url: str) -> bytes:
         return bytes(response.read(_MOST_BYTES))
 
 
-def _program(name: str) -> str:
+async def _pip_download(wanted: str, folder: Path, *flags: str) -> None:
+    pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [find_program("pip")]
+    options = "--only-binary=:all:", "--no-deps", "--no-cache-dir", "--dest=."
+    quietly = "--quiet", "--no-input", "--disable-pip-version-check"
+    await run_tool("pip", [*pip, "download", wanted, *flags, *options, *quietly], folder)
+
+
+def find_program(name: str) -> str:
     if not (path := shutil.which(name)):
         raise WebFilesError(f"{name} is not installed")
     return path
@@ -172,7 +193,7 @@ def _only(folder: Path, pattern: str) -> Path:
     raise WebFilesError("nothing was downloaded")
 
 
-async def _run(tool: str, command: list[str], folder: Path) -> None:
+async def run_tool(tool: str, command: list[str], folder: Path) -> None:
     with trio.move_on_after(_TOOL_SECONDS):
         finished = await trio.run_process(
             command,

@@ -77,3 +77,13 @@ WHEELS = (
         Build("1.1.2", "6f33ca4ae9f5f2bff8759a8b21a7544f7a5a595ad3e848e179eb9f86458dbc22"),
     ),
 )
+
+# It runs Pyodide once, to make bytecode, on a host that has nothing else that can.
+DENO = "2.9.9"
+DENO_WHEELS = {
+    "11b9e12f11afccf78349357ac350db09f48e0c2573a81cc917e8557b513a3c71",  # macosx_10_12_x86_64
+    "587a79f0ea985e6515b4955c6cb03afd634ee7c4e4ac9eca068dc5b37bd0e69b",  # macosx_11_0_arm64
+    "f693a51b9181a30ec4d5c93dbe56783663a0557ba2c7cba45115cbf35d1d48bc",  # manylinux_2_27_aarch64
+    "f7ecb463b29d75a766566ef8cb70b1c0ca22985c99e6039fcf1155157eaf3cd1",  # manylinux_2_27_x86_64
+    "76e2b0446b16010c93a6e21c7f690d6111056e9f072bcb2dc21731fe1654d22b",  # win_amd64
+}

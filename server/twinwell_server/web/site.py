@@ -21,7 +21,8 @@ from urllib.parse import unquote
 from twinwell_protocol.checks import room_name
 
 from ..transport.response import Body, Response
-from .bundle import game_zip, page_files, standard_zip
+from .bundle import as_zip, page_files, take_modules
+from .bytecode import Bytecode, with_bytecode
 from .fetch import Files, read_folder
 
 PREFIX = "/twinwell-files-by-content/"  # wider than any room's name
@@ -106,16 +107,19 @@ class Site:
         why = "The server could not get the files that browsers need; its host can see why."
         self._no_page = Response.refusal(HTTPStatus.SERVICE_UNAVAILABLE, why)
 
-    def load(self, fetched: Path, page: Path) -> None:
+    def load(self, fetched: Path, page: Path, bytecode: Bytecode) -> None:
         """Takes a second, so it belongs on a thread. Raises WebFilesError or OSError."""
         own = page_files(page)
         html, app = own.pop("index.html"), own.pop(_APP)
         files = read_folder(fetched)
-        python = {"python.zip": standard_zip(files.pop("python_stdlib.zip"))}
-        wheels = [files.pop(name) for name in list(files) if name.endswith(".whl")]
-        urls = self._add(files) | self._add(python) | self._add({"game.zip": game_zip(wheels)})
+        zips = {name: with_bytecode(each, bytecode) for name, each in take_modules(files).items()}
+        urls = self._add(files)
+        for name, modules in zips.items():
+            urls |= self._add({name: as_zip(modules)})
+        has_sources = any(name.endswith(".py") for each in zips.values() for name in each)
         listed = {name: self._describe(url) for name, url in urls.items()}
-        urls |= self._add({**own, "manifest.json": json.dumps({"files": listed}).encode()})
+        manifest = json.dumps({"files": listed, "hasSources": has_sources})
+        urls |= self._add({**own, "manifest.json": manifest.encode()})
         self._app = _response(_APP, _with_urls(app, urls), "no-cache")
         self._html = _with_urls(html, urls)
 

@@ -108,11 +108,10 @@ function tell(doing, part) {
 
 async function load(profile) {
   tell("1 of 3: Downloading the game…", 0);
-  const manifest = await fetchFile(element("manifest").href);
-  const { files } = await manifest.json().catch(lostServer);
-  const importFile = (name) => importModule(files[name].url);
+  const manifest = await (await fetchFile(element("manifest").href)).json().catch(lostServer);
+  const importFile = (name) => importModule(manifest.files[name].url);
   const [python, terminal] = await Promise.all([
-    loadPython(files, importFile, profile, (part) => {
+    loadPython(manifest, importFile, profile, (part) => {
       const percent = Math.floor(100 * part);
       const doing =
         part < 1 ? `1 of 3: Downloading the game… ${percent}%` : "2 of 3: Unpacking it…";
@@ -178,7 +177,7 @@ async function main() {
     leave: () => leaveFor(replay.results),
     hide_secrets: (hidden) => note("localStorage", "hide secrets", hidden || null),
     save_profile: () => profile.save(),
-    keep_bytecode: () => bytecode.save(),
+    keep_bytecode: () => bytecode?.save(),
     write: (text) => write(terminal, text),
     set_typing(typing) {
       terminal.textarea.readOnly = !typing;

@@ -1,4 +1,5 @@
-// Downloading Pyodide and starting it, with every module as a plain file that keeps its bytecode.
+// Downloading Pyodide and starting it, with every module as a plain file.
+// If the server could not compile them, the bytecode that we make is kept for the next visit.
 
 import { download, lostServer } from "./files.js";
 import { note, recall } from "./notes.js";
@@ -9,7 +10,7 @@ const ZIP_ENTRY = 0x04034b50;
 const FIRST = ["pyodide.asm.wasm", "python.zip"]; // all but a fifth of the bytes
 
 // `progress` is told the share that has been downloaded.
-export async function loadPython(files, importFile, profile, progress) {
+export async function loadPython({ files, hasSources }, importFile, profile, progress) {
   const [wasm, zip] = FIRST.map((name) => download(files[name].url));
   const urls = FIRST.map((name) => files[name].url).join();
   const isCached = recall("localStorage", "downloaded") === urls; // so counting would only cost
@@ -23,18 +24,19 @@ export async function loadPython(files, importFile, profile, progress) {
   // Python starts while this is on its way.
   const game = arrived.then(() => bytesOf(download(files["game.zip"].url)));
 
-  const bytecode = new Folder("/bytecode");
+  const bytecode = hasSources ? new Folder("/bytecode") : null;
   const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map(importFile);
   const lock = download(files["pyodide-lock.json"].url).then((each) => each.text());
   const starting = Promise.all([...modules, lock]).then((parts) =>
     startPyodide(parts, files, wasm, async (FS) => {
-      await Promise.all([bytecode.mount(FS), profile.mount(FS)]);
+      await Promise.all([bytecode?.mount(FS), profile.mount(FS)]);
       putFiles(FS, unzipped(LIBRARY, await library));
       FS.mkdir(GAME);
     }),
   );
   const [pyodide, gameZip] = await Promise.all([starting, game]);
   putFiles(pyodide.FS, unzipped(GAME, gameZip));
+  pyodide.pyimport("bundled").add(GAME);
   return { pyodide, bytecode };
 }
 

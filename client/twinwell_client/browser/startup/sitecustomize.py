@@ -12,9 +12,13 @@ import sys
 sys.dont_write_bytecode = False  # the page keeps it for the next visit
 gc.disable()  # importing makes no garbage; `App.start` turns it on again
 
+import bundled  # type: ignore[import-not-found]
+
+bundled.add("/library")
+
 from importlib import machinery
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 # Each module, with the functions that other modules import from it at their own start.
 _PUT_OFF = {
@@ -57,9 +61,15 @@ def _read_by_pyodide(module: str) -> dict[str, object]:
     return {}
 
 
-class _LateLoader(machinery.SourceFileLoader):
+class _LateLoader:
+    def __init__(self, loader: Any) -> None:
+        self._loader = loader
+
+    def create_module(self, spec: object) -> None:
+        """The usual kind will do."""
+
     def exec_module(self, module: ModuleType) -> None:
-        names, run = vars(module), super().exec_module
+        names, run = vars(module), self._loader.exec_module
 
         def load(name: str) -> Any:
             if name.startswith("__"):
@@ -72,16 +82,18 @@ class _LateLoader(machinery.SourceFileLoader):
         def stand_in(name: str) -> object:
             return lambda *arguments, **options: load(name)(*arguments, **options)
 
-        names.update({name: stand_in(name) for name in _PUT_OFF[self.name]}, __getattr__=load)
-        names.update(_read_by_pyodide(self.name))
+        names.update({name: stand_in(name) for name in _PUT_OFF[module.__name__]}, __getattr__=load)
+        names.update(_read_by_pyodide(module.__name__))
 
 
 class _LateFinder:
     def find_spec(self, name: str, path: Any, target: object = None) -> machinery.ModuleSpec | None:
-        spec = machinery.PathFinder.find_spec(name, path) if name in _PUT_OFF else None
-        if spec and spec.origin:
-            spec.loader = _LateLoader(name, spec.origin)
-        return spec
+        if name not in _PUT_OFF:
+            return None
+        spec = bundled.importer.find_spec(name, path) or machinery.PathFinder.find_spec(name, path)
+        if spec:
+            spec.loader = cast(Any, _LateLoader(spec.loader))
+        return cast(machinery.ModuleSpec | None, spec)
 
 
 sys.meta_path.insert(0, _LateFinder())
