@@ -1,20 +1,20 @@
 """A browser's keyboard events as our keys. `code` says where a key is, and `value` what it is."""
 
 from collections.abc import Collection
-from string import ascii_lowercase, digits
 
 from ..cells.keys import MODIFIERS, NAMED, Key, Phase, base_of, keypad
 from ..profile.keys import Bindings
 
+_DIGITS = "0123456789"
 _MARKS = "Backquote Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Comma Period"
 _US_KEYS = {
     **dict(zip(f"{_MARKS} Slash".split(), "`-=[]\\;',./", strict=True)),
-    **{f"Key{letter.upper()}": letter for letter in ascii_lowercase},
-    **{f"Digit{digit}": digit for digit in digits},
+    **{f"Key{letter.upper()}": letter for letter in "abcdefghijklmnopqrstuvwxyz"},
+    **{f"Digit{digit}": digit for digit in _DIGITS},
 }
-_KEYPAD_NAMES = [*digits, "Decimal", "Divide", "Multiply", "Subtract", "Add"]
+_KEYPAD_NAMES = [*_DIGITS, "Decimal", "Divide", "Multiply", "Subtract", "Add"]
 _KEYPAD = {
-    f"Numpad{name}": mark for name, mark in zip(_KEYPAD_NAMES, f"{digits}./*-+", strict=True)
+    f"Numpad{name}": mark for name, mark in zip(_KEYPAD_NAMES, f"{_DIGITS}./*-+", strict=True)
 }
 _EDITING_CHORDS = ("ctrl+left", "ctrl+right", "alt+backspace")
 _PASTE = "shift+insert"

@@ -41,7 +41,7 @@ class Picture(NamedTuple):
     blank: Style
 
     def __str__(self) -> str:
-        return "\n".join("".join(text for text, _ in row).rstrip() for row in self.rows)
+        return "\n".join("".join([text for text, _ in row]).rstrip() for row in self.rows)
 
 
 class Compositor:

@@ -18,10 +18,9 @@ from ..hosting.connection import DIRECTORS_NAME, Plan
 from ..hosting.server_process import start_server
 from ..net.routes import dial
 from ..play.device import DeviceSpeaker
-from ..profile import Profile, library
+from ..profile import Profile
 from ..profile.settings import Settings
 from ..screens.home import lazy_screens
-from ..screens.home.home import Home
 from ..ui.context import Context, Surroundings
 from ..ui.intents import Notify, Quit
 from ..ui.screen import Push, Screen
@@ -43,6 +42,7 @@ def run(options: Namespace, profile: Profile, settings: Settings, warnings: list
 
 def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], Screen]:
     if options.replay:
+        from ..profile import library
         from ..replays.timeline import Timeline
         from ..screens.replays.viewer import Viewer
 
@@ -81,6 +81,8 @@ def first_screen(options: Namespace, settings: Settings) -> Callable[[Context], 
     )
     if options.address or options.serve or options.bot:
         return lambda context: lazy_screens.online(context, plan, Quit)
+    from ..screens.home.home import Home
+
     return lambda context: Home(context, plan)
 
 
@@ -117,10 +119,10 @@ async def _run(
     if sys.platform != "win32":
         loop.add_signal_handler(signal.SIGHUP, stop, signal.SIGHUP)
     shell.do([Push(first(shell.context)), *(Notify(f"warning: {each}") for each in warnings[:1])])
-    gc.freeze()  # or each full collection would walk every module, for a pause of 30 ms
-    gc.enable()
     try:
         with console.opened(listen):
+            gc.freeze()  # or each full collection would walk every module, for a pause of 30 ms
+            gc.enable()
             error = await ended
     finally:
         shell.end(on_purpose=False)

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from tempfile import TemporaryDirectory
 
 from twinwell_system.loopback import own_address
 from twinwell_system.process import DETACHED
@@ -25,6 +24,8 @@ def start_server(
     failed: Callable[[str], None],
 ) -> Stop:
     """Given its first two arguments, this is a `Launcher`."""
+    from tempfile import TemporaryDirectory
+
     # The password goes in the environment, where other users cannot list it.
     environment = {**environment, "TWINWELL_PASSWORD": password, "PYTHONIOENCODING": "utf-8"}
 

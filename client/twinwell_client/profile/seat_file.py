@@ -27,9 +27,9 @@ class SeatFile:
         stem = hashlib.sha256(name_key(name).encode()).hexdigest()[:12]
         with suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            paths = [folder / f"seat-{stem}-{number}" for number in range(_MAX_SEATS)]
-            left_behind = set(folder.iterdir())
-            for path in sorted(paths, key=lambda path: path not in left_behind):
+            left_behind = {path.name for path in folder.iterdir()}
+            names = [f"seat-{stem}-{number}" for number in range(_MAX_SEATS)]
+            for path in map(folder.joinpath, sorted(names, key=lambda x: x not in left_behind)):
                 if unlock := try_lock(path):
                     self._held = path, unlock
                     return path.read_bytes()[:_MAX_TOKEN_BYTES]

@@ -7,9 +7,8 @@ round its key processor and renderer, which would cost several milliseconds a ke
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-
-from prompt_toolkit.input import Input
-from prompt_toolkit.output import Output
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..asyncio_runtime import AsyncioRuntime
 from ..cells.keys import Event, Key, Report
@@ -19,6 +18,10 @@ from .base import Terminal
 from .decoder import MEASURE
 from .keyboard import Keyboard
 
+if TYPE_CHECKING:
+    from prompt_toolkit.input import Input
+    from prompt_toolkit.output import Output
+
 _ASK_IDENTITY = "\x1b[c"  # every terminal answers this, after any earlier question
 _ASK_SYNCHRONIZED = "\x1b[?2026$p"
 _FOCUS_ON, _FOCUS_OFF = "\x1b[?1004h", "\x1b[?1004l"
@@ -27,13 +30,8 @@ _ANSWER_SECONDS = 0.25
 
 class Console(Terminal):
     def __init__(
-        self,
-        runtime: AsyncioRuntime,
-        environment: Mapping[str, str],
-        streams: tuple[Input, Output],
-        encoding: str,
+        self, runtime: AsyncioRuntime, environment: Mapping[str, str], encoding: str
     ) -> None:
-        self._input, self._output = streams
         super().__init__(*self._size(), detect_depth(environment), unicode=encoding == "utf-8")
         self.encoding = encoding
         self._loop, self._environment = runtime.loop, environment
@@ -48,7 +46,7 @@ class Console(Terminal):
         """However the block ends, the terminal is left as it was found."""
         self._listen = listen
         try:
-            self._take()
+            self._take(has_screen=self._show_early())
             yield
         finally:
             self._listen = lambda event: None
@@ -62,6 +60,20 @@ class Console(Terminal):
 
     def replace_title(self) -> None:
         self.write("\x1b]0;Twinwell\a")
+
+    @cached_property
+    def _input(self) -> "Input":
+        from prompt_toolkit.input import create_input
+
+        return create_input()
+
+    @cached_property
+    def _output(self) -> "Output":
+        raise NotImplementedError
+
+    def _show_early(self) -> bool:
+        """Draw on the alternate screen without prompt_toolkit, if that can be done here."""
+        return False
 
     def _size(self) -> tuple[int, int]:
         raise NotImplementedError
@@ -78,16 +90,17 @@ class Console(Terminal):
         """The terminal has answered, and has not granted the kitty protocol."""
         raise NotImplementedError
 
-    def _take(self) -> None:
+    def _take(self, *, has_screen: bool = False) -> None:
         self._modes.enter_context(self._input.raw_mode())
         self._modes.enter_context(self._input.attach(self._read))
         self._modes.callback(self._leave_screen)
-        self._enter_screen()
+        if not has_screen:
+            self._output.enter_alternate_screen()
+        self._set_screen_up()
         self._redraw()
 
-    def _enter_screen(self) -> None:
+    def _set_screen_up(self) -> None:
         output = self._output
-        output.enter_alternate_screen()
         output.enable_bracketed_paste()
         output.disable_autowrap()
         output.write_raw(mouse.ON)

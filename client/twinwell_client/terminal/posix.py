@@ -8,26 +8,30 @@ import signal
 import sys
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
-
-from prompt_toolkit.input import create_input
-from prompt_toolkit.output.vt100 import Vt100_Output
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..asyncio_runtime import AsyncioRuntime
 from ..cells.keys import Report
 from .console import Console
 from .poll import KeyState, open_key_state
 
+if TYPE_CHECKING:
+    from prompt_toolkit.output import Output
+
 assert sys.platform != "win32"
 
 _READ_BYTES = 4096
+_USUAL_COLUMNS, _USUAL_ROWS = 80, 24  # of a terminal that does not say
+_BLANK_SCREEN = "\x1b[?1049h\x1b[?7l\x1b[?25l"  # the alternate one, with no wrapping or cursor
+_USUAL_SCREEN = "\x1b[?25h\x1b[?7h\x1b[?1049l"
 
 
 class PosixConsole(Console):
     def __init__(self, runtime: AsyncioRuntime, environment: Mapping[str, str]) -> None:
-        streams = create_input(), Vt100_Output.from_pty(sys.stdout, term=environment.get("TERM"))
-        super().__init__(runtime, environment, streams, codecs.lookup(locale.getencoding()).name)
-        self._descriptor = self._input.fileno()
+        super().__init__(runtime, environment, codecs.lookup(locale.getencoding()).name)
+        self._descriptor = sys.stdin.fileno()
         self._text = codecs.getincrementaldecoder(sys.stdin.encoding)("ignore")
         self._may_poll = self._may_ask_for_records = True
         self._fallen_back = self._sought_key_state = False
@@ -65,11 +69,28 @@ class PosixConsole(Console):
             self._loop.add_signal_handler(signal.SIGCONT, self._take_back)
             self._take()
 
+    @cached_property
+    def _output(self) -> "Output":
+        from prompt_toolkit.output.vt100 import Vt100_Output
+
+        return Vt100_Output.from_pty(sys.stdout, term=self._environment.get("TERM"))
+
+    def _show_early(self) -> bool:
+        """Importing prompt_toolkit is a quarter of the start, and is over before anyone reacts."""
+        self._on_screen = True
+        self.write(_BLANK_SCREEN)
+        with ExitStack() as on_failure:
+            on_failure.callback(self.write, _USUAL_SCREEN)
+            self._redraw()
+            on_failure.pop_all()
+        return True
+
     def _take_back(self) -> None:
         """After a stop that we could not see coming, the shell has reset modes and written."""
         if self._on_screen:
             self._input.raw_mode().__enter__()  # our own exit restores the first modes
-            self._enter_screen()
+            self._output.enter_alternate_screen()
+            self._set_screen_up()
             self._keyboard.lose_focus()
             self._redraw()
 
@@ -94,8 +115,10 @@ class PosixConsole(Console):
             self._loop.call_soon_threadsafe(adopt)
 
     def _size(self) -> tuple[int, int]:
-        size = self._output.get_size()
-        return size.columns, size.rows
+        with suppress(OSError):  # the terminal is gone
+            columns, rows = os.get_terminal_size(1)
+            return columns or _USUAL_COLUMNS, rows or _USUAL_ROWS
+        return _USUAL_COLUMNS, _USUAL_ROWS
 
     def _wait(self, seconds: float) -> bool:
         return bool(select.select([self._descriptor], [], [], seconds)[0])

@@ -9,9 +9,9 @@ import sys
 from collections.abc import Mapping
 from ctypes import byref
 from ctypes.wintypes import DWORD, HANDLE
+from functools import cached_property
 
-from prompt_toolkit.input import create_input
-from prompt_toolkit.output import create_output
+from prompt_toolkit.output import Output, create_output
 
 from ..asyncio_runtime import AsyncioRuntime
 from ..cells.keys import Mouse
@@ -35,7 +35,7 @@ _kernel = ctypes.WinDLL("kernel32")
 
 class WindowsConsole(Console):
     def __init__(self, runtime: AsyncioRuntime, environment: Mapping[str, str]) -> None:
-        super().__init__(runtime, environment, (create_input(), create_output()), "utf-8")
+        super().__init__(runtime, environment, "utf-8")
         self._handle = HANDLE(msvcrt.get_osfhandle(0))
         self._fallen_back = False
         self._watch_size()
@@ -45,8 +45,12 @@ class WindowsConsole(Console):
             self._output.write_raw(text)
             self._output.flush()
 
-    def _enter_screen(self) -> None:
-        super()._enter_screen()
+    @cached_property
+    def _output(self) -> Output:
+        return create_output()
+
+    def _set_screen_up(self) -> None:
+        super()._set_screen_up()
         self._loop.call_later(_ANSWER_SECONDS, self._fall_back)
 
     def _fall_back(self) -> None:

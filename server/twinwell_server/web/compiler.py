@@ -5,7 +5,6 @@ import marshal
 import zipfile
 from importlib.util import MAGIC_NUMBER
 
-_KEEP_DOCSTRINGS = ("twinwell_", "_pyodide/")  # and assertions
 _NO_DATE_OR_SIZE = bytes(12)  # the rest of the header, which is not read where there is no source
 
 
@@ -23,9 +22,9 @@ def _without_annotations(source: bytes) -> ast.Module:
 def main() -> None:
     with zipfile.ZipFile("sources.zip") as sources, zipfile.ZipFile("bytecode.zip", "w") as output:
         for name in sources.namelist():
-            source = sources.read(name)
-            tree = _without_annotations(source) if name.startswith("twinwell_") else source
-            level = 0 if name.startswith(_KEEP_DOCSTRINGS) else 2
+            source, is_ours = sources.read(name), name.startswith("twinwell_")
+            tree = _without_annotations(source) if is_ours else source
+            level = 0 if is_ours else 2  # which leaves out docstrings and assertions
             code = compile(tree, name, "exec", dont_inherit=True, optimize=level)
             output.writestr(name, MAGIC_NUMBER + _NO_DATE_OR_SIZE + marshal.dumps(code))
 

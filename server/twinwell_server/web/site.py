@@ -113,12 +113,13 @@ class Site:
         html, app = own.pop("index.html"), own.pop(_APP)
         files = read_folder(fetched)
         zips = {name: with_bytecode(each, bytecode) for name, each in take_modules(files).items()}
+        lock = json.loads(files.pop("pyodide-lock.json")) | {"packages": {}}  # it installs none
         urls = self._add(files)
         for name, modules in zips.items():
             urls |= self._add({name: as_zip(modules)})
         has_sources = any(name.endswith(".py") for each in zips.values() for name in each)
         listed = {name: self._describe(url) for name, url in urls.items()}
-        manifest = json.dumps({"files": listed, "hasSources": has_sources})
+        manifest = json.dumps({"files": listed, "lock": lock, "hasSources": has_sources})
         urls |= self._add({**own, "manifest.json": manifest.encode()})
         self._app = _response(_APP, _with_urls(app, urls), "no-cache")
         self._html = _with_urls(html, urls)

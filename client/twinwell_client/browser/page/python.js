@@ -10,31 +10,34 @@ const ZIP_ENTRY = 0x04034b50;
 const FIRST = ["pyodide.asm.wasm", "python.zip"]; // all but a fifth of the bytes
 
 // `progress` is told the share that has been downloaded.
-export async function loadPython({ files, hasSources }, importFile, profile, progress) {
+export async function loadPython({ files, lock, hasSources }, importFile, profile, progress) {
   const [wasm, zip] = FIRST.map((name) => download(files[name].url));
   const urls = FIRST.map((name) => files[name].url).join();
   const isCached = recall("localStorage", "downloaded") === urls; // so counting would only cost
   const total = FIRST.reduce((sum, name) => sum + files[name].size, 0);
   const counting = isCached ? null : count([wasm, zip], (bytes) => progress(bytes / total));
+  const compiled = WebAssembly.compileStreaming(wasm).catch((error) => {
+    throw error.name === "CompileError" ? error : lostServer();
+  });
   const library = bytesOf(zip);
   const arrived = Promise.all([counting, library]).then(() => {
     note("localStorage", "downloaded", urls);
     progress(1);
   });
-  // Python starts while this is on its way.
-  const game = arrived.then(() => bytesOf(download(files["game.zip"].url)));
+  const fetchGame = () => bytesOf(download(files["game.zip"].url));
+  const game = isCached ? fetchGame() : arrived.then(fetchGame); // Python starts meanwhile
 
   const bytecode = hasSources ? new Folder("/bytecode") : null;
   const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map(importFile);
-  const lock = download(files["pyodide-lock.json"].url).then((each) => each.text());
-  const starting = Promise.all([...modules, lock]).then((parts) =>
-    startPyodide(parts, files, wasm, async (FS) => {
+  const starting = Promise.all(modules).then((parts) =>
+    startPyodide(parts, files, lock, compiled, async (FS) => {
       await Promise.all([bytecode?.mount(FS), profile.mount(FS)]);
       putFiles(FS, unzipped(LIBRARY, await library));
       FS.mkdir(GAME);
     }),
   );
-  const [pyodide, gameZip] = await Promise.all([starting, game]);
+  // Pyodide would wait for ever for a module that did not compile.
+  const [pyodide, gameZip] = await Promise.all([starting, game, compiled, arrived]);
   putFiles(pyodide.FS, unzipped(GAME, gameZip));
   pyodide.pyimport("bundled").add(GAME);
   return { pyodide, bytecode };
@@ -57,18 +60,17 @@ function count(responses, tell) {
   return Promise.all(responses.map((response) => response.then(drain)));
 }
 
-// While Pyodide starts, we replace `fetch` so that it uses our download, and `instantiateStreaming`
-// to report a compile error, after which Pyodide would wait for ever.
-function startPyodide([{ loadPyodide }, core, lockFileContents], files, wasm, fsInit) {
+// While Pyodide starts, we replace `fetch` and `instantiateStreaming`, so that it takes the module
+// that has been compiling since its first byte came.
+function startPyodide([{ loadPyodide }, core], files, lockFileContents, compiled, fsInit) {
   const { fetch } = window;
   const { instantiateStreaming } = WebAssembly;
-  const ready = { [files["pyodide.asm.wasm"].url]: wasm, "/none": Promise.resolve(new Response()) };
+  const ours = [files["pyodide.asm.wasm"].url, "/none"];
   return new Promise((resolve, reject) => {
-    window.fetch = (url) => ready[url.pathname] ?? fetch(url);
-    WebAssembly.instantiateStreaming = (...all) => {
-      const instance = instantiateStreaming(...all);
-      instance.catch((error) => error.name === "CompileError" && reject(error));
-      return instance;
+    window.fetch = async (url) => (ours.includes(url.pathname) ? new Response() : fetch(url));
+    WebAssembly.instantiateStreaming = async (_, imports) => {
+      const module = await compiled;
+      return { module, instance: await WebAssembly.instantiate(module, imports) };
     };
     loadPyodide({
       indexURL: new URL(".", new URL(files["pyodide.mjs"].url, location)).href,

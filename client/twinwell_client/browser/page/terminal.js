@@ -115,14 +115,14 @@ export function attach(terminal, element, app) {
   addEventListener("focus", () => document.activeElement === document.body && terminal.focus());
 
   const snug = JSON.parse(app.snug_sizes());
+  let told;
   const refit = () => {
     fit(terminal, element, snug, isTouching() || hasOnlyTouch());
     const rowPixels = element.querySelector(".xterm-screen").offsetHeight / terminal.rows;
-    app.resize(
-      terminal.cols,
-      terminal.rows,
-      isTouching() ? Math.ceil(FINGER_PIXELS / rowPixels) : 1,
-    );
+    const fingerRows = isTouching() ? Math.ceil(FINGER_PIXELS / rowPixels) : 1;
+    const size = [terminal.cols, terminal.rows, fingerRows];
+    if (`${size}` !== `${told}`) app.resize(...size);
+    told = size;
   };
   // Zoom changes the size of a cell, which xterm.js learns a frame later.
   new ResizeObserver(() => requestAnimationFrame(refit)).observe(element);

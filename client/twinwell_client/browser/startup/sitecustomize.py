@@ -15,6 +15,7 @@ gc.disable()  # importing makes no garbage; `App.start` turns it on again
 import bundled  # type: ignore[import-not-found]
 
 bundled.add("/library")
+sys.path[:] = ["/library", "/game"]  # each import that fails would search the others
 
 from importlib import machinery
 from types import ModuleType
@@ -22,7 +23,8 @@ from typing import Any, cast
 
 # Each module, with the functions that other modules import from it at their own start.
 _PUT_OFF = {
-    "_pyodide.jsbind": ["bind_class_sig", "func_to_sig", "get_attr_sig"],  # it would load inspect
+    "_pyodide.docstring": [],  # it would load inspect
+    "_pyodide.jsbind": ["bind_class_sig", "func_to_sig", "get_attr_sig"],  # so would this
     "asyncio": ["get_event_loop", "InvalidStateError"],
     "base64": ["b64encode", "urlsafe_b64decode", "urlsafe_b64encode"],
     "glob": ["_StringGlobber", "_no_recurse_symlinks"],
@@ -53,6 +55,8 @@ def _read_by_pyodide(module: str) -> dict[str, object]:
 
         game = Path("/game")
         return {"SITE_PACKAGES": game, "DSO_DIR": game, "init_loaded_packages": lambda: None}
+    if module == "_pyodide.docstring":
+        return {"get_cmeth_docstring": lambda function: ""}
     if module == "_pyodide.jsbind":
         core = sys.modules["_pyodide_core"]
         plain, result = core.py2js_default, core.js2py_default_call_result
