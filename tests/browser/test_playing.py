@@ -160,22 +160,6 @@ def test_the_server_starts_a_bot_for_a_tab_and_ends_it_when_the_tab_leaves(join,
     tab.wait_until(lambda: not bot.is_running())
 
 
-def test_modules_that_are_put_off_stay_so_to_the_first_screen_and_then_work(join, browser):
-    """It fails if the Pyodide or wcwidth that is served has moved what `sitecustomize` names."""
-    tab = join("attic", "ivy", user=browser.new_user())  # with no settings to parse
-    script = """
-import sys, sitecustomize, wcwidth
-for name in sitecustomize._PUT_OFF:
-    assert "_LateLoader" in vars(sys.modules[name])["__getattr__"].__qualname__, name
-assert list(wcwidth.iter_line_breaks("two words"))
-for name, taken in sitecustomize._PUT_OFF.items():
-    assert not hasattr(sys.modules[name], "no_such_name")  # which loads it
-    for each in taken:
-        assert "_LateLoader" not in getattr(sys.modules[name], each).__qualname__, each
-len(sitecustomize._PUT_OFF)"""
-    assert tab.run(f"twinwell.python.runPython({json.dumps(script)})")
-
-
 def test_the_golden_replays_play_alike_under_wasm_and_one_goes_in_and_out_as_a_file(
     join, browser, tmp_path
 ):

@@ -1,10 +1,11 @@
 import unicodedata
 
 import pytest
+import wcwidth
 from hypothesis import given
 from hypothesis import strategies as st
 
-from twinwell_protocol.text import clean, clusters, columns, cut, name_key, tidy
+from twinwell_protocol.text import _SIMPLE, clean, clusters, columns, cut, name_key, tidy
 
 AWKWARD = "ae \t\n\x1b[]0;m\x07\x9b\u0301\u0344\u200d\u202e\u2028\ud800\ufe0f\u1100\u1161名🎉"
 DIRECTIONS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -72,3 +73,12 @@ def test_a_cut_keeps_all_that_fits(text, width):
     whole, part = list(clusters(text)), list(clusters(kept))
     assert part == whole[: len(part)]
     assert kept == text or columns(kept) + whole[len(part)][1] > width
+
+
+def test_the_characters_that_need_no_tables_are_as_the_tables_and_full_cleaning_have_them():
+    simple = [each for each in map(chr, range(0x3000)) if _SIMPLE.fullmatch(each)]
+    line = "".join(simple)
+    assert set("│╭█░·←►●★…×▲éЯλ") < set(simple)
+    assert list(wcwidth.iter_graphemes(line)) == simple
+    assert {wcwidth.wcswidth(each) for each in simple} == {1}
+    assert clean(f"{line}名") == f"{line}名"  # which takes the long way

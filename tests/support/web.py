@@ -20,7 +20,7 @@ from tests.support.processes import PATIENCE, Server, run
 
 LOOPBACK = "127.0.0.1"
 # Taken before any test moves HOME, since npm and pip keep their mirrors there.
-_USER_ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("TWINWELL_")}
+USER_ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("TWINWELL_")}
 
 
 @contextmanager
@@ -54,7 +54,7 @@ def _fill():
     folder = Path(sys.prefix, "web-files")
     with FileLock(folder.with_suffix(".lock")), stand_in_cdn({}) as (cdn, _):
         flags = "--fetch-web-files", folder, "--web-cdn", cdn
-        return folder, run("tetris-server", *flags, env=_USER_ENVIRONMENT)
+        return folder, run("tetris-server", *flags, env=USER_ENVIRONMENT)
 
 
 def web_files():

@@ -1,8 +1,11 @@
+import os
 import sys
 
 import pytest
+import trio
 
-from tests.support.web import web_files
+from tests.support.web import USER_ENVIRONMENT, web_files
+from twinwell_server.web.bytecode import find_or_make
 from twinwell_server.web.site import Site
 
 PAGE = {
@@ -36,7 +39,7 @@ def program(page):
 @pytest.fixture(scope="session")
 def site(page):
     loaded = Site()
-    loaded.load(web_files(), page)
+    loaded.load(web_files(), page, trio.run(find_or_make, web_files(), page, []))
     return loaded
 
 
@@ -44,3 +47,12 @@ def site(page):
 def _no_internal_error(caplog):
     yield
     assert not [record for record in caplog.get_records("call") if record.exc_info]
+
+
+@pytest.fixture
+def user_pip(monkeypatch):
+    """With the user's own mirror, whose settings are in their home folder."""
+    for name in os.environ.keys() - USER_ENVIRONMENT.keys():
+        monkeypatch.delenv(name)
+    for name, value in USER_ENVIRONMENT.items():
+        monkeypatch.setenv(name, value)

@@ -15,6 +15,8 @@ import trio
 from tests.support.web import LOOPBACK, WebSocketStream, get, web_files, web_server
 from twinwell_protocol.checks import room_name
 from twinwell_server.web import bundle
+from twinwell_server.web.bytecode import find_or_make
+from twinwell_server.web.fetch import read_folder
 from twinwell_server.web.site import PREFIX, Site
 
 
@@ -48,10 +50,10 @@ def test_nothing_outside_the_list_is_served(site):
     assert {site.answer(path).status for path in paths} == {404}
 
 
-def test_a_first_visit_is_under_8_mb_and_all_but_the_page_is_kept_for_good(site):
+def test_a_first_visit_is_under_6_5_mb_and_all_but_the_page_is_kept_for_good(site):
     files = listed(site)
     responses = [site.answer(url) for url in own_urls(site) + [f["url"] for f in files.values()]]
-    assert sum(response.body.size(gzipped=True) for response in responses) < 7_800_000
+    assert sum(response.body.size(gzipped=True) for response in responses) < 6_500_000
     assert all("immutable" in response.headers["Cache-Control"] for response in responses)
     assert site.answer("/").headers["Cache-Control"] == "no-cache, no-transform"
     assert all("no-transform" in response.headers["Cache-Control"] for response in responses)
@@ -64,7 +66,7 @@ def test_a_change_to_the_page_changes_its_urls_and_no_others(site, page, tmp_pat
     shutil.copytree(page, tmp_path / "page")
     (tmp_path / "page" / "page.js").write_text("changed")
     other = Site()
-    other.load(web_files(), tmp_path / "page")
+    other.load(web_files(), tmp_path / "page", trio.run(find_or_make, web_files(), tmp_path, []))
     assert listed(other) == listed(site)
     assert set(own_urls(other)).isdisjoint(own_urls(site))
 
@@ -78,7 +80,8 @@ def test_the_policy_allows_no_inline_script_and_no_other_origin(site):
 
 
 def test_the_zip_has_pure_python_that_imports_and_none_of_the_server(tmp_path):
-    archive = zipfile.ZipFile(io.BytesIO(bundle.python_zip()))
+    files = {k: v for k, v in read_folder(web_files()).items() if not k.endswith(".whl")}
+    archive = zipfile.ZipFile(io.BytesIO(bundle.as_zip(bundle.take_modules(files)["game.zip"])))
     archive.extractall(tmp_path)
     assert {path.stem for path in tmp_path.iterdir()} == {*bundle.OURS, *bundle.LIBRARIES}
     assert not [name for name in archive.namelist() if name.endswith((".so", ".pyd", ".pyc"))]
@@ -114,7 +117,7 @@ async def test_a_class_of_sixty_makes_its_first_visits_at_once_from_one_address(
                 assert data
 
     real = Site()
-    real.load(web_files(), bundle.page_folder())
+    real.load(web_files(), bundle.page_folder(), await find_or_make(web_files(), tmp_path, []))
     folder = own_urls(real)[0].rpartition("/")[0]
     urls = [f"{folder}/{name}" for name in bundle.page_files(bundle.page_folder())]
     urls = [url.replace(f"{folder}/index.html", "/") for url in urls]

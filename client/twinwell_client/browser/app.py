@@ -35,6 +35,7 @@ from .terminal import TabTerminal
 from .whereabouts import Place, Whereabouts
 
 _PROFILE = Profile(Path("/profile"), Path("/profile/config.toml"))  # the page keeps this folder
+_DOOR_SECONDS = 1.0  # only a link that takes longer is worth a screen of "Connecting"
 _NAME_COLUMNS = 60  # of a file's
 _NO_STORAGE = "this browser is not storing anything, so your name and settings will not last"
 
@@ -124,6 +125,8 @@ class App:
 
     def wake(self) -> None:
         self._runtime.wake()
+        if self._has_arrived():
+            self._terminal.reveal()
         if self._whereabouts:
             self._remember(self._whereabouts)
         if self._dropped and self._is_free():
@@ -165,7 +168,7 @@ class App:
         return bool(connection and connection.session.round and connection.session.round.playing)
 
     def screen(self) -> str:
-        return str(self._terminal.picture or "")
+        return self._terminal.text
 
     def _make_shell(self, server: Address, name: str) -> tuple[Context, list[str]]:
         """Returns any warnings about the settings too."""
@@ -179,15 +182,17 @@ class App:
 
     def _begin(self, first: Screen, warnings: list[str]) -> None:
         self._shell.do([Push(first), *(Notify(f"warning: {each}") for each in warnings[:1])])
+        self._runtime.call_at(self._runtime.now() + _DOOR_SECONDS, self._terminal.reveal)
         gc.freeze()  # or each full collection would walk every module
         gc.enable()
 
     def _is_free(self) -> bool:
         """Whether a dialog would disturb no game, and not be swept away by our arrival."""
-        shell = self._shell
-        if shell.stack[-1].is_playing or self.is_playing():
-            return False
-        session = shell.context.connection and shell.context.connection.session
+        return self._has_arrived() and not (self._shell.stack[-1].is_playing or self.is_playing())
+
+    def _has_arrived(self) -> bool:
+        connection = self._shell.context.connection
+        session = connection and connection.session
         return not session or bool(session.room or (session.online and not session.joining))
 
     def _import(self, name: str, data: bytes) -> None:

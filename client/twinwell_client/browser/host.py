@@ -19,6 +19,9 @@ class Host(Protocol):
     def keep_bytecode(self) -> None:
         """The same for the bytecode of the modules imported so far."""
 
+    def open_door(self) -> None:
+        """Put away the page that asked for a name, and show the cells."""
+
     def write(self, text: str) -> None: ...
 
     def set_typing(self, typing: bool) -> None:

@@ -7,7 +7,6 @@ from ..controls import touch
 from ..controls.control import Control, Device
 from ..controls.gamepad import Gamepad
 from ..runtime import Runtime
-from ..terminal.decoder import KeyDecoder
 from ..ui.shell import Shell
 from .deck import Deck
 from .keyboard import Keyboard
@@ -18,7 +17,7 @@ class Inputs:
         self, shell: Shell, runtime: Runtime, keyboard: Keyboard, show_deck: Callable[[str], None]
     ) -> None:
         self._shell, self._runtime, self._keyboard = shell, runtime, keyboard
-        self._decoder, self.deck = KeyDecoder(), Deck(shell, show_deck)
+        self.deck = Deck(shell, show_deck)
         self._pads: dict[int, Gamepad] = {}
 
     def key_down(self, code: str, value: str, modifiers: str, repeat: bool) -> bool:
@@ -45,7 +44,10 @@ class Inputs:
 
     def feed(self, text: str) -> None:
         """What xterm.js itself sends, such as a paste or the work of an input method."""
-        for event in self._decoder.feed(text) + self._decoder.flush():
+        from ..terminal.decoder import KeyDecoder
+
+        decoder = KeyDecoder()
+        for event in decoder.feed(text) + decoder.flush():
             if isinstance(event, Event):
                 self._shell.handle(event)
 

@@ -9,6 +9,7 @@ from ..runtime import Alarm, Runtime
 _PAUSE_SECONDS = 0.1  # between steps, in which keys are heard
 # In steps short enough for a slow phone, so each comes after what it imports.
 STEPS = (
+    "..terminal.decoder",
     "..drawing.well",
     "..drawing.panel",
     "..drawing.arena",

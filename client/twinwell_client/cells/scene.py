@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, compress, count, zip_longest
-from operator import ne
+from operator import itemgetter, ne
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from .canvas import Block, Canvas, Row, Style, Window, line_of
@@ -41,7 +41,7 @@ class Picture(NamedTuple):
     blank: Style
 
     def __str__(self) -> str:
-        return "\n".join("".join([text for text, _ in row]).rstrip() for row in self.rows)
+        return "\n".join("".join(map(itemgetter(0), row)).rstrip() for row in self.rows)
 
 
 class Compositor:

@@ -32,7 +32,10 @@ _NEVER_IN_A_TAB = re.compile(
     | (configparser|csv|html|pickle|plistlib|sqlite3|tarfile|tomllib|wave|xml|zoneinfo)[./]
     | encodings/(?!__init__|aliases|ascii|latin_1|\w*unicode_escape|utf_)
     # What is for terminals.
-    | twinwell_client/cli/ | wcwidth/table_grapheme_overrides/_known
+    | twinwell_system/(arguments|folders)\. | wcwidth/table_grapheme_overrides/_known
+    | twinwell_client/(__main__|asyncio_runtime|cli|bot/(__main__|online|options|tbp|thinker)
+      |hosting/(child|server_process)|net/(routes|tcp|tls|websocket)
+      |terminal/(console|macos|posix|windows|x11))[./]
     """,
     re.VERBOSE,
 )

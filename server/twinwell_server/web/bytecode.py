@@ -28,6 +28,11 @@ FILE = "bytecode.zip"
 Bytecode = dict[str, bytes]  # by the `_key` of its source, so that none is ever stale
 Way = Callable[[Path], Awaitable[None]]  # of running compiler.py in that folder
 
+IS_THE_TABS_PYTHON = (
+    sys.implementation.cache_tag == "cpython-" + pins.PYTHON.replace(".", "")
+    and sys.version_info.releaselevel == "final"
+)
+
 _BEFORE_THE_TABLE = ("encodings/", "sitecustomize.py", "bundled.py")
 _MARSHAL_VERSION = 2  # which every Python writes alike
 _COMPILER = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("compiler.*")}
@@ -71,8 +76,7 @@ def ways_to_compile(report_fetching: Callable[[str], object] | None) -> list[Way
 
 
 async def by_our_python(folder: Path) -> None:
-    version = f"{sys.version_info.major}.{sys.version_info.minor}", sys.version_info.releaselevel
-    if sys.implementation.name != "cpython" or version != (pins.PYTHON, "final"):
+    if not IS_THE_TABS_PYTHON:
         raise WebFilesError(f"this is not Python {pins.PYTHON}")
     await run_tool("Python", [sys.executable, "-I", "-Xno_debug_ranges", "compiler.py"], folder)
 
@@ -97,7 +101,7 @@ def _read(fetched: Path, kept_in: Path) -> tuple[Files, Files, Bytecode]:
     modules = [each for group in take_modules(dict(files)).values() for each in group.items()]
     sources = {name: data for name, data in modules if name.endswith(".py")}
     for folder in {fetched, kept_in}:
-        with suppress(OSError, zipfile.BadZipFile):
+        with suppress(OSError, ValueError, zipfile.BadZipFile):
             kept |= _unzipped(folder / FILE)
     keys = (_key(*each) for each in sources.items())
     return files, sources, {key: kept[key] for key in keys if key in kept}

@@ -179,6 +179,9 @@ async function main() {
     save_profile: () => profile.save(),
     keep_bytecode: () => bytecode?.save(),
     write: (text) => write(terminal, text),
+    open_door() {
+      element("door").hidden = !element("stage").inert; // unless it tells of a fault
+    },
     set_typing(typing) {
       terminal.textarea.readOnly = !typing;
     },
@@ -191,7 +194,6 @@ async function main() {
   profile.onFailure = () => app.warn_of_storage();
   if (mayPlay && !profile.lasts) profile.onFailure();
   if (mayPlay) navigator.storage?.persist?.().catch(() => {}); // or the browser may clear it after a week
-  element("door").hidden = true;
   const { inputs } = app;
   if (hasOnlyTouch()) inputs.use_touch();
   attach(terminal, element("terminal"), app);

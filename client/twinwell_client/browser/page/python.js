@@ -24,7 +24,7 @@ export async function loadPython({ files, lock, hasSources }, importFile, profil
     note("localStorage", "downloaded", urls);
     progress(1);
   });
-  const fetchGame = () => bytesOf(download(files["game.zip"].url));
+  const fetchGame = () => bytesOf(download(files["game.zip"].url), !isCached);
   const game = isCached ? fetchGame() : arrived.then(fetchGame); // Python starts meanwhile
 
   const bytecode = hasSources ? new Folder("/bytecode") : null;
@@ -43,12 +43,11 @@ export async function loadPython({ files, lock, hasSources }, importFile, profil
   return { pyodide, bytecode };
 }
 
-// Unlike a buffer, a blob goes on filling while our thread is busy.
-const bytesOf = async (response) =>
-  (await response)
-    .blob()
-    .then((blob) => blob.arrayBuffer())
-    .catch(lostServer);
+// Unlike a buffer, a blob goes on filling while our thread is busy. It takes longer to read.
+async function bytesOf(response, asBlob = false) {
+  const body = asBlob ? await (await response).blob().catch(lostServer) : await response;
+  return body.arrayBuffer().catch(lostServer);
+}
 
 function count(responses, tell) {
   let received = 0;

@@ -62,7 +62,10 @@ export class Folder {
 
   // A change with no data is a file that has gone.
   apply(changes) {
-    putFiles(this.FS, changes.filter(({ data }) => data));
+    putFiles(
+      this.FS,
+      changes.filter(({ data }) => data),
+    );
     for (const { path, data } of changes) {
       if (data) {
         this.paths.add(path);

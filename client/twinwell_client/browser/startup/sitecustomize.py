@@ -57,6 +57,8 @@ def _read_by_pyodide(module: str) -> dict[str, object]:
         return {"SITE_PACKAGES": game, "DSO_DIR": game, "init_loaded_packages": lambda: None}
     if module == "_pyodide.docstring":
         return {"get_cmeth_docstring": lambda function: ""}
+    if module == "inspect":
+        return {"iscoroutinefunction": lambda function: False}  # with no event loop, none is
     if module == "_pyodide.jsbind":
         core = sys.modules["_pyodide_core"]
         plain, result = core.py2js_default, core.js2py_default_call_result
