@@ -146,6 +146,7 @@ def main():
         parser.add_argument(f"--{peer}", metavar="PATH", dest=peer)
     parser.add_argument("--beside", metavar="VENV", type=Install, help="another install")
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of these")
+    parser.add_argument("--pings", type=int, nargs="+", default=[0, 300], metavar="MS")
     parser.add_argument("--moves", type=int, default=150)
     options = vars(parser.parse_args())
     moves = options["moves"]
@@ -164,7 +165,7 @@ def main():
             for peer, (flags, start, size) in PEERS.items()
             if options[peer]
         }
-        for ping, (name, program) in itertools.product((0, 300), programs.items()):
+        for ping, (name, program) in itertools.product(options["pings"], programs.items()):
             games[f"{name}, {ping} ms ping"] = partial(ours, program, f"{home}/server", ping, moves)
         # In turns, so that a slow minute on the machine falls on all alike.
         turns = [{name: run() for name, run in games.items()} for _ in range(options["runs"])]

@@ -18,6 +18,8 @@ import struct
 import termios
 import time
 from collections import Counter
+from operator import sub
+from pathlib import Path
 
 import psutil
 import pyte
@@ -135,6 +137,12 @@ def alternate(terminal, keys, moves, gap):
     return presses
 
 
+def cpu_and_clock(pid):
+    """In seconds. The scheduler's count is exact, where psutil's goes in steps of 10 ms."""
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(each.read_text().split()[0]) for each in threads) / 1e9, time.perf_counter()
+
+
 def percentile(values, fraction):
     return round(sorted(values)[math.ceil(fraction * len(values)) - 1], 2) if values else None
 
@@ -159,9 +167,11 @@ def probe(
                 os.write(terminal.fd, terminal.encode(step))
             terminal.record(0.2 if isinstance(step, str) else step)
         process = psutil.Process(terminal.pid)
-        process.cpu_percent()
+        before = cpu_and_clock(terminal.pid)
         played = alternate(terminal, [terminal.encode(key) for key in keys], moves, gap)
-        cpu, rss = process.cpu_percent(), process.memory_info().rss
+        used, passed = map(sub, cpu_and_clock(terminal.pid), before)
+        cpu, rss = round(100 * used / passed, 2), process.memory_info().rss
+        process.cpu_percent()
         idle = alternate(terminal, [b"", b""], 30, gap)
         idle_cpu = process.cpu_percent()
     finally:

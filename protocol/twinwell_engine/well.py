@@ -104,8 +104,7 @@ class Well:
 
     def next_change(self) -> int:
         """The next frame at which something may happen with no input."""
-        wait = self.falling.frames_until_change(self.speed) if self.falling else self._delay
-        return self.frame + min(wait, FPS - self.frame % FPS)
+        return self.frame + self._frames_until_change(self.speed)
 
     def next_change_to_see(self) -> int:
         """The same, or the frame at which waiting garbage becomes ready to enter."""
@@ -141,10 +140,15 @@ class Well:
             if not self.ended:
                 self.spawn(kind)  # into the well that has just been emptied
 
+    def _frames_until_change(self, speed: tuple[int, int]) -> int:
+        wait = self.falling.frames_until_change(speed) if self.falling else self._delay
+        return min(wait, FPS - self.frame % FPS)
+
     def _step(self, limit: int) -> None:
-        frames = min(limit, self.next_change()) - self.frame
+        speed = self.speed
+        frames = min(limit - self.frame, self._frames_until_change(speed))
         if self.falling:
-            self.falling.wait(frames, self.speed)
+            self.falling.wait(frames, speed)
             self._move_clock(frames)
             self._lock_if_due()
         else:

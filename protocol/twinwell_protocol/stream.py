@@ -12,7 +12,9 @@ _MAX_VARINT_BITS = 28
 
 def encode_entry(frames_since_previous: int, given: Input) -> bytes:
     if isinstance(given, Action):
-        numbers = [frames_since_previous << 4 | given]
+        if (head := frames_since_previous << 4 | given) <= 0x7F:
+            return head.to_bytes()  # most moves
+        numbers = [head]
     else:
         code = {Garbage: _GARBAGE, Skip: _SKIP, Forfeit: _FORFEIT}[type(given)]
         numbers = [frames_since_previous << 4 | code, *given]

@@ -155,8 +155,8 @@ def piece_rows(
 
 def _lift(well: Well) -> int:
     """How far the view follows a piece that a clutch has lifted, until that piece locks."""
-    rules, piece = well.rules, well.piece
-    if not (piece and rules.clutch and well.chain.combo >= 0):
+    rules = well.rules
+    if not (rules.clutch and well.chain.combo >= 0 and (piece := well.piece)):
         return 0
     start = spawned(rules, piece.kind, well.stack.fits, after_clear=True) or piece
     return max(0, start.y + start.shape.top + 1 - ROWS - reaches_name(rules, 1))

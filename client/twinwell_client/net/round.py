@@ -23,6 +23,10 @@ _DELAY_DECAY = 2  # frames a second
 _EVENTS = 256
 
 
+def _is_past(lease: int, frame: int) -> bool:
+    return frame > lease or frame == MAX_ROUND_FRAMES  # where the clock stops
+
+
 class LiveRound:
     def __init__(
         self, start: m.RoundStart, server: ServerClock, send: Callable[[m.Message], None]
@@ -78,8 +82,7 @@ class LiveRound:
         return self._clock.starts_at - self._server.offset - now
 
     def out_of_lease(self, now: float) -> bool:
-        # The clock stops at the last frame, so there it can never pass the lease.
-        return self.playing and self.frame(now) > min(self.lease, MAX_ROUND_FRAMES - 1)
+        return self.playing and _is_past(self.lease, self.frame(now))
 
     def standing_still(self, now: float) -> bool:
         return self.paused is not None or self.countdown(now) > 0 or self.out_of_lease(now)
@@ -93,11 +96,12 @@ class LiveRound:
 
     def advance(self, now: float) -> bool:
         """Bring our well up to the present, or as near as the lease allows. Can it take a move?"""
-        if not (self.own and self.playing):
+        if not (own := self.own) or own.track.well.ended or self.result:
             return False
-        frame = self.lease if self.paused else min(self.frame(now), self.lease)
-        self.own.advance(frame, standing_still=(still := self.standing_still(now)))
-        return self.playing and not still
+        frame, lease = self.frame(now), self.lease  # once, since every key waits for this
+        still = bool(self.paused) or self.countdown(now) > 0 or _is_past(lease, frame)
+        own.advance(lease if self.paused else min(frame, lease), standing_still=still)
+        return not (still or own.track.well.ended)
 
     def act(self, action: Action, now: float) -> bool:
         if not (self.own and self.advance(now)):

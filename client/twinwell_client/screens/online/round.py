@@ -62,6 +62,8 @@ class RoundScreen(Screen):
         self._at_own_well = live.seat is not None  # until they choose to watch or warm up
         self._leave_question: Screen | None = None
         self._counting_down = False
+        self._guide_for: object = None
+        self._guide_rows: list[Row] = []
 
     @property
     def is_playing(self) -> bool:
@@ -128,7 +130,7 @@ class RoundScreen(Screen):
         add_brawl_scores(views, live.header)
         main = views[focus]
         main.banner = self._main_banner(now) or main.banner
-        guide = guide_rows(theme, *self.hints())
+        guide = self._guide()
         settled = self._is_player and not self._counting_down and not layout.has_aside
         if (settled and not layout.columns) or self._commentary.takes_aside(layout, len(guide)):
             guide = []
@@ -160,6 +162,18 @@ class RoundScreen(Screen):
 
     def lose_keys(self) -> None:
         self._playable.handling.release_all()
+
+    def _guide(self) -> list[Row]:
+        """A player's is asked for at every frame, and seldom changes."""
+        context, aim = self.context, self._aim if self._live.targets else ""
+        state = context.theme, context.settings, context.device, context.plain_keys_only, aim
+        state_and_caps = (*state, *context.key_caps.values()) if self._is_player else None
+        if not state_and_caps or state_and_caps != self._guide_for:
+            self._guide_for, self._guide_rows = (
+                state_and_caps,
+                guide_rows(self.theme, *self.hints()),
+            )
+        return self._guide_rows
 
     def _when_out(self) -> list[Binding]:
         return [on("enter", "watch", self._look_on), on("u", "warm up", self._warm_up)]
