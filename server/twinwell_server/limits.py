@@ -46,7 +46,7 @@ CLAIM_RATE_FROM_ADDRESS = (1 / 300, 10)  # a whole household, on a new link
 CLAIM_RATE_FOR_NAME = (1 / 3600, 3)
 WARNING_RATE = (1 / 600, 1)  # of a line in the log that any stranger can cause
 
-# HTTP. A first visit to the page is about 6 connections, 40 requests and 7 MB, and a class of 60
+# HTTP. A first visit to the page is about 6 connections, 40 requests and 6 MB, and a class of 60
 # makes theirs at once from one address.
 HTTP_HEAD_BYTES = 16 * 1024
 HTTP_HEAD_PARTS = 150  # its lines, and the pieces it comes in; through a tunnel, about 30
