@@ -41,10 +41,11 @@ _MODIFIERS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
 
 
 class Browser:
-    def __init__(self, folder, *flags, headless=True, inside=()):
+    def __init__(self, folder, *flags, inside=()):
         """`inside` starts the command line, as for a network namespace."""
-        flags = [*_FLAGS, f"--user-data-dir={folder}", *flags, *["--headless"] * headless]
-        flags += ["--no-sandbox"] * (os.geteuid() == 0)
+        flags = [*_FLAGS, f"--user-data-dir={folder}", *flags, "--headless"]
+        if os.geteuid() == 0:
+            flags.append("--no-sandbox")
         self.process = subprocess.Popen(
             [*inside, "sh", "-c", _OVER_PIPES, "sh", CHROMIUM, *flags],
             stdin=subprocess.PIPE,

@@ -64,13 +64,13 @@ def completed(locks):
     return pieces
 
 
-def replay_of_round(record, rules=RULES):
+def replay_of_round(record):
     """Raises DisagreementError unless every lock goes as recorded.
 
     Each well gets the garbage that its own record shows, which is what crossing attacks left. So
     the replay plays and can be reviewed, but `verify` would ask who sent just those amounts.
     """
-    header = Header(record["id"], record["seed"], rules.to_data(), [Player("ann"), Player("bob")])
+    header = Header(record["id"], record["seed"], RULES.to_data(), [Player("ann"), Player("bob")])
     tracks = header.tracks()
     for seat, (track, well) in enumerate(zip(tracks, record["wells"], strict=True)):
         try:

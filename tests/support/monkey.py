@@ -51,14 +51,14 @@ _MOST_WAITS = [0.01] * 12 + [0.3] * 6 + [2]
 
 
 class Monkeys:
-    def __init__(self, world, folder, seed, count=2, tabs=False, check=None, small=False):
+    def __init__(self, world, folder, seed, tabs=False, check=None, small=False):
         """With `small`, windows are a phone's, and a finger comes and goes."""
         self._small = small
         self._tabs, self._check_text = tabs, check
         self._world, self._folder, self._random = world, folder, Random(seed)
         world.hub.invite(m.Invitation(["server:10420"], FINGERPRINT, "http://server:10420"))
         self.seen = set()  # the names of screens
-        self.clients = [self._start(name) for name in self._random.sample(NAMES, count)]
+        self.clients = [self._start(name) for name in self._random.sample(NAMES, 2)]
         self._others = stand_ins(world, self._random.randint(1, 3))
 
     def run(self, steps):

@@ -59,7 +59,7 @@ WebGL2RenderingContext.prototype.getExtension = function (name) {
   return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name);
 };
 """
-A, B, START, UP, DOWN, LEFT, RIGHT = 0, 1, 9, 12, 13, 14, 15
+A, B, UP, LEFT, RIGHT = 0, 1, 12, 14, 15
 
 
 def piece(tab):

@@ -47,9 +47,9 @@ class Tour:
         "match",
     )
 
-    def __init__(self, world, folder, size, *, touch=False, depth="none", config=""):
+    def __init__(self, world, folder, size, *, touch=False, config=""):
         self._world, self._folder = world, folder
-        self._size, self._touch, self._depth, self._config = size, touch, depth, config
+        self._size, self._touch, self._config = size, touch, config
         world.hub.invite(m.Invitation(["server:10420"], FINGERPRINT, "http://server:10420"))
 
     def walk(self, leg):
@@ -59,7 +59,7 @@ class Tour:
     def _start(self, *flags, name=HOST, folder="own", config=""):
         self._configure(folder, config)
         flags = *flags, "--name", name
-        self._adopt(WholeClient(self._world, self._folder / folder, *flags, depth=self._depth))
+        self._adopt(WholeClient(self._world, self._folder / folder, *flags))
 
     def _configure(self, folder, config=""):
         if config := self._config + config:

@@ -69,9 +69,8 @@ class Canvas:
     def put(self, x: int, y: int, row: Row) -> None:
         self.block(x, y, [row])
 
-    def text(self, x: int, y: int, text: str, style: Style, width: int | None = None) -> None:
-        row = cells(text, style)
-        self.put(x, y, row if width is None else fit(row, width))
+    def text(self, x: int, y: int, text: str, style: Style) -> None:
+        self.put(x, y, cells(text, style))
 
     def centre(self, y: int, row: Row, left: int = 0, width: int | None = None) -> None:
         width = self.width if width is None else width
