@@ -11,6 +11,21 @@ from tests.support.typist import PLAIN, top_out
 from tests.support.web import web_server
 
 
+def beat_a_terminal(tab, server, proxy):
+    password = server.invitation.password
+    tab.wait_for("Password")
+    tab.call("Page.navigate", url=f"{proxy.url}/#password={password}")
+    tab.wait_for("★ fay")
+    flags = "--name=bob", "--ready", "--password", password, "--fingerprint", server.fingerprint
+    environment = {**PLAIN, "SSL_CERT_FILE": str(proxy.certificate)}
+    with Terminal(proxy.url, *flags, env=environment) as bob:
+        tab.wait_for("bob")
+        tab.send("Enter")
+        bob.wait_for("NEXT")
+        top_out(bob, "YOU LOSE")
+        tab.wait_for("YOU WIN")
+
+
 def trusting_tab(browser, link):
     tab = Tab(browser, "about:blank")
     tab.call("Security.setIgnoreCertificateErrors", ignore=True)
@@ -49,18 +64,7 @@ def test_a_tab_and_a_terminal_play_through_nginx_and_the_tab_says_when_the_serve
         nginx.in_front_of(server.port),
         trusting_tab(browser, f"{nginx.url}/?name=fay") as tab,
     ):
-        password = server.invitation.password
-        tab.wait_for("Password")
-        tab.call("Page.navigate", url=f"{nginx.url}/#password={password}")
-        tab.wait_for("★ fay")
-        flags = "--name=bob", "--ready", "--password", password, "--fingerprint", server.fingerprint
-        environment = {**PLAIN, "SSL_CERT_FILE": str(nginx.certificate)}
-        with Terminal(nginx.url, *flags, env=environment) as bob:
-            tab.wait_for("bob")
-            tab.send("Enter")
-            bob.wait_for("NEXT")
-            top_out(bob, "YOU LOSE")
-            tab.wait_for("YOU WIN")
+        beat_a_terminal(tab, server, nginx)
         tab.wait_for("Esc room")
         tab.wait_until(lambda: "Esc lobby" in tab.text or tab.send("Escape"))  # deaf at first
         server.process.kill()
@@ -75,18 +79,7 @@ def test_a_tab_and_a_terminal_play_through_nginx_and_the_tab_says_when_the_serve
 
 def test_a_tab_and_a_terminal_play_through_caddy(browser, caddy, tmp_path):
     with service(caddy, tmp_path) as server, trusting_tab(browser, f"{caddy.url}/?name=fay") as tab:
-        password = server.invitation.password
-        tab.wait_for("Password")
-        tab.call("Page.navigate", url=f"{caddy.url}/#password={password}")
-        tab.wait_for("★ fay")
-        flags = "--name=bob", "--ready", "--password", password, "--fingerprint", server.fingerprint
-        environment = {**PLAIN, "SSL_CERT_FILE": str(caddy.certificate)}
-        with Terminal(caddy.url, *flags, env=environment) as bob:
-            tab.wait_for("bob")
-            tab.send("Enter")
-            bob.wait_for("NEXT")
-            top_out(bob, "YOU LOSE")
-            tab.wait_for("YOU WIN")
+        beat_a_terminal(tab, server, caddy)
         assert tab.errors == []
 
 

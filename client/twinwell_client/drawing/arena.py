@@ -21,6 +21,7 @@ from .well import MINIATURE, inside, well_area, well_width
 from .windows import USUAL_SIZE
 
 LINGER_SECONDS = 1.5  # before a well that is out gives up its room
+CROWD_FRAME_SECONDS = 1 / 20  # many small wells are not worth 60 frames a second
 _LEAST_TEXT_WIDTH, _MOST_TEXT_WIDTH = 34, 48
 _LEAST_HELP_WIDTH, _LEAST_HELP_ROWS = 28, 8
 _WIDE_ALONE_FROM = 52  # columns, for a well with its aside and its longest figures

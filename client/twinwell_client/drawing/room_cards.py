@@ -10,6 +10,7 @@ from ..cells.canvas import Canvas, Row, cells, pad
 from .clickable import KeyTarget, clickable
 from .lettering import score_lettering
 from .page import Area, draw_box, draw_rows
+from .scoreboard import SIDE_COLOURS
 from .tables import Field, table
 from .theme import Theme
 from .words import clock, ordinal
@@ -17,7 +18,6 @@ from .words import clock, ordinal
 _TWO_ACROSS_FROM = 72
 _LARGE_SCORE_FROM_ROWS = 16  # below this, the other cards need them more
 _MOST_BARS = 8
-_COLOURS = "ILSTOZJ"
 _BORDER_COLUMNS, _BORDER_ROWS = 4, 2
 
 
@@ -90,13 +90,14 @@ def offers_card(title: str, offers: Sequence[tuple[str, str]], theme: Theme) -> 
 
 def _duel_score(pair: list[MemberView], theme: Theme, width: int, most: int) -> list[Row]:
     first, second = (
-        cells(each.name, theme.pieces[colour]) for each, colour in zip(pair, _COLOURS, strict=False)
+        cells(each.name, theme.pieces[colour])
+        for each, colour in zip(pair, SIDE_COLOURS, strict=False)
     )
     below = [first + cells(" v ", theme.muted) + second]
     if any(matches := [each.matches_tonight for each in pair]):
         below.append(cells(f"{matches[0]}-{matches[1]} in matches", theme.text))
     height = most - len(below) if most >= _LARGE_SCORE_FROM_ROWS else min(3, most - len(below))
-    score = score_lettering([x.rounds_tonight for x in pair], _COLOURS, theme, width, height)
+    score = score_lettering([x.rounds_tonight for x in pair], SIDE_COLOURS, theme, width, height)
     rows = [*filter(None, score), *below] if score and len(below[0]) <= width else []
     return [cells(" " * ((width - len(row)) // 2), theme.text) + row for row in rows]
 
@@ -115,5 +116,5 @@ def _bars(players: list[MemberView], theme: Theme, width: int, most: int) -> lis
         + cells(f"{each.rounds_tonight:>{len(str(best))}} ", theme.text)
         + cells("▆" * -(-longest * each.rounds_tonight // max(1, best)), theme.pieces[colour])
         + cells(f" {won}", theme.muted)
-        for each, name, won, colour in zip(leaders, names, matches, _COLOURS * 2, strict=False)
+        for each, name, won, colour in zip(leaders, names, matches, SIDE_COLOURS * 2, strict=False)
     ]

@@ -7,7 +7,7 @@ from .lettering import large
 from .page import Area
 from .theme import Theme
 
-_COLOURS = "ILSTOZJ"
+SIDE_COLOURS = "ILSTOZJ"
 _LEAST_COLUMN, _MOST_COLUMN = 18, 44
 _ROWS = 8  # of a large number and its name
 _NAME_COLUMNS = 18
@@ -24,7 +24,7 @@ def draw_scoreboard(
         _draw_list(canvas, theme, area, sides)
         return
     numbers = [
-        large(str(wins), _COLOURS[index % len(_COLOURS)] * len(str(wins)), theme)
+        large(str(wins), SIDE_COLOURS[index % len(SIDE_COLOURS)] * len(str(wins)), theme)
         for index, (_, wins) in enumerate(sides)
     ]
     widest = max(len(rows[0]) for rows in numbers) + 4

@@ -16,6 +16,7 @@ from .context import Context
 from .intents import Intent, Intents
 
 RESULT_DEAF_SECONDS = 1.0  # so that keys meant for the last piece do not dismiss a result
+QUESTION_DEAF_SECONDS = 0.5  # so that a key meant for the screen below agrees to nothing
 _REPEATING = {"left", "right", "up", "down", "pageup", "pagedown", ",", "."}
 
 

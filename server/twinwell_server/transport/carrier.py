@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-_LENGTH_BYTES = 2
+LENGTH_BYTES = 2
 
 
 class Carrier(Protocol):
@@ -44,7 +44,7 @@ class Layer(Carrier):
 
 def take_records(unread: bytearray, head_bytes: int) -> Iterator[bytes]:
     """Each whole one, with its head, which ends in the length of the rest."""
-    length = slice(head_bytes - _LENGTH_BYTES, head_bytes)
+    length = slice(head_bytes - LENGTH_BYTES, head_bytes)
     while len(unread) >= (end := head_bytes + int.from_bytes(unread[length])):
         record = bytes(unread[:end])
         del unread[:end]

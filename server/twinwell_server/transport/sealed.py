@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from nacl.exceptions import CryptoError
 from nacl.public import Box, PrivateKey, PublicKey
 
-from .carrier import Carrier, Layer, take_records
+from .carrier import LENGTH_BYTES, Carrier, Layer, take_records
 
 OPENING = b"\x01"  # which starts neither TLS nor a message
 _OPENING_BYTES = len(OPENING) + PublicKey.SIZE
-_LENGTH_BYTES = 2
 _FROM_CLIENT, _FROM_SERVER = b"\x00", b"\x01"
 
 
@@ -36,10 +35,10 @@ class Sealed(Layer):
                 if len(self._unread) < _OPENING_BYTES:
                     return
                 self._box = self._agree()
-            for record in take_records(self._unread, _LENGTH_BYTES):
+            for record in take_records(self._unread, LENGTH_BYTES):
                 nonce = _nonce(_FROM_CLIENT, self._received)
                 self._received += 1
-                yield self._box.decrypt(record[_LENGTH_BYTES:], nonce)
+                yield self._box.decrypt(record[LENGTH_BYTES:], nonce)
         except CryptoError as error:
             raise ConnectionAbortedError from error
 

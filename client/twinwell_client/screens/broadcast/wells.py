@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...cells.canvas import Window
 from ...cells.scene import Part
-from ...drawing.arena import LINGER_SECONDS, arena, lay_out, main_well
+from ...drawing.arena import CROWD_FRAME_SECONDS, LINGER_SECONDS, arena, lay_out, main_well
 from ...drawing.brawl import add_brawl_scores
 from ...drawing.duel import duel, duel_scale
 from ...drawing.effects import Effects
@@ -16,8 +16,6 @@ from ...net.session import Session
 from ...ui.context import Context
 from ..online import round_views
 from ..online.director import Director
-
-_CROWD_FRAME_SECONDS = 1 / 20
 
 
 class Wells:
@@ -33,7 +31,7 @@ class Wells:
         """Returns when it next changes."""
         live, now, flashes = self.live, self._context.now, self._context.theme.effects
         live.advance(now)
-        due = max(live.follow(now), now + _CROWD_FRAME_SECONDS * (len(live.tracks) > 2))
+        due = max(live.follow(now), now + CROWD_FRAME_SECONDS if len(live.tracks) > 2 else now)
         for seat, (effects, events) in enumerate(zip(self._effects, live.events_of, strict=True)):
             if events:
                 effects.add(events, now)

@@ -11,9 +11,7 @@ from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Message
 from ...ui.intents import Act, Copy, Intents, Notify, Send
-from ...ui.screen import Screen
-
-_DEAF_SECONDS = 0.5  # so that a key meant for the screen below approves nothing
+from ...ui.screen import QUESTION_DEAF_SECONDS, Screen
 
 
 class IsThisYou(Message):
@@ -72,7 +70,7 @@ class ClaimQuestion(Message):
         return [Copy(self._claim.code), Notify(self.context.copied)]
 
     def _judge(self, *, approve: bool) -> Intents:
-        if self.context.now < self._opened_at + _DEAF_SECONDS:
+        if self.context.now < self._opened_at + QUESTION_DEAF_SECONDS:
             return None
         return Send(m.JudgeClaim(self._claim.code, approve))
 

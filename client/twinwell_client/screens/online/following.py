@@ -12,12 +12,11 @@ from ...ui.bindings import Binding, on
 from ...ui.context import Context
 from ...ui.dialogs import Message
 from ...ui.intents import Act, Configure, Intents, Notify, Send, WakeAt, Work
-from ...ui.screen import Push
+from ...ui.screen import QUESTION_DEAF_SECONDS, Push
 from ..saving import not_saved
 from .shared import Shared
 
 _GAP_SECONDS = 2.0  # between looks, however fast a setting is stepped through
-_DEAF_SECONDS = 0.5  # so that a key meant for the screen below overwrites nothing
 _TOO_LARGE = f"your settings are over the {MAX_KEPT_SETTINGS_BYTES} bytes that a server keeps"
 
 
@@ -118,4 +117,6 @@ class _Question(Message):
         ]
 
     def _answer(self, act: Act) -> Intents:
-        return [self.back(), act()] if self.context.now >= self._opened_at + _DEAF_SECONDS else None
+        if self.context.now < self._opened_at + QUESTION_DEAF_SECONDS:
+            return None
+        return [self.back(), act()]

@@ -8,7 +8,14 @@ from twinwell_protocol import messages as m
 from ...cells.canvas import Row, Window
 from ...cells.scene import Part
 from ...controls.control import Control, Device
-from ...drawing.arena import LINGER_SECONDS, arena, beside_main, lay_out, main_well
+from ...drawing.arena import (
+    CROWD_FRAME_SECONDS,
+    LINGER_SECONDS,
+    arena,
+    beside_main,
+    lay_out,
+    main_well,
+)
 from ...drawing.brawl import add_brawl_scores
 from ...drawing.effects import Effects
 from ...drawing.guide import guide_rows
@@ -29,7 +36,6 @@ from .shared import Shared
 from .warm_up import WarmUp
 from .watching import onlooker_bindings
 
-_CROWD_FRAME_SECONDS = 1 / 20  # many small wells are not worth 60 frames a second
 _NEXT_AIM = {
     "even": "random",
     "random": "payback",
@@ -90,7 +96,7 @@ class RoundScreen(Screen):
         live.advance(now)
         due = live.follow(now)
         if len(live.tracks) > 2:
-            due = max(due, now + _CROWD_FRAME_SECONDS)
+            due = max(due, now + CROWD_FRAME_SECONDS)
         self._launch_own_shots(now)
         if live.own and live.playing:
             yield self._playable.tick()
