@@ -79,7 +79,7 @@ def visit(browser, link, slowness):
         return figures
 
 
-def in_a_tab(install, server, room):
+def in_a_tab(_, server, room):
     for slowness in (PHONE_SLOWNESS, 1):
         name = f"{room}-{slowness}"
         link = f"http://{INSECURE_HOST}:{server.port}/{name}?name={name}#password={PASSWORD}"

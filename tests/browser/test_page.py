@@ -11,7 +11,7 @@ from tests.support.web import web_server
 
 OLD_BROWSERS = {
     "no WebAssembly": "delete window.WebAssembly",
-    "an older WebAssembly": "WebAssembly.instantiateStreaming = () => WebAssembly.compile("
+    "an older WebAssembly": "WebAssembly.compileStreaming = () => WebAssembly.compile("
     "new Uint8Array(8))",
 }
 # As an extension or a proxy might: a throw, bad syntax, and a script that the policy blocks.

@@ -17,6 +17,22 @@ ZEN = ("--solo", "zen", "--seed", "1")  # the first piece is an O, in columns 4 
 PUSH, POP, ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[>31u", b"\x1b[<u", b"\x1b[?1049h", b"\x1b[?1049l"
 
 
+NOTE_MODULES_AT_FIRST_SCREEN = """
+import atexit, sys
+from twinwell_client.cli.client import main
+from twinwell_client.terminal.base import Terminal
+
+def show_first(terminal, picture, show=Terminal.show):
+    watched = {"asyncio", "prompt_toolkit", "tomlkit", "wcwidth", "twinwell_client.drawing.well"}
+    atexit.register(print, *watched & sys.modules.keys())
+    Terminal.show = show
+    show(terminal, picture)
+
+Terminal.show = show_first
+main()
+"""
+
+
 def assert_restored(terminal):
     output = bytes(terminal.output)
     assert terminal.modes == terminal.modes_at_start
@@ -245,3 +261,12 @@ def test_help_imports_neither_trio_nor_prompt_toolkit(monkeypatch):
     imported = {line.split()[-1] for line in ended.stderr.splitlines()}
     assert "argparse" in imported
     assert not imported & {"asyncio", "trio", "prompt_toolkit"}
+
+
+def test_the_first_screen_is_drawn_before_prompt_toolkit_or_the_widths_of_text_are_loaded():
+    program = [sys.executable, "-c", NOTE_MODULES_AT_FIRST_SCREEN]
+    with Terminal(program=program) as game:
+        game.wait_for("Host a game")
+        game.send(CTRL_C)
+        loaded = set(game.finish()[1].split())
+    assert loaded == {"asyncio"}

@@ -46,7 +46,7 @@ class Console(Terminal):
         """However the block ends, the terminal is left as it was found."""
         self._listen = listen
         try:
-            self._take(has_screen=self._show_early())
+            self._start()
             yield
         finally:
             self._listen = lambda event: None
@@ -71,10 +71,6 @@ class Console(Terminal):
     def _output(self) -> "Output":
         raise NotImplementedError
 
-    def _show_early(self) -> bool:
-        """Draw on the alternate screen without prompt_toolkit, if that can be done here."""
-        return False
-
     def _size(self) -> tuple[int, int]:
         raise NotImplementedError
 
@@ -90,22 +86,33 @@ class Console(Terminal):
         """The terminal has answered, and has not granted the kitty protocol."""
         raise NotImplementedError
 
-    def _take(self, *, has_screen: bool = False) -> None:
-        self._modes.enter_context(self._input.raw_mode())
-        self._modes.enter_context(self._input.attach(self._read))
+    def _start(self) -> None:
+        self._take()
+
+    def _take(self) -> None:
+        self._take_input()
         self._modes.callback(self._leave_screen)
-        if not has_screen:
-            self._output.enter_alternate_screen()
-        self._set_screen_up()
+        self._enter_screen()
         self._redraw()
 
-    def _set_screen_up(self) -> None:
+    def _take_input(self) -> None:
+        self._modes.enter_context(self._input.raw_mode())
+        self._modes.enter_context(self._input.attach(self._read))
+
+    def _enter_screen(self) -> None:
+        self._output.enter_alternate_screen()
+        self._set_output_modes()
+        self._greet()
+
+    def _set_output_modes(self) -> None:
         output = self._output
         output.enable_bracketed_paste()
         output.disable_autowrap()
         output.write_raw(mouse.ON)
         output.write_raw("\x1b[?25l")  # `hide_cursor` does nothing the second time
         output.flush()
+
+    def _greet(self) -> None:
         self._on_screen = True
         self._keyboard.enter()  # its flags belong to the alternate screen
         # Apple's terminal would print the last letter of that question.

@@ -6,11 +6,13 @@ import os
 import select
 import signal
 import sys
+import termios
 import threading
+import tty
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..asyncio_runtime import AsyncioRuntime
 from ..cells.keys import Report
@@ -25,7 +27,6 @@ assert sys.platform != "win32"
 _READ_BYTES = 4096
 _USUAL_COLUMNS, _USUAL_ROWS = 80, 24  # of a terminal that does not say
 _BLANK_SCREEN = "\x1b[?1049h\x1b[?7l\x1b[?25l"  # the alternate one, with no wrapping or cursor
-_USUAL_SCREEN = "\x1b[?25h\x1b[?7h\x1b[?1049l"
 
 
 class PosixConsole(Console):
@@ -71,26 +72,38 @@ class PosixConsole(Console):
 
     @cached_property
     def _output(self) -> "Output":
+        from prompt_toolkit.data_structures import Size
         from prompt_toolkit.output.vt100 import Vt100_Output
 
-        return Vt100_Output.from_pty(sys.stdout, term=self._environment.get("TERM"))
+        term = self._environment.get("TERM")
+        return Vt100_Output(sys.stdout, lambda: Size(self.height, self.width), term)
 
-    def _show_early(self) -> bool:
-        """Importing prompt_toolkit is a quarter of the start, and is over before anyone reacts."""
+    def _start(self) -> None:
+        """The first screen comes before prompt_toolkit, whose import is a quarter of the start."""
+        self._modes.callback(self._set_modes, termios.tcgetattr(self._descriptor))
+        tty.setraw(self._descriptor, termios.TCSANOW)  # so that an early key waits, as it was typed
+        self._modes.callback(self._leave_screen)
         self._on_screen = True
         self.write(_BLANK_SCREEN)
-        with ExitStack() as on_failure:
-            on_failure.callback(self.write, _USUAL_SCREEN)
-            self._redraw()
-            on_failure.pop_all()
-        return True
+        self._greet()
+        self._redraw()
+        try:
+            self._take_input()
+            self._set_output_modes()
+        except OSError:
+            if os.isatty(self._descriptor):
+                raise
+            self._hang_up()  # the window closed meanwhile
+
+    def _set_modes(self, modes: list[Any]) -> None:
+        with suppress(termios.error):  # the terminal is gone
+            termios.tcsetattr(self._descriptor, termios.TCSANOW, modes)
 
     def _take_back(self) -> None:
         """After a stop that we could not see coming, the shell has reset modes and written."""
         if self._on_screen:
             self._input.raw_mode().__enter__()  # our own exit restores the first modes
-            self._output.enter_alternate_screen()
-            self._set_screen_up()
+            self._enter_screen()
             self._keyboard.lose_focus()
             self._redraw()
 
@@ -133,6 +146,9 @@ class PosixConsole(Console):
         if data:
             self._keyboard.feed(self._text.decode(data))
         else:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that we can end in good order
-            self._unanswered = 0
-            self._hear(Report.HUNG_UP)
+            self._hang_up()
+
+    def _hang_up(self) -> None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that we can end in good order
+        self._unanswered = 0
+        self._hear(Report.HUNG_UP)

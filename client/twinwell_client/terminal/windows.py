@@ -49,8 +49,8 @@ class WindowsConsole(Console):
     def _output(self) -> Output:
         return create_output()
 
-    def _set_screen_up(self) -> None:
-        super()._set_screen_up()
+    def _enter_screen(self) -> None:
+        super()._enter_screen()
         self._loop.call_later(_ANSWER_SECONDS, self._fall_back)
 
     def _fall_back(self) -> None:

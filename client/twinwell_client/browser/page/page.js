@@ -122,7 +122,7 @@ async function load(profile) {
     fetchFile(new URL("clock.js", import.meta.url)).then((each) => each.blob()), // for a worker
   ]);
   tell("3 of 3: Starting the game. The first time is the slowest…", (1 + DOWNLOAD_SHARE) / 2);
-  if (manifest.hasSources) await painted(); // before the long wait for them to compile
+  await (manifest.hasSources ? painted() : null); // before the long wait for them to compile
   const { App } = python.pyodide.pyimport("twinwell_client.browser.app");
   tell("Ready.", 1);
   Object.assign(window.twinwell, { python: python.pyodide, terminal });
