@@ -42,6 +42,14 @@ def test_painting_only_the_changes_gives_the_same_screen_as_painting_it_all(dept
     assert painter.paint([row[:] for row in picture.rows]) == ""
 
 
+@pytest.mark.parametrize("emoji", ["👍🏽", "👨\u200d👩\u200d👧"])
+def test_an_emoji_that_a_terminal_draws_as_its_parts_leaves_none_of_them_behind(emoji):
+    painter, blank = Painter(), cells(" " * 12, Style())
+    frames = [painter.paint([row]) for row in (blank, cells(emoji, Style()) + blank[2:], blank)]
+    in_parts = "".join(frames).replace(emoji, "日" * len(emoji.replace("\u200d", "")))
+    assert shown(in_parts, size=(12, 1)) == shown(frames[0], size=(12, 1))
+
+
 @pytest.mark.parametrize("size", [(80, 24), (120, 35), (120, 50)])
 def test_redrawing_just_the_piece_gives_the_same_screen_in_few_bytes(size):
     theme, painter = Theme("night", "256"), Painter()

@@ -19,6 +19,7 @@ _SYNCHRONIZE_FROM = 1024  # bytes; a shorter frame arrives in one piece anyway
 _INDEX = "\x1bD"  # one row down
 _SHORT_MOVE_BYTES = 7
 _FEW_STYLES = 4  # as in a move
+_UNKNOWN = ("\0", Style())  # a cell that equals no other
 
 
 _Run = tuple[int, int, str, int | None]  # its row, column and text, and the next column if known
@@ -33,6 +34,8 @@ class Painter:
         self.synchronized = False
         self._shown: Sequence[Row] = []
         self._pen: Style | None = None
+        # Rows with a cluster that a terminal may have drawn as its parts, over the cells after it.
+        self._spilt: set[int] = set()
 
     def forget(self) -> None:
         self._shown, self._pen = [], None
@@ -41,7 +44,7 @@ class Painter:
         """It keeps the rows, so they must not be changed afterwards."""
         shown, self._shown, width = self._shown, rows, len(rows[0]) if rows else 0
         if len(shown) != len(rows) or (rows and len(shown[0]) != width):
-            shown = [[("\0", Style())] * width] * len(rows)
+            shown = [[_UNKNOWN] * width] * len(rows)
         # A colour costs more bytes than a cursor move, so each is set once for the whole frame.
         runs: dict[Style, list[_Run]] = {}
         for y in compress(count(), map(is_not, rows, shown)):
@@ -64,6 +67,9 @@ class Painter:
         return frame
 
     def _add_runs(self, y: int, row: Row, old: Row, runs: dict[Style, list[_Run]]) -> None:
+        if y in self._spilt:
+            self._spilt.remove(y)
+            old = [_UNKNOWN] * len(row)
         pen, start, so_far, end = None, 0, "", None
         # Most cells that are equal are the same object, and C passes over those.
         for x in compress(count(), map(is_not, row, old)):
@@ -79,6 +85,8 @@ class Painter:
                 text = _stand_in(text, self.encoding)
                 end = x + columns(cell[0]) if text.isascii() else None
             elif text not in _SAFE:
+                if len(text) > 1:
+                    self._spilt.add(y)
                 # However wide the terminal thinks this is: clear its cells, and start afresh after.
                 text, end = f"\x1b[{columns(text)}X{text}", None
             so_far += text
