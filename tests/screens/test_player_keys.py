@@ -171,6 +171,14 @@ def test_a_new_device_is_asked_and_one_key_on_the_old_one_approves_it(world, tmp
     assert "Ann-2" not in desk.text
 
 
+def test_a_player_who_comes_back_on_a_new_device_is_not_taken_for_a_beginner(world, tmp_path, key):
+    phone = computer(world, tmp_path / "phone", "Ann")
+    phone.wait_for("Is this you?", "New to this?")
+    phone.send("y")
+    phone.wait_for("Code ")
+    assert "New to this?" not in phone.text
+
+
 def test_the_client_that_hosts_is_asked_too_and_can_answer_later(world, tmp_path, key):
     host = WholeClient(world, tmp_path / "host", "--serve", "--name", "host")
     hosted = Hosted(Address("server"), FINGERPRINT)

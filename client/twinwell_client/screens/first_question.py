@@ -53,9 +53,9 @@ class FirstQuestion:
         return bool(self._context.bookmarks.is_first_start)
 
     def tick(self) -> Intents:
-        """Whoever readies or plays has skipped it."""
+        """Whoever readies or plays has skipped it, and whoever signs in has played before."""
         session = self._context.connection and self._context.connection.session
-        if session and session.me and session.me.ready:
+        if session and (session.asked_to_sign_in or (session.me and session.me.ready)):
             self._close()
         if self._noted or not self.is_open:
             return None
