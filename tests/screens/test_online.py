@@ -121,6 +121,15 @@ def test_the_ladder_and_the_servers_replays_open_from_the_lobby(join):
     ada.wait_for("1st", "2nd", "paused")
 
 
+def test_the_ladder_shows_no_best_for_a_player_whose_rounds_were_all_short(join):
+    ada, bob = join("ada", "--ready"), join("bob", "--ready")
+    wait_for_play(bob, 1)
+    top_out(bob, "YOU LOSE")
+    ada.wait_for("Saved")
+    ada.send(ESCAPE, "l")
+    ada.wait_for("ada's best in a round of 20 s or more: none yet")
+
+
 def test_a_room_with_space_shows_the_moves_that_its_rules_have(start):
     ada = start("server/old", "--rules", "classic", size=(120, 35))
     ada.wait_for("How to play", "soft drop", "Garbage:")

@@ -56,7 +56,7 @@ class LadderScreen(Asking):
         chosen = self._cursor.within(len(rungs))
         rung = rungs[chosen]
         pps, apm, vs = (best / 100 for best in (rung.best_pps, rung.best_apm, rung.best_vs))
-        bests = f"{pps:.2f} PPS, {apm:.1f} APM, {vs:.1f} VS"
+        bests = f"{pps:.2f} PPS, {apm:.1f} APM, {vs:.1f} VS" if pps else "none yet"
         text = f"{rung.name}'s best in a round of 20 s or more: {bests}"
         below = paragraph(text, theme.text, area.width - 1)
         canvas.block(area.x + 1, area.bottom - len(below), below)
