@@ -140,7 +140,7 @@ def test_another_devices_settings_cannot_switch_it_off():
 
 def test_the_invitation_and_the_key_are_copied_whole(streamer):
     ada = streamer(f"{HOST}/den", "--password", PASSWORD, "--room-password", ROOM_PASSWORD)
-    ada.wait_for("Press I for the invitation")
+    ada.wait_for("Press I to bring a friend")
     ada.send("i")
     ada.wait_for(f"tetris-client {MASK}", "Copied")
     copied = Invitation.parse(ada.window.clipboard)

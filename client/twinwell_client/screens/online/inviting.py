@@ -32,7 +32,7 @@ def invitation_rows(shared: Shared, width: int, most_rows: float) -> list[Row]:
     ]
     if parts and (math.inf if veil else sum(map(len, parts))) > most_rows:
         press = context.wording.press("i", "invite")
-        return paragraph(f"{press} for the invitation.", theme.muted, width)
+        return paragraph(f"{press} to bring a friend.", theme.muted, width)
     rows = [row for part in parts for row in part]
     advice = paragraph(_PASTE_IT, theme.muted, width)
     has_password = any("password" in text for _, text in forms)
