@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.bots import Starter
-from tests.support.evenings import arrive, ask, beat
+from tests.support.evenings import arrive, ask, beat, open_tournament
 from tests.support.stand_ins import choose
 from tests.support.terminal import DOWN, ENTER, ESCAPE, RIGHT
 from tests.support.typist import wait_for_play
@@ -37,6 +37,14 @@ def test_tonights_score_outlasts_matches_new_rules_and_a_restart_but_not_the_nig
     [cy] = arrive(world, "cy")
     assert set(tonight(cy).values()) == {(0, 0)}
     assert cy.session.room.last_round is None
+
+
+@pytest.mark.parametrize(("format", "matches"), [("knockout", 1), ("points", 0)])
+def test_a_tournaments_matches_count_for_tonight_as_any_other(world, format, matches):
+    host, players = open_tournament(world, format, 2, first_to=2, rounds=2)
+    for _ in range(2):
+        beat(*players)
+    assert tonight(host) == {"host": (0, 0), "p0": (2, matches), "p1": (0, 0)}
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48), (40, 30)])

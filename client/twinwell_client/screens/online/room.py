@@ -174,7 +174,8 @@ class RoomScreen(Screen):
         score = ", ".join(f"{name} {wins}" for name, wins in room.last_match or ())
         status = next_step(session, wording)
         if len(room.members) == 1 and session.is_host and m.BOTS in session.features:
-            status += f" {wording.press('b', 'add bot')} for a bot."
+            why = "to play now" if theme.for_fingers else "for a bot"
+            status += f" {wording.press('b', 'add bot')} {why}."
         last = paragraph(score and f"Last match: {score}", theme.text, width)
         if len(last) > _MOST_SCORE_ROWS:  # of a crowd
             last[_MOST_SCORE_ROWS - 1 :] = paragraph("and others", theme.text, width)

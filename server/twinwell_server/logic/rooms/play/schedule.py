@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from twinwell_protocol import messages as m
+from twinwell_protocol.formats import traits_of
 from twinwell_protocol.rounds import Placing, winners
 from twinwell_protocol.tournaments import Seeding
 
@@ -152,8 +153,9 @@ class Schedule:
         won = [each for each in roster.everyone() if each.number in numbers]
         tonight.note_round(roster, ended.header, placings, self._shared.archive.date())
         if self.organiser and ended.match is not None:
-            tonight.credit(won, took_a_match=False)  # a correction could take that back
             wins, part = self.organiser.score(ended.match, ended, placings)
+            is_duel = not traits_of(roster.options.format).for_points
+            tonight.credit(won, took_a_match=is_duel and part.match.over)  # as played, not as ruled
             return m.Result(number, placings, wins, part.match.over), part
         roster.score(places, [ended.players[seat].id for seat in seats])
         tonight.credit(won, took_a_match=roster.match_over)
