@@ -98,3 +98,13 @@ def test_a_ready_folder_with_no_bytecode_is_left_alone_and_tabs_get_no_source(tm
     assert "twinwell_engine/well.py" in marshal.loads(game.read("bundled"))
     assert not (folder / bytecode.FILE).exists()
     assert (tmp_path / "data" / "web" / bytecode.FILE).exists()
+
+
+def test_the_host_is_told_of_the_wait_only_when_there_is_something_to_compile(tmp_path):
+    folder = shutil.copytree(web_files(), tmp_path / "files")
+    with zipfile.ZipFile(web_files() / bytecode.FILE) as whole:
+        all_but_one = {name: whole.read(name) for name in whole.namelist()[1:]}
+    (folder / bytecode.FILE).write_bytes(bundle.as_zip(all_but_one))
+    for is_told in (True, False):
+        with web_server(tmp_path / "data", "--web-files", folder) as server:
+            assert any("Compiling the game" in line for line in server.announcement) == is_told

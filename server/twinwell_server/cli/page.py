@@ -18,6 +18,8 @@ from ..web.site import Site
 
 log = logging.getLogger(__name__)
 
+_COMPILING = "Compiling the game for browsers, once. It can take half a minute."
+
 
 async def prepare_page(site: Site, invitation: Invitation, options: Namespace) -> None:
     def report(download: str) -> None:
@@ -29,7 +31,8 @@ async def prepare_page(site: Site, invitation: Invitation, options: Namespace) -
         if not options.web_files:
             await fill_folder(folder, options.web_cdn, report)
         ways = ways_to_compile(None if options.web_files else report)
-        bytecode = await find_or_make(folder, own_folder, ways)
+        report_start = partial(invitation.update_page, Page.PREPARING, _COMPILING)
+        bytecode = await find_or_make(folder, own_folder, ways, report_start)
         load = partial(site.load, folder, page_folder(), bytecode)
         await trio.to_thread.run_sync(load, abandon_on_cancel=True)
     except (WebFilesError, OSError) as error:
@@ -45,7 +48,8 @@ def fetch_web_files(folder: Path, cdn: str) -> None:
     report = partial(print, "fetching", flush=True)
     try:
         trio.run(fill_folder, folder, cdn, report)
-        trio.run(find_or_make, folder, folder, ways_to_compile(report))
+        report_start = partial(print, _COMPILING, flush=True)
+        trio.run(find_or_make, folder, folder, ways_to_compile(report), report_start)
     except WebFilesError as error:
         raise StartupError(str(error)) from error
     print(f"Ready. Serve the page with: tetris-server --web --web-files {folder}")

@@ -52,12 +52,15 @@ def with_bytecode(files: Files, bytecode: Bytecode) -> Files:
     return output | {"bundled": marshal.dumps(table, _MARSHAL_VERSION)}
 
 
-async def find_or_make(fetched: Path, kept_in: Path, ways: list[Way]) -> Bytecode:
+async def find_or_make(
+    fetched: Path, kept_in: Path, ways: list[Way], report_start: Callable[[], object] = lambda: None
+) -> Bytecode:
     """Compiles only what neither folder has, and keeps all of it in the second."""
     files, sources, bytecode = await trio.to_thread.run_sync(_read, fetched, kept_in)
     missing = {name: data for name, data in sources.items() if _key(name, data) not in bytecode}
     if not missing:
         return bytecode
+    report_start()
     try:
         made = await _compile(missing, files, ways)
     except WebFilesError as error:
@@ -86,7 +89,7 @@ async def by_node(folder: Path) -> None:
 
 
 async def by_deno(folder: Path, report: Callable[[str], object]) -> None:
-    report("deno, which makes them start sooner")
+    report("deno, to compile with")
     only_here = "--no-config", "--no-remote", "--no-prompt", "--allow-read=.", "--allow-write=."
     await run_tool("Deno", [await fetch_deno(folder), "run", *only_here, "compiler.mjs"], folder)
 
