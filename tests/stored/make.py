@@ -5,9 +5,10 @@
 First extend the evening with whatever the release newly stores. `shown.json` is what the release
 itself shows of the files when it opens them again. Never make a set again, nor edit one.
 
-`0.1.0` is from commit bfdb180 and `0.2.0` from ae82bb6. `schema-2` is the database of `0.1.0`, to
-which the code of ae82bb6 applied its second migration and added a player key. The certificates
-last a century, and their keys have only ever served tests on loopback.
+`0.1.0` is from commit bfdb180, `0.2.0` from ae82bb6, and `0.3.0` from the commit that added it.
+`schema-2` is the database of `0.1.0`, to which the code of ae82bb6 applied its second migration
+and added a player key. The certificates last a century, and their keys and passwords have only
+ever served tests on loopback.
 """
 
 import json
@@ -20,13 +21,15 @@ import time
 from pathlib import Path
 
 from tests.stored import reading
-from tests.stored.reading import PHONE, ROOM_PASSWORD, Visitor, beat_bob, folders, secret_in
+from tests.stored.reading import LAPTOP, PHONE, ROOM_PASSWORD, Visitor, beat_bob, folders, secret_in
 from tests.support.browser import INSECURE_HOST, Browser, Tab
 from tests.support.by_sight import choose, drop_until, leave
+from tests.support.daily import entry
 from tests.support.install import Install
 from tests.support.terminal import ENTER
 from tests.support.web import next_line, stand_in_cdn
 from twinwell_protocol import messages as m
+from twinwell_protocol.daily import day_at
 
 # None is at its default. A release warns of those that it does not have, and leaves them out.
 EVERY_SETTING = """
@@ -34,11 +37,15 @@ handling = { das_ms = 117, arr_ms = 17, das_cut_ms = 50, direction_resets_das = 
  soft_drop_factor = 20, soft_drop_first = true, initial_turn = true, initial_hold = true,\
  drop_guard = false, key_poll = false, win32_input = false }
 display = { theme = "day", colors = "none", characters = "unicode", ghost = false,\
- effects = false, large_wells = false }
+ effects = false, large_wells = false, hide_secrets = true }
 sound = { volume = 0 }
 replays = { keep_megabytes = 7 }
 keys = { preset = "wasd", left = ["m", "f5"], hold = [] }
+rooms = { rules = "league" }
+touch = { scheme = "gestures", left_handed = true, button_size = "large", vibrate = false }
+pad = { dead_zone = 25, hold = ["rs"] }
 """
+KEPT_SETTINGS = '{"handling":{"das_ms":117}}'
 EVERY_OPTION = m.RoomOptions(
     {"previews": 2, "hold": False},
     seats=5,
@@ -50,17 +57,26 @@ EVERY_OPTION = m.RoomOptions(
     rounds=3,
     seeding="random",
     call_seconds=300,
+    win_by=2,
 )
-# Through private modules, since the screens would need a finished sprint and a server on the LAN.
-HOST_AND_SPRINT = """
+# Through private modules, since the screens would need well played games and a server on the LAN.
+HOST_AND_TRAIN = """
 import sys
 from pathlib import Path
-from twinwell_client.profile import bests, hosting, results
+from twinwell_client.profile import Profile, bests, coaching, daily_runs, following, hosting
+from twinwell_client.profile import results
 folder = Path(sys.argv[1])
-hosting.save(folder / "hosting.json", hosting.Hosting(1, "internet", "tunnel", False, "plum", 4242))
+way = hosting.Hosting(1, "internet", "tunnel", False, 4242)
+hosting.save(Profile(folder, folder / "unused"), way, hosting.ServerPassword("plum", chosen=True))
 sprint = results.Result(1_790_000_000, 3600, 102, 9, 5400, splits=(900, 1800, 2700, 3600))
 results.record(folder / "results.json", "sprint", sprint)
 bests.submit(folder / "bests.json", "sprint", 3600, lower_is_better=True)
+run = daily_runs.DailyRun(int(sys.argv[2]), 900, (450, 900), bytes.fromhex(sys.argv[3]), "Zoë")
+daily_runs.submit(folder / "daily.json", run)
+studied = coaching.Studied(1_790_000_000, 7, 40, {"holes": (2, 1.5)}, (coaching.Card(12, 2, 1),))
+coaching.add(folder / "coaching.json", studied)
+[identity], kept = folder.glob("identities/*"), sys.argv[4]
+following.Agreement(identity, folder / "unused").settle(kept, following.from_kept(kept))
 """
 DUMP_TAB = """
 new Promise((resolve) => {
@@ -109,7 +125,8 @@ def lose_to_a_bot(install, server, home, name):
 
 
 def play_in_a_tab(install, server, home):
-    link = f"http://{INSECURE_HOST}:{server.port}/nook?name=tabby&ready=1"
+    password = json.loads((home / "server/password.json").read_text())["text"]
+    link = f"http://{INSECURE_HOST}:{server.port}/nook?name=tabby&ready=1#password={password}"
     bobs = f"{server.address}/nook", "--ready", "--name=bob"
     with tempfile.TemporaryDirectory() as folder, Browser(folder) as browser:
         tab = Tab(browser, link)
@@ -125,7 +142,9 @@ def play_in_a_tab(install, server, home):
         tab.wait_until(lambda: "Join a game" in tab.text or press(tab, "Escape"), "home")
         choose_in(tab, "Solo")
         tab.wait_for("Join a game", gone=True)
-        choose_in(tab, "marathon", first="sprint")
+        choose_in(tab, "more…", first="sprint")
+        tab.wait_for("sprint", gone=True)
+        tab.send("Enter")  # marathon
         tab.wait_until(lambda: "GAME OVER" in tab.text or press(tab, " "), "the end")
         tab.wait_until(lambda: "Join a game" in tab.text or press(tab, "Escape"), "home")
         choose_in(tab, "Settings", first="Solo")
@@ -175,7 +194,15 @@ def run_an_evening(install, server, home):
     beat_bob(install, server, home, "final", "--format=knockout", "--first-to=1")
     lock = f"--room-password={ROOM_PASSWORD}"
     beat_bob(install, server, home, "cup", "--format=round-robin", "--first-to=2", lock)
-    install.output("python", "-c", HOST_AND_SPRINT, home / "data/twinwell")
+    install.output("tetris-server", "--data-dir", server.data_dir, "--new-season", "Winter")
+    run = entry(day_at(time.time()))
+    with Visitor(server, "Zoë", secret_in(home)) as zoe:
+        zoe.ask(run, m.DailyPlace)
+        zoe.ask(m.KeepSettings(KEPT_SETTINGS), m.KeptSettings)
+    with Visitor(server, "bob", LAPTOP) as laptop:
+        laptop.ask(m.Claim(), m.ClaimState)
+    words = home / "data/twinwell", run.day, run.run.hex(), KEPT_SETTINGS
+    install.output("python", "-c", HOST_AND_TRAIN, *words)
 
 
 def write_json(path, data):

@@ -23,6 +23,7 @@ from twinwell_protocol.codec import encode, server_decoder
 RELEASES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/shown.json"))
 ROOM_PASSWORD = "treacle"
 PHONE = b"the secret of Zoe's other device"
+LAPTOP = b"the secret of a device that claims to be bob"
 _PASSING = {"member", "host", "terms"}  # fields that hold only for one run of a server
 
 
@@ -74,10 +75,11 @@ def secret_in(home):
 
 
 def set_age(home, seconds):
-    """Of the stored rooms. Their seats lapse with time, and no test may depend on the date."""
+    """Of the stored rooms and claims. They lapse with time, and no test may depend on the date."""
     with closing(sqlite3.connect(home / "server/history.sqlite")) as database, database:
-        if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'rooms'").fetchone():
-            database.execute("UPDATE rooms SET saved_at = ?", [int(time.time() - seconds)])
+        for table, column in (("rooms", "saved_at"), ("claims", "made_at")):
+            if database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
+                database.execute(f"UPDATE {table} SET {column} = ?", [int(time.time() - seconds)])
 
 
 def beat_bob(install, server, home, room, *flags):
@@ -124,6 +126,8 @@ def read_server(server, home):
             for each in found["rounds"]
         ]
         if m.EVENINGS in zoe.welcome.features:
+            found["seasons"] = [zoe.ask(m.AskSeason(number), m.Season) for number in (1, 0)]
+            found["kept settings"] = zoe.ask(m.AskKeptSettings(), m.KeptSettings).settings
             found |= _read_evenings(zoe)
     return _lasting(json.loads(msgspec.json.encode(found)))
 

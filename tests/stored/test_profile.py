@@ -10,12 +10,22 @@ from tests.support.by_sight import choose, move_to
 from tests.support.install import Install
 from tests.support.processes import Server
 from twinwell_client.errors import ClientError
-from twinwell_client.profile import Profile, bests, hosting, recent, results
+from twinwell_client.profile import (
+    Profile,
+    bests,
+    coaching,
+    daily_runs,
+    following,
+    hosting,
+    recent,
+    results,
+)
 from twinwell_client.profile.renewal import Change, Verdict
 from twinwell_client.profile.trust import Trust
 
 every_release = pytest.mark.parametrize("stored", RELEASES, indirect=True)
 from_0_2_0 = pytest.mark.parametrize("stored", RELEASES[1:], indirect=True)
+from_0_3_0 = pytest.mark.parametrize("stored", RELEASES[2:], indirect=True)
 
 
 @pytest.fixture
@@ -94,3 +104,26 @@ def test_the_way_of_hosting_and_its_password_are_read_every_time(profile):
         chosen, password = hosting.load(profile)
         assert chosen == hosting.Hosting(1, "internet", "tunnel", False, 4242)
         assert (password.text, password.chosen) == ("plum", True)
+
+
+@from_0_3_0
+def test_every_field_of_the_daily_and_of_the_coaching_is_read(profile):
+    for path, name, records in (
+        (profile.daily, "runs", daily_runs.take_runs(profile.daily, "Zoë")),
+        (profile.coaching, "rounds", coaching.read_studied(profile.coaching)),
+    ):
+        written = json.loads(path.read_text(encoding="utf-8"))[name]
+        assert written
+        assert part_of(json.loads(msgspec.json.encode(records)), written) == written
+
+
+@from_0_3_0
+def test_settings_that_were_settled_with_a_server_are_not_offered_again(profile, shown):
+    [identity] = profile.folder.glob("identities/*")
+    agreement, kept = (
+        following.Agreement(identity, profile.config),
+        shown["server"]["kept settings"],
+    )
+    assert agreement.compare(kept).offer is None
+    (identity / "settings.json").unlink()
+    assert agreement.compare(kept).offer

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.stored.reading import (
+    LAPTOP,
     PHONE,
     RELEASES,
     ROOM_PASSWORD,
@@ -23,6 +24,7 @@ from twinwell_protocol import messages as m
 
 every_schema = pytest.mark.parametrize("stored", [*RELEASES, "schema-2"], indirect=True)
 with_rooms = pytest.mark.parametrize("stored", RELEASES[1:], indirect=True)
+from_0_3_0 = pytest.mark.parametrize("stored", RELEASES[2:], indirect=True)
 SCHEMA_2_KEY = "7GQ2-XK4M-0ZTB-9RHC"
 
 
@@ -30,6 +32,12 @@ SCHEMA_2_KEY = "7GQ2-XK4M-0ZTB-9RHC"
 def server(stored):
     with Server(stored / "server") as running:
         yield running
+
+
+def refuse_claims(server):
+    """Or the question would cover bob's screen."""
+    for claim in json.loads(server.operate("--list-claims", "--json").stdout):
+        server.operate("--refuse", claim["code"])
 
 
 def tables_of(folder):
@@ -53,6 +61,7 @@ def tables_of(folder):
 @every_schema
 def test_the_upgrade_keeps_every_column_of_every_row(stored):
     then = tables_of(stored / "server")
+    then.pop("orders", None)  # each lasts only until the server has carried it out
     assert all(then.values()), "the set has a row in each table"
     with Server(stored / "server"):
         now = tables_of(stored / "server")
@@ -76,13 +85,18 @@ def test_a_name_is_still_held_unless_it_was_released(server):
 
 @pytest.mark.parametrize(
     ("stored", "lead", "ratings"),
-    [("0.1.0", 2, [1686, 1314]), ("0.2.0", 4, [1782, 1138])],  # as the release rates it
+    [
+        ("0.1.0", 2, [1686, 1314]),
+        ("0.2.0", 4, [1782, 1138]),
+        ("0.3.0", 4, [1782, 1138]),
+    ],  # as the release rates it
     indirect=["stored"],
 )
 def test_the_ladder_goes_on(server, stored, lead, ratings):
     (stored / "config/twinwell/config.toml").unlink()  # for the usual keys
     for seat in stored.glob("**/seat-*"):
         seat.unlink()
+    refuse_claims(server)
     assert f"you lead {lead}-0" in beat_bob(Install(), server, stored, "anew")
     players = json.loads(server.operate("--list-players", "--json").stdout)
     assert [each["rating"] for each in players if each["name"] in ("Zoë", "bob")] == ratings
@@ -128,6 +142,7 @@ def test_the_tournament_that_was_under_way_is_played_to_its_end(stored, age):
     set_age(stored, age)
     (stored / "config/twinwell/config.toml").unlink()
     with Server(stored / "server") as server:
+        refuse_claims(server)
         beat_bob(Install(), server, stored, "cup")
         table = json.loads(server.operate("--standings", "cup", "--json").stdout)
     assert table["finished"]
@@ -135,3 +150,18 @@ def test_the_tournament_that_was_under_way_is_played_to_its_end(stored, age):
         ("Zoë", 2),
         ("bob", 0),
     ]
+
+
+@from_0_3_0
+def test_a_claim_that_was_waiting_can_be_approved(server):
+    [claim] = json.loads(server.operate("--list-claims", "--json").stdout)
+    server.operate("--approve", claim["code"])
+    with Visitor(server, "bob", LAPTOP) as laptop:
+        assert laptop.welcome.name == "bob"
+
+
+@from_0_3_0
+def test_the_password_in_the_invitation_stays_the_same(stored):
+    password = json.loads((stored / "server/password.json").read_text())["text"]
+    with Server(stored / "server") as server:
+        assert f"--password {password} " in server.operate("--invitation").stdout

@@ -19,10 +19,10 @@ class Install:
 
     def program(self, name):
         """A PYTHONPATH that names this checkout would have another install run our code."""
-        is_ours = self._bin.parent == Path(sys.prefix)
-        return (
-            [self.command(name)] if is_ours else [self.command("python"), "-E", self.command(name)]
-        )
+        if self._bin.parent == Path(sys.prefix):
+            return [self.command(name)]
+        python = [self.command("python"), "-E"]
+        return python if name == "python" else [*python, self.command(name)]
 
     def client(self, *arguments, **variables):
         program = self.program("tetris-client")
