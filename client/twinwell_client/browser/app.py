@@ -126,7 +126,7 @@ class App:
     def wake(self) -> None:
         self._runtime.wake()
         if self._has_arrived():
-            self._terminal.reveal()
+            self._open_door()
         if self._whereabouts:
             self._remember(self._whereabouts)
         if self._dropped and self._is_free():
@@ -168,7 +168,7 @@ class App:
         return bool(connection and connection.session.round and connection.session.round.playing)
 
     def screen(self) -> str:
-        return self._terminal.text
+        return str(self._terminal.picture or "")
 
     def _make_shell(self, server: Address, name: str) -> tuple[Context, list[str]]:
         """Returns any warnings about the settings too."""
@@ -182,9 +182,15 @@ class App:
 
     def _begin(self, first: Screen, warnings: list[str]) -> None:
         self._shell.do([Push(first), *(Notify(f"warning: {each}") for each in warnings[:1])])
-        self._runtime.call_at(self._runtime.now() + _DOOR_SECONDS, self._terminal.reveal)
+        self._runtime.call_at(self._runtime.now() + _DOOR_SECONDS, self._open_door)
         gc.freeze()  # or each full collection would walk every module
         gc.enable()
+
+    def _open_door(self) -> None:
+        if self._terminal.is_covered:
+            self._terminal.is_covered = False
+            self._host.open_door()
+            self._shell.refresh()
 
     def _is_free(self) -> bool:
         """Whether a dialog would disturb no game, and not be swept away by our arrival."""

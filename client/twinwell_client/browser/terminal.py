@@ -18,20 +18,14 @@ class TabTerminal(Terminal):
         self.typing = False
         self.picture: Picture | None = None
         self._host, self._background = host, ""
-        self._is_revealed = False
+        self.is_covered = True
         self.write(_MODES + mouse.ON)
-
-    @property
-    def text(self) -> str:
-        return str(self.picture) if self.picture and self._is_revealed else ""
 
     def write(self, text: str) -> None:
         self._host.write(text)
 
     def show(self, picture: Picture) -> None:
         self.picture = picture
-        if not self._is_revealed:
-            return
         super().show(picture)
         if (background := picture.blank.background) != self._background:
             self._background = background
@@ -39,14 +33,6 @@ class TabTerminal(Terminal):
             self._host.set_background(f"rgb({' '.join(parts)})" if len(parts) == 3 else "black")
         if self.typing:
             self._place_cursor(picture)
-
-    def reveal(self) -> None:
-        """Until then the page's door stands in front, and nothing is painted."""
-        if not self._is_revealed:
-            self._is_revealed = True
-            self._host.open_door()
-            if self.picture:
-                self.show(self.picture)
 
     def copy(self, text: str) -> None:
         self._host.copy(text)

@@ -25,6 +25,7 @@ class Terminal:
         self.key_caps: dict[str, str] = {}  # where keys have a `position`: what each one types
         self.source = Source()
         self.finger_rows = 1  # how many a finger covers, while one is in use
+        self.is_covered = False  # by something of the page's, so that drawing would be wasted
         self.painter = Painter()
 
     def write(self, text: str) -> None:

@@ -38,6 +38,8 @@ class Display:
         return self._terminal.width < MIN_WIDTH or self._terminal.height < MIN_HEIGHT
 
     def show(self, stack: Sequence[Screen], notice: str) -> None:
+        if self._terminal.is_covered:
+            return
         if self._compositor.window != self._window:
             self._compositor = Compositor(self._window, self.theme.text)
         self._terminal.show(self._compositor.compose(self._scene(stack, notice)))
