@@ -1,6 +1,6 @@
 // Choosing the size of the letters, and so how many cells there are.
 
-const USUAL = { pixels: 16, columns: 80, rows: 24, smallest: 10 }; // on a computer
+export const USUAL = { pixels: 16, columns: 80, rows: 24, smallest: 10 }; // on a computer
 const AFAR = { columns: 110, rows: 35 }; // for the director: as few as hold two larger wells
 const SMALLEST_PIXELS = 6;
 const EASY_PIXELS = 14; // smaller letters must buy a much larger well

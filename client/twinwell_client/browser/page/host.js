@@ -5,18 +5,23 @@ import { hasOnlyTouch } from "./terminal.js";
 
 export function timers(wake) {
   const soon = new MessageChannel(); // a timeout of 0 takes 4 ms
-  const clock = new Worker(new URL("clock.js", import.meta.url));
+  let clock; // a thread, which only a hidden tab needs
   let timer;
   soon.port1.onmessage = wake;
-  clock.onmessage = wake;
   document.addEventListener("visibilitychange", wake);
   return {
     wake_in(seconds) {
       const milliseconds = Math.ceil(seconds * 1000);
       clearTimeout(timer);
-      if (!milliseconds) soon.port2.postMessage(null);
-      else if (document.hidden) clock.postMessage(milliseconds);
-      else timer = setTimeout(wake, milliseconds);
+      if (!milliseconds) {
+        soon.port2.postMessage(null);
+      } else if (document.hidden) {
+        clock ??= new Worker(new URL("clock.js", import.meta.url));
+        clock.onmessage = wake;
+        clock.postMessage(milliseconds);
+      } else {
+        timer = setTimeout(wake, milliseconds);
+      }
     },
   };
 }

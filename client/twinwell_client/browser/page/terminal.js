@@ -1,6 +1,6 @@
 // xterm.js, filling the window. Keys go round it, since it would report no releases.
 
-import { fit } from "./fit.js";
+import { fit, USUAL } from "./fit.js";
 import { note, recall } from "./notes.js";
 import { followTyping } from "./typing.js";
 
@@ -46,6 +46,7 @@ export async function openTerminal(element, load) {
   const terminal = new Terminal({
     allowProposedApi: true,
     fontFamily: FONT,
+    fontSize: USUAL.pixels,
     scrollback: 0,
   });
   terminal.loadAddon(new Unicode11Addon());
