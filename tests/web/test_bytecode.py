@@ -76,6 +76,13 @@ async def test_a_way_that_fails_gives_way_and_at_worst_the_log_says_why(tmp_path
     assert len(every) == len(rest) + 1
 
 
+async def test_deno_leaves_nothing_behind(tmp_path, edited, monkeypatch, user_pip):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    await bytecode.find_or_make(web_files(), tmp_path / "kept", [WAYS["Deno"]])
+    assert [path.name for path in (tmp_path / "kept").iterdir()] == [bytecode.FILE]
+    assert not (tmp_path / "cache").exists()
+
+
 async def test_a_deno_with_another_hash_is_not_run(tmp_path, monkeypatch, user_pip):
     monkeypatch.setattr(pins, "DENO_WHEELS", set())
     with pytest.raises(WebFilesError, match="pinned SHA-256"):

@@ -91,7 +91,8 @@ async def by_node(folder: Path) -> None:
 async def by_deno(folder: Path, report: Callable[[str], object]) -> None:
     report("deno, to compile with")
     only_here = "--no-config", "--no-remote", "--no-prompt", "--allow-read=.", "--allow-write=."
-    await run_tool("Deno", [await fetch_deno(folder), "run", *only_here, "compiler.mjs"], folder)
+    command = [await fetch_deno(folder), "run", *only_here, "compiler.mjs"]
+    await run_tool("Deno", command, folder, DENO_DIR=str(folder), DENO_NO_UPDATE_CHECK="1")
 
 
 def _key(name: str, source: bytes) -> str:

@@ -1,6 +1,7 @@
 """Filling a folder with the pinned files: through npm and pip if they work, else from a CDN."""
 
 import http.client
+import os
 import shutil
 import ssl
 import subprocess
@@ -193,11 +194,12 @@ def _only(folder: Path, pattern: str) -> Path:
     raise WebFilesError("nothing was downloaded")
 
 
-async def run_tool(tool: str, command: list[str], folder: Path) -> None:
+async def run_tool(tool: str, command: list[str], folder: Path, **variables: str) -> None:
     with trio.move_on_after(_TOOL_SECONDS):
         finished = await trio.run_process(
             command,
             cwd=folder,
+            env=os.environ | variables,
             stdout=subprocess.DEVNULL,
             capture_stderr=True,
             check=False,

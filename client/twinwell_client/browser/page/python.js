@@ -1,4 +1,4 @@
-// Downloading Pyodide and starting it, with every module as a plain file.
+// Downloading Pyodide and starting it, with the modules of two zips.
 // If the server could not compile them, the bytecode that we make is kept for the next visit.
 
 import { download, lostServer } from "./files.js";

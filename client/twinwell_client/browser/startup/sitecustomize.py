@@ -1,7 +1,7 @@
 """Python runs this as it starts in a tab, before Pyodide's own modules are imported.
 
-A first visit is mostly spent compiling. So large modules that are imported on the way to the first
-screen, but not used, are put off until something in them is.
+Modules that are imported on the way to the room, but not used, are put off until something in them
+is. Some are private to the pinned Pyodide, so `tests/browser/test_start.py` checks them all.
 """
 
 # ruff: noqa: E402
@@ -9,7 +9,7 @@ screen, but not used, are put off until something in them is.
 import gc
 import sys
 
-sys.dont_write_bytecode = False  # the page keeps it for the next visit
+sys.dont_write_bytecode = False  # of any sources; the page keeps it for the next visit
 gc.disable()  # importing makes no garbage; `App.start` turns it on again
 
 import bundled  # type: ignore[import-not-found]
