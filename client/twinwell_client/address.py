@@ -1,5 +1,6 @@
 """A server's address, as people type it."""
 
+import ipaddress
 import re
 import unicodedata
 from typing import NamedTuple
@@ -61,8 +62,6 @@ class Address(NamedTuple):
 
 
 def _is_host(host: str) -> bool:
-    import ipaddress
-
     if ":" not in host:
         return _HOST_NAME.fullmatch(host) is not None
     try:

@@ -83,15 +83,12 @@ class Handling:
             self._release(control.source, now)
             if action is Action.HARD_DROP:
                 self._drop_was_tapped = not control.holdable
-        elif not control.pressed:
-            pass  # we make our own repeats
-        elif action is Action.HARD_DROP:
+        elif control.pressed and action is Action.HARD_DROP:
             surely_new = control.holdable and not self._drop_was_tapped
             self._hard_drop(self._held_drop.press(now, surely_new=surely_new), now)
             self.repeat(now)
-        else:
-            if owed := self._held_drop.interrupt():
-                self._hard_drop(owed, now)
+        elif control.pressed:
+            self._hard_drop(self._held_drop.interrupt(), now)
             if action is not None:
                 self._press(control, action, now)
         return action is not None

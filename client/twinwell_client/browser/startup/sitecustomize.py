@@ -29,6 +29,7 @@ _PUT_OFF = {
     "base64": ["b64encode", "urlsafe_b64decode", "urlsafe_b64encode"],
     "glob": ["_StringGlobber", "_no_recurse_symlinks"],
     "hmac": [],
+    # A dataclass with slots, or with no docstring, would load this.
     "inspect": ["Parameter", "Signature", "signature"],
     "ipaddress": [],
     "msgspec._json_schema": ["schema", "schema_components"],
