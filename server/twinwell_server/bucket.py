@@ -16,7 +16,7 @@ class Bucket:
         self._full_at = -math.inf
 
     def take(self, now: float, amount: int = 1) -> bool:
-        owed = max(0.0, self._full_at - now)
+        owed = self._full_at - now if self._full_at > now else 0.0
         if owed / self._cost > self._burst - amount + 1e-6:
             return False
         self._full_at = now + owed + amount * self._cost

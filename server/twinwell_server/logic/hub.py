@@ -104,10 +104,12 @@ class Hub:
         visitor = self._visitors.get(link)
         if visitor is None or visitor.dismissed:
             return
+        # Nearly every message is a batch or a ping. The table always allows those, so they skip it.
         if visitor.person and isinstance(message, m.Batch):
-            # Nearly every message is a batch, and the table always allows one, so it skips that.
             self.lobby.receive(visitor.person, message, now)
-        elif visitor.waiting is None or isinstance(message, m.Ping):
+        elif visitor.person and isinstance(message, m.Ping):
+            self._logins.ping(visitor.person, message, now)
+        elif visitor.waiting is None:
             with self._answering_refusals(visitor, message):
                 self._serve(visitor, message, now)
         elif len(visitor.waiting) < limits.MAX_WAITING_REQUESTS:

@@ -44,8 +44,10 @@ class Layer(Carrier):
 
 def take_records(unread: bytearray, head_bytes: int) -> Iterator[bytes]:
     """Each whole one, with its head, which ends in the length of the rest."""
-    length = slice(head_bytes - LENGTH_BYTES, head_bytes)
-    while len(unread) >= (end := head_bytes + int.from_bytes(unread[length])):
+    while unread:
+        end = head_bytes + int.from_bytes(unread[head_bytes - LENGTH_BYTES : head_bytes])
+        if len(unread) < end:
+            return
         record = bytes(unread[:end])
         del unread[:end]
         yield record

@@ -75,8 +75,11 @@ class _Fork:
         self._outer = outer
         self._is_game = False
 
-    def unwrap(self, data: bytes) -> Iterator[bytes]:
+    def unwrap(self, data: bytes) -> Iterable[bytes]:
         pieces = self._outer.unwrap(data)
+        return pieces if self._is_game else self._sort(pieces)
+
+    def _sort(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
         if self.request:  # one more read can come before `playing` is cancelled
             self.request = chain(self.request, pieces)
             return

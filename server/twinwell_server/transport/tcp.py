@@ -40,9 +40,9 @@ class Tcp:
         if not self._tasks:
             return
         if not self._unsent:
-            data = data[self._send_some(data) :]
-            if not data:
+            if (sent := self._send_some(data)) == len(data):
                 return
+            data = data[sent:]
             self._drained = trio.Event()
             self._tasks.start_soon(self._drain)
         self._unsent += data

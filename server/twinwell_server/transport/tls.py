@@ -42,11 +42,13 @@ class Tls(Layer):
         for record in take_records(self._unread, _HEAD_BYTES):
             self._incoming.write(record)
             plain = b""
-            with suppress(ssl.SSLWantReadError):
+            try:  # not `suppress`, which would slow every batch
                 if not self._secure:
                     self._shake_hands()
                 elif not (plain := self._tls.read(_RECORD_BYTES)):
                     raise ConnectionAbortedError
+            except ssl.SSLWantReadError:
+                pass
             yield plain
 
     def _shake_hands(self) -> None:

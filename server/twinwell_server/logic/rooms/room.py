@@ -190,7 +190,8 @@ class Room:
         if may_pass_on and self.hosts.pass_on_if_abandoned(now):
             self.inherited_tournament = schedule.tournament_id
             self.settle(now)
-        self._publish(now, self.news.view_is_due(now))
+        if self.news.changed or schedule.organiser:
+            self._publish(now, self.news.view_is_due(now))
         self.news.publish_pings(now)
         self.saver.tick(now)
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from twinwell_engine import FPS, Event, Forfeit, Garbage, IllegalInputError, Input, Skip
+from twinwell_engine import FPS, Action, Event, Forfeit, Garbage, IllegalInputError, Input, Skip
 from twinwell_protocol.limits import LEASE_FRAMES, MAX_ROUND_FRAMES
 from twinwell_protocol.messages import Batch, Part
 from twinwell_protocol.track import Track
@@ -48,9 +48,9 @@ class Referee:
         return self.lost_seconds > ALLOWANCE_SECONDS
 
     def lag(self, frame: int) -> int:
-        if self.confirmed >= MAX_ROUND_FRAMES:
+        if (confirmed := self.track.through) >= MAX_ROUND_FRAMES:
             return 0  # the clock runs on past the limit only for those who have not reached it
-        return frame - max(self.confirmed, self.excused)
+        return frame - max(confirmed, self.excused)
 
     def out_of_grace(self, frame: int) -> bool:
         extra = RETURN_FRAMES if frame - self.admitted <= RETURN_FRAMES else 0
@@ -75,7 +75,7 @@ class Referee:
 
     def accept(self, batch: Batch) -> list[Event]:
         """Run a batch. If it is illegal, the track stays as the last good batch left it."""
-        size, through = len(self.track.data), self.confirmed
+        size, through = len(self.track.data), self.track.through
         try:
             events = self._run(batch)
         except IllegalInputError:
@@ -95,12 +95,13 @@ class Referee:
 
     def take_part(self) -> Part:
         """What the others have not been sent yet."""
-        offset, self._relayed = self._relayed, len(self.track.data)
-        return Part(self.seat, offset, self.confirmed, bytes(self.track.data[offset:]))
+        track = self.track
+        offset, self._relayed = self._relayed, len(track.data)
+        return Part(self.seat, offset, track.through, bytes(track.data[offset:]))
 
     def _run(self, batch: Batch) -> list[Event]:
         track, well = self.track, self.track.well
-        if batch.offset != len(track.data) or batch.through < self.confirmed:
+        if batch.offset != len(track.data) or batch.through < track.through:
             raise IllegalInputError("a batch out of order")
         if batch.through > self.lease:
             raise IllegalInputError("a batch beyond the lease")
@@ -117,6 +118,8 @@ class Referee:
         return events
 
     def _check(self, frame: int, given: Input) -> None:
+        if isinstance(given, Action):
+            return
         if isinstance(given, Garbage):
             owed, deadline = self.unstamped.popleft() if self.unstamped else (None, 0)
             if given != owed:

@@ -90,16 +90,16 @@ class Round:
             self._targeting.aim(self._alive[person].seat, aim)
 
     def receive(self, person: Person, batch: m.Batch, now: float) -> None:
-        live = person in self._audience.live
-        if batch.round != self._number or not live or not self.is_playing(person):
+        referee, live = self._alive.get(person), self._audience.live
+        if not referee or self.placings or batch.round != self._number or person not in live:
             return
-        referee, frame = self._alive[person], self._clock.frame_at(now)
+        frame = self._clock.frame_at(now)
         referee.backlog.batches.append(batch)
         if batch.data:  # a client that is started again says nothing of touch before it moves
             self.by_touch[referee.seat] = batch.touch
         self._run_held(referee, frame)
-        if len(self._audience.live) <= limits.DIRECT_RELAY_VIEWERS and self._unrelayed:
-            only_theirs = self._unrelayed.keys() == {referee}
+        if len(live) <= limits.DIRECT_RELAY_VIEWERS and self._unrelayed:
+            only_theirs = len(self._unrelayed) == 1 and referee in self._unrelayed
             self._relay(frame, except_to=person if only_theirs else None)
         self._finish_if_decided(frame)
 

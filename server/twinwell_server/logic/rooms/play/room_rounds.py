@@ -63,8 +63,9 @@ class RoomRounds:
         for each in self.in_play.values():
             each.tick(now)
             decided |= each.placings is not None
-        for each in [each for each, (_, until) in self._held.items() if now >= until]:
-            self._release(each)
+        if self._held:
+            for each in [each for each, (_, until) in self._held.items() if now >= until]:
+                self._release(each)
         return decided
 
     def take_off(self, match: int | None, now: float) -> Round:
