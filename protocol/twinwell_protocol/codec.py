@@ -54,7 +54,7 @@ def _check_nesting(value: dict[str, Any] | list[Any], levels: int) -> None:
 
 
 def encode(message: Message) -> bytes:
-    """For the loop's thread alone, since it reuses one packer: that halves its time."""
+    """For the loop's thread alone, since it reuses one packer: making one is slow."""
     body: bytes = _packer.pack(msgspec.to_builtins(message, builtin_types=(bytes,)))
     return len(body).to_bytes(_LENGTH_BYTES) + body
 
