@@ -1,6 +1,7 @@
 """Messages to bytes and back: a 4-byte length, then one msgpack map."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Generic, TypeVar, get_args
 
 import msgpack
@@ -14,16 +15,17 @@ T = TypeVar("T")
 
 _LENGTH_BYTES = 4
 _MAX_ITEMS = 4096  # in one array or map
-_packer = msgpack.Packer(unicode_errors="replace")
+_new_packer = partial(msgpack.Packer, unicode_errors="replace")
+_loops_packer = _new_packer()
 
 
 class ProtocolError(Exception):
     """The peer sent something that no correct peer sends."""
 
 
-def pack(record: Record) -> bytes:
+def pack(record: Record, packer: msgpack.Packer | None = None) -> bytes:
     value = msgspec.to_builtins(record, builtin_types=(bytes,))
-    data: bytes = msgpack.packb(value, unicode_errors="replace")
+    data: bytes = (_new_packer() if packer is None else packer).pack(value)
     return data
 
 
@@ -55,7 +57,7 @@ def _check_nesting(value: dict[str, Any] | list[Any], levels: int) -> None:
 
 def encode(message: Message) -> bytes:
     """For the loop's thread alone, since it reuses one packer: making one is slow."""
-    body: bytes = _packer.pack(msgspec.to_builtins(message, builtin_types=(bytes,)))
+    body = pack(message, _loops_packer)
     return len(body).to_bytes(_LENGTH_BYTES) + body
 
 

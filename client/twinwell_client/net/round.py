@@ -85,7 +85,10 @@ class LiveRound:
         return self.playing and _is_past(self.lease, self.frame(now))
 
     def standing_still(self, now: float) -> bool:
-        return self.paused is not None or self.countdown(now) > 0 or self.out_of_lease(now)
+        return self._clock_is_held(now) or self.out_of_lease(now)
+
+    def _clock_is_held(self, now: float) -> bool:
+        return self.paused is not None or self.countdown(now) > 0
 
     def pause_seconds_left(self, now: float) -> float:
         return max(0, self.paused.until / 1000 - self._server.offset - now) if self.paused else 0
@@ -99,7 +102,7 @@ class LiveRound:
         if not (own := self.own) or own.track.well.ended or self.result:
             return False
         frame, lease = self.frame(now), self.lease  # once, since every key waits for this
-        still = bool(self.paused) or self.countdown(now) > 0 or _is_past(lease, frame)
+        still = self._clock_is_held(now) or _is_past(lease, frame)
         own.advance(lease if self.paused else min(frame, lease), standing_still=still)
         return not (still or own.track.well.ended)
 

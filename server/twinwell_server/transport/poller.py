@@ -17,16 +17,16 @@ from .. import limits
 class Poller:
     def __init__(self) -> None:
         self._selector = selectors.DefaultSelector()
-        self._watched = 0
         # Windows has no selector that can itself be waited for.
         self._fileno: Callable[[], int] | None = getattr(self._selector, "fileno", None)
 
     async def run(self) -> None:
+        watched = self._selector.get_map()
         while self._fileno:
             ready = self._selector.select(0)
             for key, _ in ready:
                 key.data()
-            if ready and self._watched >= limits.BUSY_CONNECTIONS:
+            if ready and len(watched) >= limits.BUSY_CONNECTIONS:
                 await trio.sleep(limits.BUSY_POLL_SECONDS)
             else:
                 await trio.lowlevel.wait_readable(self._fileno())
@@ -37,9 +37,7 @@ class Poller:
             await trio.lowlevel.wait_readable(sock)
             on_readable()
         self._selector.register(sock, selectors.EVENT_READ, on_readable)
-        self._watched += 1
         try:
             await trio.sleep_forever()
         finally:
-            self._watched -= 1
             self._selector.unregister(sock)

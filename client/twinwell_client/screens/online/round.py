@@ -173,12 +173,9 @@ class RoundScreen(Screen):
         """A player's is asked for at every frame, and seldom changes."""
         context, aim = self.context, self._aim if self._live.targets else ""
         state = context.theme, context.settings, context.device, context.plain_keys_only, aim
-        state_and_caps = (*state, *context.key_caps.values()) if self._is_player else None
-        if not state_and_caps or state_and_caps != self._guide_for:
-            self._guide_for, self._guide_rows = (
-                state_and_caps,
-                guide_rows(self.theme, *self.hints()),
-            )
+        shown_for = (*state, *context.key_caps.values()) if self._is_player else None
+        if shown_for is None or shown_for != self._guide_for:
+            self._guide_for, self._guide_rows = shown_for, guide_rows(self.theme, *self.hints())
         return self._guide_rows
 
     def _when_out(self) -> list[Binding]:
